@@ -5,7 +5,7 @@ STACK ?=
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint long long-vision long-speech long-system long-play
+.PHONY: demo test lint catalogues long long-vision long-speech long-system long-play
 
 demo: $(VENV)/has-product
 	$(BIN)/timedisk demo
@@ -18,6 +18,17 @@ lint: $(VENV)/has-test $(VENV)/has-hardware $(VENV)/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+LOCALE := pi_app/language/locale
+CATALOGUES := --domain timedisk --input-file $(LOCALE)/timedisk.pot --output-dir $(LOCALE) --width 100
+PYBABEL := $(BIN)/pybabel --quiet
+
+# Brings every catalogue up to date with the source. NEW=it begins one for another language.
+catalogues: $(VENV)/has-product
+	$(PYBABEL) extract --mapping-file babel.cfg --add-comments Translators: --strip-comment-tags \
+		--add-location file --project timedisk --width 100 --output-file $(LOCALE)/timedisk.pot pi_app
+	$(if $(NEW),$(PYBABEL) init --locale $(NEW) $(CATALOGUES))
+	$(PYBABEL) update --ignore-obsolete --ignore-pot-creation-date $(CATALOGUES)
 
 LONG := $(BIN)/pytest -q -n auto --dist worksteal -m long
 VISION := tests/calibration tests/pi_app/vision

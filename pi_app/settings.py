@@ -20,11 +20,16 @@ from pydantic import (
 from firmware.errors import TimediskError
 from firmware.ring import MOST_PIXELS, ColourOrder
 from firmware.storage import save_atomically
+from pi_app.language.catalogue import ENGLISH, code_of, codes
 from pi_app.messages.cues import FASTEST, SLOWEST, Manner
 from pi_app.plain_text import TO_PLAIN, decode, parse_toml
 
-VERSION = 2
-"""Version 2 added `manner`, `speed` and `colour_order`. Version 1 opens with their defaults."""
+VERSION = 3
+"""Version 2 added `manner`, `speed` and `colour_order`, and version 3 `language`.
+
+An older file opens with their defaults.
+"""
+ASK = "ask"
 MOST_BYTES = 100_000
 HALL_COUNT = 12
 RING_PINS = (8, 9, 10, 11)
@@ -139,6 +144,8 @@ class WebSettings(_Section):
 
 class Settings(_Section):
     version: Annotated[int, Field(ge=1, le=VERSION), _Number] = VERSION
+    language: str = ASK
+    """A language's code, or `ASK` until one is chosen."""
     pins: PinSettings = PinSettings()
     ring: RingSettings = RingSettings()
     sound: SoundSettings = SoundSettings()
@@ -147,6 +154,19 @@ class Settings(_Section):
     games: GameSettings = GameSettings()
     doubts: DoubtSettings = DoubtSettings()
     web: WebSettings = WebSettings()
+
+    @property
+    def language_code(self) -> str:
+        return ENGLISH if self.language == ASK else self.language
+
+    @field_validator("language")
+    @classmethod
+    def _a_language(cls, typed: str) -> str:
+        try:
+            return ASK if typed.lower() == ASK else code_of(typed)
+        except TimediskError:
+            known = ", ".join(f'"{code}"' for code in codes())
+            raise ValueError(f'should be {known} or "{ASK}"') from None
 
     @field_validator("version")
     @classmethod
@@ -192,8 +212,8 @@ def change_setting(path: Path, name: str, value: float | str | bool) -> Settings
     document = tomlkit.parse(text)
     if "version" in document:
         document["version"] = VERSION  # so that an older timedisk says why it cannot read it
-    section, key = name.split(".")
-    document.setdefault(section, {})[key] = value
+    section, _, key = name.rpartition(".")
+    (document.setdefault(section, {}) if section else document)[key] = value
     changed = tomlkit.dumps(document)
     settings = _parse(changed, path)
     _save(path, changed)
@@ -263,9 +283,10 @@ def _explain(fault: Mapping[str, Any]) -> str:
 
 def _suggestion(name: str) -> str:
     known = Settings().model_dump()
-    keys = {key: section for section in known if section != "version" for key in known[section]}
+    sections = [section for section in known if isinstance(known[section], dict)]
+    keys = {key: section for section in sections for key in known[section]}
     for near in difflib.get_close_matches(name.rpartition(".")[2].lower(), [*keys, *known], n=1):
         if near in keys:
             return f"write {near} under [{keys[near]}]"
-        return "write version at the very top" if near == "version" else f"write [{near}]"
+        return f"write [{near}]" if near in sections else f"write {near} at the very top"
     return "remove it"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, IntEnum, StrEnum, auto
 
+from pi_app.language.catalogue import ENGLISH
+
 SLOWEST, FASTEST = 0.7, 1.5
 """The limits of speech speed, where 1 is the voice's usual pace. Beyond them words are lost."""
 
@@ -35,6 +37,11 @@ class Say:
     chime: Chime | None = None
     is_prompt: bool = False
     """It asks for something. All else that is said tells what has happened."""
+    language: str = ENGLISH
+    spoken: str | None = None
+    """The text with a stand-in for each name that a voice cannot say. None if it is the same."""
+    on_screen: str | None = None
+    """The text less what it says of the table's buttons. None if it is the same."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from pi_app.language.text import _
 from pi_app.messages.cues import Manner
 from pi_app.messages.requests import Tap
 
-STALE = "the table has moved on: look again"
+STALE = _("the table has moved on: look again")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,11 @@ class SpeedChanged:
 
 
 @dataclass(frozen=True, slots=True)
+class LanguageChanged:
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
 class OfferChanged:
     name: str
     offered: bool
@@ -79,6 +85,7 @@ Outcome = (
     | BrightnessChanged
     | MannerChanged
     | SpeedChanged
+    | LanguageChanged
     | OfferChanged
     | PhoneInvited
     | NetworkChosen

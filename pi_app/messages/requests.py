@@ -82,6 +82,12 @@ class SetSpeed:
 
 
 @dataclass(frozen=True, slots=True)
+class SetLanguage:
+    code: str
+    """Such as "de". One that has no catalogue is refused."""
+
+
+@dataclass(frozen=True, slots=True)
 class ShutDown:
     """End the program. The players have confirmed it, and a farewell is being said."""
 
@@ -127,7 +133,8 @@ class RenamePlayer:
 HistoryRequest = ResumeGame | StrikeGame | RenamePlayer
 Action = PlayLine | CorrectCall | BeginGame | TakeBack | Answer | Choose | OfferGame
 """The arbiter decides these. The wizard takes an `Answer` or a `Choose`, and refuses the rest."""
-ModeRequest = Action | SetVolume | SetBrightness | SetManner | SetSpeed
+Adjustment = SetVolume | SetBrightness | SetManner | SetSpeed | SetLanguage
+ModeRequest = Action | Adjustment
 """The mode in charge decides these."""
 ProgramRequest = ShutDown | Calibrate | SayPhoneAddress | SayStandings | HistoryRequest
 """The program decides these, whichever mode is in charge."""

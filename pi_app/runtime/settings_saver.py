@@ -7,6 +7,7 @@ from pathlib import Path
 from firmware.errors import TimediskError
 from pi_app.messages.outcomes import (
     BrightnessChanged,
+    LanguageChanged,
     MannerChanged,
     OfferChanged,
     SpeedChanged,
@@ -32,6 +33,8 @@ class SettingsSaver:
                 self._save("sound.manner", manner.value)
             case SpeedChanged(speed):
                 self._save("sound.speed", round(speed, 2))
+            case LanguageChanged(code):
+                self._save("language", code)
             case OfferChanged(name, offered):
                 self._save(f"games.{name}", offered)
         return ()

@@ -1,0 +1,74 @@
+"""Players' names and marbles' colours, as they are shown and as a voice can say them."""
+
+import unicodedata
+from collections.abc import Mapping
+
+from pi_app.language.catalogue import Language
+from pi_app.language.text import Name, pgettext
+
+# Translators: As in "the red marble", so it agrees with your word for a marble.
+_MARBLES = (
+    pgettext("marble", "red"), pgettext("marble", "orange"), pgettext("marble", "yellow"),
+    pgettext("marble", "green"), pgettext("marble", "turquoise"), pgettext("marble", "blue"),
+    pgettext("marble", "purple"), pgettext("marble", "pink"), pgettext("marble", "brown"),
+    pgettext("marble", "white"), pgettext("marble", "grey"), pgettext("marble", "black"),
+)  # fmt: skip
+# Translators: A player who has no other name. It is used as a proper name, with no article.
+_STOCK_NAMES = (
+    pgettext("player", "Red"), pgettext("player", "Orange"), pgettext("player", "Yellow"),
+    pgettext("player", "Green"), pgettext("player", "Turquoise"), pgettext("player", "Blue"),
+    pgettext("player", "Purple"), pgettext("player", "Pink"), pgettext("player", "Brown"),
+    pgettext("player", "White"), pgettext("player", "Grey"), pgettext("player", "Black"),
+    pgettext("player", "Player 1"), pgettext("player", "Player 2"), pgettext("player", "Player 3"),
+    pgettext("player", "Player 4"), pgettext("player", "Player 5"), pgettext("player", "Player 6"),
+    pgettext("player", "Time"), pgettext("player", "Somebody"),
+)  # fmt: skip
+_COLOURS: dict[str, str] = {colour: colour for colour in _MARBLES}
+_NAMES: dict[str, str] = {name: name for name in _STOCK_NAMES}
+_LAST_PLAIN_LETTER = "\u024f"
+"""Both voices spell out a name that has a later Latin letter, as Vietnamese names have."""
+
+
+def marble(colour: str) -> str:
+    return _COLOURS.get(colour, colour)
+
+
+def player(name: str) -> Name:
+    """Return a name as the scoresheet has it. One that the table gave is translated."""
+    return Name(lambda wording: wording.put(_NAMES.get(said := wording.rename(name), said)))
+
+
+def name_to_say(name: str, colours: Mapping[str, str], language: Language) -> str:
+    """Return the name if a voice can say it, or else its marble's colour. `colours` is by name."""
+    if sayable := _sayable(name, language):
+        return sayable
+    if name not in colours:
+        return "Somebody"
+    taken = {other.casefold() for other in colours}
+    colour = colours[name].capitalize()
+    if _sayable(colour, language) and taken.isdisjoint(
+        (colour.casefold(), language.find(colour, "player").casefold())
+    ):
+        return colour
+    return f"Player {list(colours).index(name) + 1}"
+
+
+def _sayable(name: str, language: Language) -> str | None:
+    """Return the name as the language's voices can say it: in Latin letters, or in its own."""
+    if name.isascii():
+        return name if any(map(str.isalnum, name)) else None
+    plain = "".join(map(_unaccented, unicodedata.normalize("NFKC", name)))
+    letters = [letter for letter in plain if unicodedata.category(letter) in ("Lu", "Ll", "Lo")]
+    scripts = {"LATIN", *map(_script, language.name)}
+    if any(map(str.isalnum, plain)) and scripts.issuperset(map(_script, letters)):
+        return plain
+    return None
+
+
+def _unaccented(letter: str) -> str:
+    is_rare = letter > _LAST_PLAIN_LETTER and _script(letter) == "LATIN"
+    return unicodedata.normalize("NFD", letter)[0] if is_rare else letter
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]

@@ -1,0 +1,130 @@
+"""English words that remember how they were made, and so can be put in another language.
+
+The game is played in English throughout. Its words are translated only as they are said or shown,
+so no record depends on the language, and it can change in the middle of a question.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, Self, TypeVar
+
+from pi_app.language.catalogue import ENGLISH, Language, language
+from pi_app.language.template import is_sentence, pieces
+
+_Shown = TypeVar("_Shown")
+_SENTENCE_BEGINS = re.compile(r"(^|[.!?] )[¿¡]?$")
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """How texts are to be put."""
+
+    language: Language
+    buttons: bool = True
+    """Whether to keep what they say of the table's two buttons."""
+    rename: Callable[[str], str] = str
+    """Gives the name to use for a player."""
+
+    def put(self, text: str) -> str:
+        """Return a `Text` in this wording. Any other string is returned as it is."""
+        return text.worded(self) if isinstance(text, Text) and self is not _SOURCE else text
+
+    def put_all(self, shown: _Shown) -> _Shown:
+        """Return a copy of a dataclass, tuple or mapping, with every `Text` in it put."""
+        copy: Any = shown
+        if isinstance(shown, Text):
+            copy = self.put(shown)
+        elif type(shown) is tuple:
+            copy = tuple(map(self.put_all, shown))
+        elif isinstance(shown, Mapping):
+            copy = {key: self.put_all(value) for key, value in shown.items()}
+        elif is_dataclass(shown):
+            copy = type(shown)(
+                **{f.name: self.put_all(getattr(shown, f.name)) for f in fields(shown)}
+            )
+        return copy  # type: ignore[no-any-return]
+
+
+_SOURCE = Wording(language(ENGLISH))
+
+
+class Text(str):
+    """As a string it is the English. An f-string or a slice of it is English for good."""
+
+    worded: Callable[[Wording], str]
+
+    def __new__(cls, worded: Callable[[Wording], str]) -> Self:
+        text = super().__new__(cls, worded(_SOURCE))
+        text.worded = worded
+        return text
+
+    def __str__(self) -> Self:
+        return self  # so that an error's words can still be translated
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (self[:],)
+
+
+class Name(Text):
+    """A text that begins with a player's name, which is never given a capital."""
+
+
+def _(message: str, **fillers: object) -> Text:
+    """Mark a message for translation, and fill its placeholders."""
+    return _translated(message, lambda into: into.find(message), fillers)
+
+
+def pgettext(context: str, message: str, **fillers: object) -> Text:
+    return _translated(message, lambda into: into.find(message, context), fillers)
+
+
+def ngettext(singular: str, plural: str, amount: int, **fillers: object) -> Text:
+    english = singular if amount == 1 else plural
+    return _translated(
+        english, lambda into: into.translations.ngettext(singular, plural, amount), fillers
+    )
+
+
+def untranslated(template: str, **fillers: object) -> Text:
+    """Fill a template that is the same in every language."""
+    return Text(lambda wording: _filled(template, fillers, wording))
+
+
+def joined(*sentences: str) -> Text:
+    return Text(lambda wording: " ".join(filter(None, map(wording.put, sentences))))
+
+
+def capital(text: str) -> Text:
+    return Text(lambda wording: _with_capital(wording.put(text)))
+
+
+def without_buttons(text: str) -> Text:
+    """Leave out what a text says of the table's two buttons, since a screen has its own."""
+    return Text(lambda wording: replace(wording, buttons=False).put(text))
+
+
+def _translated(
+    english: str, find: Callable[[Language], str], fillers: Mapping[str, object]
+) -> Text:
+    return Text(
+        lambda wording: _filled(
+            english if wording is _SOURCE else find(wording.language), fillers, wording
+        )
+    )
+
+
+def _filled(template: str, fillers: Mapping[str, object], wording: Wording) -> str:
+    text, *rest = pieces(template, buttons=wording.buttons)
+    for placeholder, words in zip(rest[::2], rest[1::2], strict=True):
+        filler = fillers[placeholder]
+        put = wording.put(str(filler))
+        # Which filler begins a sentence differs from one language to the next.
+        if type(filler) is Text and is_sentence(template) and _SENTENCE_BEGINS.search(text):
+            put = _with_capital(put)
+        text += put + words
+    return text
+
+
+def _with_capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -7,12 +7,11 @@ so no record depends on the language, and it can change in the middle of a quest
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from pi_app.language.catalogue import ENGLISH, Language, language
 from pi_app.language.template import is_sentence, pieces
 
-_Shown = TypeVar("_Shown")
 _SENTENCE_BEGINS = re.compile(r"(^|[.!?] )[¿¡]?$")
 
 
@@ -30,20 +29,18 @@ class Wording:
         """Return a `Text` in this wording. Any other string is returned as it is."""
         return text.worded(self) if isinstance(text, Text) and self is not _SOURCE else text
 
-    def put_all(self, shown: _Shown) -> _Shown:
+    def put_all(self, shown: Any) -> Any:
         """Return a copy of a dataclass, tuple or mapping, with every `Text` in it put."""
-        copy: Any = shown
-        if isinstance(shown, Text):
-            copy = self.put(shown)
-        elif type(shown) is tuple:
-            copy = tuple(map(self.put_all, shown))
-        elif isinstance(shown, Mapping):
-            copy = {key: self.put_all(value) for key, value in shown.items()}
-        elif is_dataclass(shown):
-            copy = type(shown)(
-                **{f.name: self.put_all(getattr(shown, f.name)) for f in fields(shown)}
-            )
-        return copy  # type: ignore[no-any-return]
+        if isinstance(shown, str):
+            return self.put(shown)
+        if isinstance(shown, tuple):
+            return tuple(map(self.put_all, shown))
+        if isinstance(shown, Mapping):
+            return {key: self.put_all(value) for key, value in shown.items()}
+        if is_dataclass(shown) and not isinstance(shown, type):
+            values = {field.name: getattr(shown, field.name) for field in fields(shown)}
+            return replace(shown, **self.put_all(values))
+        return shown
 
 
 _SOURCE = Wording(language(ENGLISH))

@@ -7,10 +7,11 @@ umask 022
 readonly USAGE="Usage: sudo bash firmware/system/install.sh [OPTION]...
 Install timedisk on Raspberry Pi OS, or upgrade it to this copy, and reboot.
 
-  --dry-run      say what would change, and change nothing
-  --no-reboot    leave the reboot to you
-  --plain-voice  speak with espeak-ng, and leave out Piper
-  --uninstall    remove timedisk, but keep games, settings and calibration"
+  --dry-run        say what would change, and change nothing
+  --language CODE  set the table's language, and fetch its voice
+  --no-reboot      leave the reboot to you
+  --plain-voice    speak with espeak-ng, and leave out Piper
+  --uninstall      remove timedisk, but keep games, settings and calibration"
 
 HERE=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 readonly HERE PROJECT=${HERE%/firmware/system}
@@ -21,6 +22,7 @@ readonly BOOT_CONFIG=$ROOT/boot/firmware/config.txt
 
 source "$HERE/steps/changes.sh"
 source "$HERE/steps/program.sh"
+source "$HERE/steps/language.sh"
 source "$HERE/steps/service.sh"
 source "$HERE/steps/hotspot.sh"
 source "$HERE/steps/boot_config.sh"
@@ -28,16 +30,18 @@ source "$HERE/steps/boot_config.sh"
 dry_run=false reboot=true plain_voice=false uninstall=false
 
 read_options() {
-  local option
-  for option; do
-    case $option in
+  while (($# > 0)); do
+    case $1 in
       --dry-run) dry_run=true ;;
+      --language) choose_language "${2:-}"; shift ;;
+      --language=*) choose_language "${1#*=}" ;;
       --no-reboot) reboot=false ;;
       --plain-voice) plain_voice=true ;;
       --uninstall) uninstall=true ;;
       -h | --help) echo "$USAGE" && exit 0 ;;
-      *) warn "there is no option ${option@Q}. --help lists them." && exit 2 ;;
+      *) warn "there is no option ${1@Q}. --help lists them." && exit 2 ;;
     esac
+    shift
   done
 }
 
@@ -64,7 +68,9 @@ install_all() {
   install_program
   install_user
   install_settings
+  read_settings
   install_voice
+  install_language
   install_hotspot
   install_service
   install_boot_config

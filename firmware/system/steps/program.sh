@@ -1,8 +1,7 @@
 # shellcheck shell=bash
-# apt's packages, the Python environment on top of them, the voice and the settings.
+# apt's packages, the Python environment on top of them, and the settings.
 
 readonly PYTHON=$ROOT/usr/bin/python3
-readonly VOICE=en_US-ljspeech-medium
 # Piper beside OpenCV is not expected to fit in a Zero 2 W's 512 MB. A 1 GB Pi reports about 900.
 readonly PIPER_NEEDS_KB=700000
 
@@ -99,25 +98,6 @@ python_as_service() (
   # Piper imports onnxruntime, which would report to Microsoft.
   ORT_DISABLE_TELEMETRY=1 runuser --user timedisk -- "$PROGRAM/venv/bin/python" -I "$@"
 )
-
-# A download that was cut off looks finished, so only loading the voice tells.
-voice_loads() {
-  [[ -f $DATA/voices/$VOICE.onnx ]] &&
-    python_as_service -c 'import piper, sys; piper.PiperVoice.load(sys.argv[1])' \
-      "$DATA/voices/$VOICE.onnx" 2>/dev/null
-}
-
-fetch_voice() {
-  if ! python_as_service -m firmware.voice.download "$DATA/voices"; then
-    warn "the voice did not download, so espeak-ng will speak. Run this again to try once more."
-    changes=$((changes - 1)) # not worth a reboot
-  fi
-}
-
-install_voice() {
-  wants_piper || return 0
-  voice_loads || change "download the voice $VOICE" fetch_voice
-}
 
 install_settings() {
   [[ -e $DATA/settings.toml ]] || change "write $DATA/settings.toml" python_as_service -c \

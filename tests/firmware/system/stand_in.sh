@@ -5,7 +5,7 @@ root=${TIMEDISK_TEST_ROOT:?}
 name=${0##*/}
 call="$name $*"
 last=${*: -1}
-echo "$call" >>"$root/../calls"
+echo "${call//$'\n'/ }" >>"$root/../calls"
 
 if [[ -n ${FAIL:-} && $call == *"$FAIL"* ]]; then
   echo "$name failed" >&2
@@ -14,6 +14,13 @@ fi
 
 if [[ $name == python && $call =~ "import piper"|"-m firmware.voice" && ${ORT_DISABLE_TELEMETRY:-} != 1 ]]; then
   echo "onnxruntime has reported" >>"$root/../calls"
+fi
+
+# The real program is slow to import, so it answers only the tests that name a Python to run it.
+if [[ -n ${REAL_PYTHON:-} && $call == "python -I -c "*pi_app* ]]; then
+  own_languages="import os, pathlib, pi_app.language.catalogue as catalogue
+catalogue.LOCALE = pathlib.Path(os.environ['CATALOGUES'])"
+  exec "$REAL_PYTHON" -c "$own_languages"$'\n'"$3" "${@:4}"
 fi
 
 at_boot=$root/etc/systemd/system/multi-user.target.wants/timedisk.service
@@ -46,7 +53,8 @@ case $call in
   "python3 "*"import numpy"*) echo "${NUMPY:-1.24.2}" ;;
   "python3 -m venv "*) mkdir -p "$last/bin" && ln -sf "$0" "$last/bin/python" && ln -sf "$0" "$last/bin/timedisk" ;;
   "python "*write_default_settings*) echo "version = 1" >"$last" ;;
-  "python "*voice.download*) mkdir -p "$last" && echo whole >"$last/en_US-ljspeech-medium.onnx" ;;
+  "python "*load_settings*) printf '%s\n' ask "$4/voices/en_US-ljspeech-medium.onnx" ;;
+  "python "*voice.download*) mkdir -p "$4" && echo whole >"$4/$last.onnx" ;;
   "python "*PiperVoice.load*) [[ $(<"$last") == whole ]] ;;
   "timedisk play --wait") echo playing && read -r _ && echo "timedisk is done" >>"$root/../calls" ;;
 esac

@@ -5,7 +5,6 @@ import re
 import pytest
 
 from firmware import hotspot
-from pi_app.settings import Settings
 from tests.firmware.system.scratch_pi import STOCK_CONFIG, SYSTEM
 
 OUR_LINES = (SYSTEM / "config.txt").read_text()
@@ -26,7 +25,7 @@ def test_one_command_takes_a_fresh_pi_to_the_reboot(fresh):
     assert pip.endswith(f"{fresh.project}[voice]")
     assert constraints(fresh) == ["numpy==1.24.2", "opencv-python-headless<4.12"]
     assert (fresh.data / "settings.toml").exists()
-    assert Settings().sound.piper_voice in (SYSTEM / "steps/program.sh").read_text()
+    assert fresh.calls("voice.download")
     assert "timedisk" in (fresh.root / "groups/spi").read_text()
     assert "ada" in (fresh.root / "groups/timedisk").read_text()
     assert os.access(fresh.root / "usr/local/bin/timedisk", os.X_OK)
@@ -145,7 +144,7 @@ def test_an_overlay_that_takes_our_pins_is_named(installed):
 def test_a_zero_2_w_gets_no_piper(fresh):
     fresh.write("proc/meminfo", "MemTotal:  427000 kB\n")
     assert fresh.install().returncode == 0
-    assert fresh.calls("voice") == []
+    assert fresh.calls("[voice]") == fresh.calls("voice.download") == []
 
 
 def test_piper_can_be_left_out(installed):

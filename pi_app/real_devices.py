@@ -3,7 +3,9 @@
 Each opens itself when first used. The camera is opened by `pi_app.camera.opening`.
 """
 
+import re
 import sys
+from functools import partial
 from pathlib import Path
 
 from firmware.board import pi_model
@@ -16,12 +18,14 @@ from firmware.switches import Switches
 from firmware.switches.back_end import has_pins
 from firmware.switches.keys import KeySwitches
 from firmware.switches.pins import PinSwitches
-from firmware.voice import Voice
+from firmware.voice import Voice, Voices
 from firmware.voice.background import BackgroundVoice
+from firmware.voice.by_language import VoiceByLanguage
 from firmware.voice.espeak import Espeak
 from firmware.voice.fallback import FallbackVoice
 from firmware.voice.phrase_cache import PhraseCache
 from firmware.voice.piper_voice import Piper, why_piper_is_missing
+from pi_app.language.catalogue import ENGLISH, codes, language
 from pi_app.settings import Settings
 from pi_app.storage.data_folder import DataFolder
 from pi_app.switches import HOLD_S
@@ -50,22 +54,31 @@ def speaker(settings: Settings) -> Speaker | None:
     return AutoSpeaker() if device == "auto" else AlsaSpeaker(device)
 
 
-def voice(settings: Settings, folder: DataFolder) -> Voice | None:
+def voice(settings: Settings, folder: DataFolder) -> Voices | None:
     if settings.sound.device == "none":
         return None
-    plain = BackgroundVoice(Espeak())
-    if not wants_piper(settings, folder):
+    return VoiceByLanguage(partial(_voice_in, settings, folder), settings.language_code)
+
+
+def _voice_in(settings: Settings, folder: DataFolder, code: str) -> Voice:
+    plain = BackgroundVoice(Espeak(code))
+    model = piper_model(settings, folder, code)
+    if not (model and wants_piper(settings, model)):
         return plain
-    piper = Piper(piper_model(settings, folder))
+    piper = Piper(model, code)
     return FallbackVoice(BackgroundVoice(piper, PhraseCache(folder.phrases, piper.name)), plain)
 
 
-def piper_model(settings: Settings, folder: DataFolder) -> Path:
-    return folder.voices / f"{settings.sound.piper_voice}.onnx"
+def piper_model(settings: Settings, folder: DataFolder, code: str) -> Path | None:
+    """Return a language's model: the one in the settings if it is for that, or else its usual."""
+    chosen = settings.sound.piper_voice
+    is_for = next((each for each in codes() if re.match(f"{each}[_-]", chosen)), ENGLISH)
+    name = chosen if code == is_for else language(code).piper_voice
+    return folder.voices / f"{name}.onnx" if name else None
 
 
-def wants_piper(settings: Settings, folder: DataFolder) -> bool:
+def wants_piper(settings: Settings, model: Path) -> bool:
     if settings.sound.voice != "auto":
         return settings.sound.voice == "piper"
     too_small = "Zero" in (pi_model() or "")  # 512 MB may not hold Piper beside OpenCV
-    return not too_small and not why_piper_is_missing(piper_model(settings, folder))
+    return not too_small and not why_piper_is_missing(model)

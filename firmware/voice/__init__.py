@@ -21,6 +21,15 @@ class Voice(Protocol):
     def close(self) -> None: ...
 
 
+class Voices(Voice, Protocol):
+    """A voice for each language, of which one speaks at a time."""
+
+    def set_language(self, code: str) -> None: ...
+
+    def prepare_in(self, code: str, sentences: Iterable[str]) -> None:
+        """Make these in idle time, whenever that language is being spoken."""
+
+
 class Synthesiser(Protocol):
     """A program that turns a sentence into sound, however long that takes."""
 

@@ -15,14 +15,18 @@ TIMEOUT_S = 10.0
 
 
 class Espeak:
-    name = f"espeak-ng en-us {WORDS_A_MINUTE} gap {WORD_GAP}"
+    def __init__(self, code: str = "en") -> None:
+        """`code` is a language's, such as "de" or "pt_BR"."""
+        self._code = code
+        self._voice = "en-us" if code == "en" else code.lower().replace("_", "-")
+        self.name = f"espeak-ng {self._voice} {WORDS_A_MINUTE} gap {WORD_GAP}"
 
     def synthesise(self, sentence: str, speed: float = 1.0) -> Sound:
-        words = plain_words(sentence)
+        words = plain_words(sentence, self._code)
         if not words:
             return Sound(b"", sentence)
         pace = round(WORDS_A_MINUTE * speed)
-        voice = ["-ven-us", f"-s{pace}", f"-g{WORD_GAP}"]
+        voice = [f"-v{self._voice}", f"-s{pace}", f"-g{WORD_GAP}"]
         try:
             spoken = subprocess.run(
                 ["espeak-ng", "--stdin", "--stdout", "-b1", *voice],

@@ -41,7 +41,9 @@ def _fetch_it(model: Path) -> str:
 class Piper:
     """A synthesiser that starts Piper's process when first needed, and again if it dies."""
 
-    def __init__(self, model: Path) -> None:
+    def __init__(self, model: Path, code: str = "en") -> None:
+        """`code` is that of the model's language."""
+        self._code = code
         self.name = f"piper {model.stem} {piper_process.SYNTHESIS_OPTIONS}"
         self._model = model
         self._process: subprocess.Popen[bytes] | None = None
@@ -53,7 +55,7 @@ class Piper:
         watchdog.daemon = True
         watchdog.start()
         try:
-            process.stdin.write(f"{speed} {plain_words(sentence)}\n".encode())
+            process.stdin.write(f"{speed} {plain_words(sentence, self._code)}\n".encode())
             rate, length = piper_process.HEADER.unpack(_read(process, piper_process.HEADER.size))
             return trimmed(Sound(resampled(_read(process, length), rate), sentence))
         except (OSError, EOFError) as error:

@@ -13,13 +13,14 @@ AUDIBLE = 200
 MARGIN_SAMPLES = SAMPLE_RATE // 50
 
 _BUTTON_A = re.compile(r"(?<![\w'-])A(?![\w'-])")
-"""A lone capital A is the button. Unless respelled, it is mumbled like the article."""
+"""A lone capital A is the button. Unless respelled, English mumbles it like the article."""
 
 
-def plain_words(sentence: str) -> str:
+def plain_words(sentence: str, code: str = "en") -> str:
     """Remove brackets and control characters, which both synthesisers take for commands."""
     kept = (c if c.isprintable() and c not in "[]<>" else " " for c in sentence[:MOST_LETTERS])
-    return _BUTTON_A.sub("eigh", " ".join("".join(kept).split()))
+    words = " ".join("".join(kept).split())
+    return _BUTTON_A.sub("eigh", words) if code == "en" else words
 
 
 def trimmed(sound: Sound) -> Sound:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from firmware.errors import DeviceError
 from firmware.sound import Sound, Speaker
-from firmware.voice import Voice
+from firmware.voice import Voices
 from pi_app.announce.chimes import chime_sound, hold_tone
-from pi_app.dialogue.phrasing import sentences
 from pi_app.health import RETRY_S, Health
+from pi_app.language.template import sentences
 from pi_app.messages.cues import HoldTone, Hush, Say, SoundCue
 from pi_app.messages.inputs import Device, SpeechBegan, SpeechEnded, SpeechInput, Tick
 from pi_app.messages.outcomes import SpeedChanged, VolumeChanged
@@ -26,6 +26,7 @@ SPEAKING_PER_LETTER_S = 0.075
 @dataclass(slots=True)
 class _Utterance:
     say_id: int
+    language: str
     to_come: deque[Sound | str]
     begun: bool = False
 
@@ -36,7 +37,7 @@ class Speech:
     def __init__(
         self,
         speaker: Speaker | None,
-        voice: Voice | None,
+        voice: Voices | None,
         *,
         volume: float,
         speed: float = 1.0,
@@ -98,10 +99,12 @@ class Speech:
             self._voice.set_speed(speed)
 
     def _enqueue(self, say: Say) -> None:
-        words = sentences(say.text)
+        words = sentences(say.spoken or say.text)
         chimes = [chime_sound(say.chime)] if say.chime else []
-        self._queue.append(_Utterance(say.say_id, deque([*chimes, *words])))
-        if self._voice and self._health.retry_at is None:
+        self._queue.append(_Utterance(say.say_id, say.language, deque([*chimes, *words])))
+        speaks_it = say.language == self._queue[0].language  # or else another voice is to come
+        if self._voice and self._health.retry_at is None and speaks_it:
+            self._voice.set_language(say.language)
             self._voice.prepare(words, soon=True)
 
     def _hush(self, now: float) -> None:
@@ -117,7 +120,7 @@ class Speech:
             self._news.append(SpeechEnded(self._queue.popleft().say_id))
             return
         piece = utterance.to_come[0]
-        sound = piece if isinstance(piece, Sound) else self._spoken(now, piece)
+        sound = piece if isinstance(piece, Sound) else self._spoken(now, piece, utterance.language)
         if sound is None:
             self._busy_until = now + VOICE_POLL_S
             return
@@ -132,8 +135,9 @@ class Speech:
             utterance.begun = True
             self._news.append(SpeechBegan(utterance.say_id))
 
-    def _spoken(self, now: float, sentence: str) -> Sound | None:
+    def _spoken(self, now: float, sentence: str, language: str) -> Sound | None:
         if self._voice and self._speaker and (self._voice_error or self._health.retry_at is None):
+            self._voice.set_language(language)
             try:
                 sound = self._voice.sound_of(sentence)
             except DeviceError as error:

@@ -4,6 +4,7 @@ import json
 import math
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TextIO
 
 from rich.console import Console, RenderableType
@@ -12,6 +13,8 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
+from pi_app.language.names import player
+from pi_app.language.text import wording_in
 from pi_app.messages.cues import Say
 from pi_app.messages.inputs import DeviceFailed, DeviceReturned, JournalSetAside
 from pi_app.messages.observations import DropCalled
@@ -96,7 +99,9 @@ class Terminal(_Printer):
                 self._screen.line(text)
             case View(game) if game.state and _pieces(game) != self._drawn:
                 self._drawn = _pieces(game)
-                self._screen.draw(draw_board(game))
+                put = wording_in(message.language).put
+                seats = tuple(replace(seat, name=put(player(seat.name))) for seat in game.seats)
+                self._screen.draw(draw_board(replace(game, seats=seats)))
 
 
 def draw_board(game: GameView) -> Panel:

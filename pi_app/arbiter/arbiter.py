@@ -12,12 +12,14 @@ from pi_app.arbiter.ledger import Call
 from pi_app.arbiter.menu import Menu
 from pi_app.dialogue import words as common_words
 from pi_app.dialogue.conversation import Conversation, Pacing
-from pi_app.dialogue.phrasing import distinct_sentences, joined
 from pi_app.dialogue.presses import DOUBLE_TAP_S, PressHandler
 from pi_app.dialogue.prompts import DropPolicy, Prompt, Timeout
 from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.translator import Translator
 from pi_app.games import registry
 from pi_app.games.protocol import RuleError
+from pi_app.language.catalogue import ENGLISH
+from pi_app.language.text import joined
 from pi_app.messages import inputs, observations, requests
 from pi_app.messages.cues import Chime, Layer
 from pi_app.messages.outcomes import Refused
@@ -40,8 +42,11 @@ def fixed_sentences(setup: TableSetup) -> list[str]:
     """Return the sentences that a voice should make ahead of time, the most urgent first."""
     preset = [registry.named(setup.game)] if setup.game else []
     games = dict.fromkeys([*(preset or [registry.DEFAULT]), *map(registry.named, setup.games)])
-    texts = [text for game in games for text in game.sentences(setup)]
-    return distinct_sentences([common_words.GREETING, *texts, *words.fixed_texts()])
+    spoken = [game for game in games if setup.language == ENGLISH or game in registry.TRANSLATED]
+    texts = [text for game in spoken for text in game.sentences(setup)]
+    translator = Translator(setup.language)
+    translator.remember([registry.DEFAULT.form(setup)])
+    return translator.sentences([common_words.GREETING, *texts, *words.fixed_texts()])
 
 
 class Arbiter:
@@ -95,7 +100,8 @@ class Arbiter:
             return []
         match = game.ledger.match
         setup = replace(self._host.setup, players=tuple(match.summary().players))
-        return distinct_sentences(registry.game_of(match.heading).sentences(setup))
+        texts = registry.game_of(match.heading).sentences(setup)
+        return self._conversation.translator.sentences(texts)
 
     @property
     def over(self) -> bool:
@@ -220,9 +226,10 @@ class Arbiter:
         self._conversation.tap(callback)
 
     def _choose(self, label: str) -> None:
-        if answer := self._prompt.buttons().get(label):
+        chosen = self._conversation.translator.chosen
+        if answer := chosen(self._prompt.buttons(), label):
             self._conversation.tap(answer)
-        elif item := self._menu.buttons().get(label):
+        elif item := chosen(self._menu.buttons(), label):
             self._conversation.hush()
             self._conversation.close_passing_questions()
             item()

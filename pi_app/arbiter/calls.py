@@ -11,9 +11,10 @@ from pi_app.arbiter.ledger import Call, Ledger
 from pi_app.arbiter.seats import Stood
 from pi_app.dialogue import ring_marks
 from pi_app.dialogue.conversation import Conversation
-from pi_app.dialogue.phrasing import DROPS, YES_OR_NO, joined
+from pi_app.dialogue.phrasing import DROPS, YES_OR_NO
 from pi_app.dialogue.prompts import Choice, DropPolicy, OnScreen, Prompt, yes_or_no
 from pi_app.games.protocol import Move, RuleError
+from pi_app.language.text import _, joined
 from pi_app.messages.cues import Chime
 from pi_app.messages.observations import Drop
 from pi_app.messages.records import Verdict
@@ -115,7 +116,7 @@ class Calls:
         elif (index := self._ledger.latest_drop()) is not None:
             self._corrections.correct(index, drop)
         else:
-            raise RuleError("there is no recent drop to correct: use undo")
+            raise RuleError(_("there is no recent drop to correct: use undo"))
 
     def view(self) -> CallView | None:
         """Describe the drop that `correct` would change, unless something else is asked of it."""
@@ -133,7 +134,7 @@ class Calls:
         yes = partial(self._judge, call)
         no = partial(self._conversation.say, words.NOT_COUNTED)
         marks = ring_marks.YES_OR_NO if drop is None else ring_marks.asking_about(drop)
-        screen = OnScreen(a="Count it", b="Not a turn")
+        screen = OnScreen(a=_("Count it"), b=_("Not a turn"))
         self._in_question, self._number_in_doubt = call, False
         self._conversation.ask(
             yes_or_no(words.does_it_count(drop), yes, no, marks=marks, assumed=yes, screen=screen)
@@ -204,7 +205,9 @@ class Calls:
             choices,
             preamble if call.candidates else words.BEAD_UNSEEN,
             YES_OR_NO,
-            title=joined(preamble if call.candidates else words.BEAD_UNSEEN, "What was that drop?"),
+            title=joined(
+                preamble if call.candidates else words.BEAD_UNSEEN, _("What was that drop?")
+            ),
             chime=Chime.QUESTION,
             assumed=partial(self._discard, call, None),
         )

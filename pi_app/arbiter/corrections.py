@@ -9,9 +9,11 @@ from pi_app.arbiter.entry import count_drop
 from pi_app.arbiter.ledger import Call, Ledger, Rewrite
 from pi_app.dialogue import ring_marks
 from pi_app.dialogue.conversation import Conversation
-from pi_app.dialogue.phrasing import YES_OR_NO, a_drop, capital, joined
+from pi_app.dialogue.phrasing import YES_OR_NO, a_drop
 from pi_app.dialogue.prompts import Callback, Choice, OnScreen, Timeout, yes_or_no
 from pi_app.games.protocol import UNDO
+from pi_app.language.names import player
+from pi_app.language.text import _, capital, joined
 from pi_app.messages.cues import Mark, Pattern
 from pi_app.messages.observations import Drop
 from pi_app.messages.records import CallReviewed, Verdict
@@ -26,13 +28,13 @@ UNDOING = (Mark(ring_marks.ALL_ROUND[::-1], "purple", Pattern.CHASE),)
 class CorrectionKind(Enum):
     """What can be wrong with a call besides its number: its lights, its question and its label."""
 
-    ANOTHER_NUMBER = 1, words.ANOTHER_NUMBER, "Another number"
+    ANOTHER_NUMBER = 1, words.ANOTHER_NUMBER, _("Another number")
     SILENT_MOVE = 2, "", ""
-    MISSED_DROP = 2, words.MISSED_DROP, "A drop was missed", Pattern.BLINK
-    NOT_A_TURN = 3, words.NOT_A_TURN, "Not a turn"
-    DROP_AGAIN = 4, words.DROP_AGAIN, "Drop again"
-    EARLIER_CALL = 5, words.EARLIER_CALL, "An earlier call"
-    LEAVE_IT = 6, words.LEAVE_IT, "Leave it"
+    MISSED_DROP = 2, words.MISSED_DROP, _("A drop was missed"), Pattern.BLINK
+    NOT_A_TURN = 3, words.NOT_A_TURN, _("Not a turn")
+    DROP_AGAIN = 4, words.DROP_AGAIN, _("Drop again")
+    EARLIER_CALL = 5, words.EARLIER_CALL, _("An earlier call")
+    LEAVE_IT = 6, words.LEAVE_IT, _("Leave it")
 
     def __init__(
         self, lights: int, question: str, label: str, pattern: Pattern = Pattern.STEADY
@@ -57,7 +59,7 @@ def ask_to_undo(conversation: Conversation, move: str, undo: Callback) -> None:
     leave_it = partial(conversation.say, words.CALL_STANDS)
     text, screen = (
         joined(words.take_back(move), YES_OR_NO),
-        OnScreen(a="Take it back", b="Leave it"),
+        OnScreen(a=_("Take it back"), b=_("Leave it")),
     )
     question = yes_or_no(text, undo, leave_it, marks=UNDOING, screen=screen)
     conversation.ask(replace(question, timeout=Timeout(ABANDONED_S, leave_it)))
@@ -80,7 +82,7 @@ class Corrections:
             undo = partial(self._propose, index, self._ledger.without(index, index), "unknown")
             preamble, choices = (
                 "",
-                [Choice(words.take_back(move.spoken), undo, UNDOING, "Take it back")],
+                [Choice(words.take_back(move.spoken), undo, UNDOING, _("Take it back"))],
             )
         else:
             preamble, choices = words.about(move.spoken), self._kinds(index)
@@ -88,7 +90,7 @@ class Corrections:
             go_back = partial(self.dispute, earlier)
             choices.append(CorrectionKind.EARLIER_CALL.choice(go_back))
         choices.append(CorrectionKind.LEAVE_IT.choice(self._leave_it))
-        title = f"What is wrong with {move.spoken}?"
+        title = _("What is wrong with {move}?", move=move.spoken)
         self._conversation.offer(choices, preamble, YES_OR_NO, title=title, timeout=self._abandoned)
 
     def reopen(self, index: int, drop: Drop, preamble: str = "", *, assume: bool = False) -> None:
@@ -140,7 +142,8 @@ class Corrections:
         """Offer to give a drop back to a player who was taken to have stood before it."""
         give_back = partial(self._propose, index, self._ledger.without(stand, index - 1), None)
         name = self._ledger.match.move(stand).player
-        return Choice(words.whose_drop(name), give_back, UNDOING, f"It was {name} who dropped")
+        label = _("It was {name} who dropped", name=player(name))
+        return Choice(words.whose_drop(name), give_back, UNDOING, label)
 
     def _put_in_before(self, index: int, drop: Drop) -> None:
         self._propose(index, self._ledger.with_drop_before(index, drop), None)
@@ -156,7 +159,7 @@ class Corrections:
                     self._leave_it,
                     marks=UNDOING,
                     assumed=apply,
-                    screen=OnScreen(a="Go ahead", b="Leave it"),
+                    screen=OnScreen(a=_("Go ahead"), b=_("Leave it")),
                 )
             )
         else:

@@ -7,8 +7,9 @@ from functools import partial
 from pi_app.arbiter import words
 from pi_app.dialogue import ring_marks
 from pi_app.dialogue.conversation import Conversation
-from pi_app.dialogue.phrasing import DROPS, joined
+from pi_app.dialogue.phrasing import DROPS, key_label
 from pi_app.dialogue.prompts import Callback, Choice, OnScreen, Prompt, nothing
+from pi_app.language.text import _, joined
 from pi_app.messages.observations import Drop
 
 
@@ -20,11 +21,11 @@ def count_drop(
     give_up: Callback | None = None,
 ) -> None:
     """Each B counts on, through twelve to a spill and a sloppy-drop, and round again."""
-    keys = [Choice("", partial(take, drop), label=str(drop).capitalize()) for drop in DROPS]
-    cancel = Choice("", give_up or nothing, label="Cancel")
+    keys = [Choice("", partial(take, drop), label=key_label(drop)) for drop in DROPS]
+    cancel = Choice("", give_up or nothing, label=_("Cancel"))
     counting = Prompt(
         text=words.COUNT_IT,
-        screen=OnScreen(text="Which number?", choices=(*keys, cancel)),
+        screen=OnScreen(text=_("Which number?"), choices=(*keys, cancel)),
         marks=ring_marks.counting(0),
         on_a=give_up or nothing,
         on_b=partial(count_drop, conversation, take, taps=taps % len(DROPS) + 1, give_up=give_up),

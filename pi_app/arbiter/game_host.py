@@ -13,12 +13,14 @@ from pi_app.arbiter.ledger import Ledger
 from pi_app.arbiter.seats import Seats
 from pi_app.dialogue import ring_marks
 from pi_app.dialogue.conversation import Conversation
-from pi_app.dialogue.phrasing import YES_OR_NO, joined
+from pi_app.dialogue.phrasing import YES_OR_NO
 from pi_app.dialogue.prompts import Choice, DropPolicy, OnScreen, Prompt, at_once, yes_or_no
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
 from pi_app.games.protocol import Equipped, Game, Match, PromptSource, RuleError
 from pi_app.games.sheets import SheetError
+from pi_app.language.catalogue import ENGLISH
+from pi_app.language.text import _, joined
 from pi_app.messages.cues import Chime, Manner, Mark
 from pi_app.messages.observations import Drop
 from pi_app.messages.outcomes import OfferChanged
@@ -72,7 +74,7 @@ class GameHost:
     def playing(self) -> InPlay:
         """The game in play. Raises `RuleError` if there is none."""
         if self.in_play is None:
-            raise RuleError("no game is being played: begin one first")
+            raise RuleError(_("no game is being played: begin one first"))
         return self.in_play
 
     @property
@@ -110,7 +112,7 @@ class GameHost:
         """Begin the game that a heading describes. Raises `TimediskError`, and changes nothing."""
         game = registry.game_of(heading)
         if not self._is_on(game):
-            raise RuleError(f"{game.title} is switched off: switch it on first")
+            raise RuleError(_("{title} is switched off: switch it on first", title=game.title))
         match = (
             game.equip(heading, self.setup) if isinstance(game, Equipped) else game.read(heading)
         )
@@ -208,7 +210,7 @@ class GameHost:
         self._offered_back = ledger
         self._forms.follow(ledger.match)
         text = joined(words.unfinished_game(ledger.match.summary().players), words.CARRY_ON)
-        screen = OnScreen(a="Carry on", b="Leave it")
+        screen = OnScreen(a=_("Carry on"), b=_("Leave it"))
         self.prompt_source = _SingleQuestion(
             question(text, resume, partial(ask, decline), assumed=resume, screen=screen),
             ledger.dialogue.view(),
@@ -227,6 +229,7 @@ class GameHost:
 
     def _new_game(self, *, preset: bool = False) -> None:
         self._conversation.clear()
+        self._conversation.translator.instead = None
         self._leave_game()
         is_preset = preset and (self.setup.game or self.setup.players or self.setup.unattended)
         if is_preset:
@@ -241,7 +244,7 @@ class GameHost:
     def _ask_which_game(self) -> None:
         choices = [
             Choice(
-                words.offer_game(game.title),
+                joined(self._language_note(game), words.offer_game(game.title)),
                 partial(self._set_up, game),
                 ring_marks.counting(place),
                 game.title,
@@ -249,13 +252,23 @@ class GameHost:
             for place, game in enumerate(self._on_offer, 1)
         ]
         self._conversation.offer(
-            choices, hint=YES_OR_NO, title="Which game?", assumed=choices[0].callback
+            choices, hint=YES_OR_NO, title=_("Which game?"), assumed=choices[0].callback
         )
 
     def _set_up(self, game: Game, *, preset: bool = False) -> None:
         if not self._turns_away(game):
-            self._game = game
+            self._turn_to(game)
             self.prompt_source = game.set_up(self, preset=preset)
+
+    def _turn_to(self, game: Game) -> None:
+        """Make it the table's game. While one has only English, all that is said is English."""
+        translator = self._conversation.translator
+        self._conversation.say(self._language_note(game))
+        self._game, translator.instead = game, None if game in registry.TRANSLATED else ENGLISH
+
+    def _language_note(self, game: Game) -> str:
+        is_news = self._conversation.translator.speaking != ENGLISH
+        return words.english_only(game.title) if is_news and game not in registry.TRANSLATED else ""
 
     def _remember(self, heading: str) -> None:
         if self.setup.headings is not None:
@@ -283,7 +296,7 @@ class GameHost:
         self.in_play = self._offered_back = None
 
     def _start_playing(self, ledger: Ledger) -> Ledger:
-        self._game = registry.game_of(ledger.match.heading)
+        self._turn_to(registry.game_of(ledger.match.heading))
         corrections = Corrections(self._conversation, ledger)
         calls = Calls(self._conversation, ledger, corrections)
         self.in_play, self._offered_back = InPlay(ledger, calls, corrections), None

@@ -10,7 +10,6 @@ from pi_app.arbiter.entry import count_drop
 from pi_app.arbiter.game_host import GameHost
 from pi_app.dialogue import ring_marks
 from pi_app.dialogue.conversation import Conversation
-from pi_app.dialogue.phrasing import joined
 from pi_app.dialogue.prompts import (
     Callback,
     Choice,
@@ -21,6 +20,8 @@ from pi_app.dialogue.prompts import (
     nothing,
     yes_or_no,
 )
+from pi_app.language.catalogue import codes, language
+from pi_app.language.text import _, joined
 from pi_app.messages.cues import Mark, Pattern
 from pi_app.messages.outcomes import NetworkChosen
 from pi_app.messages.requests import Calibrate, SayPhoneAddress, SayStandings, ShutDown
@@ -44,9 +45,9 @@ class Menu:
 
     def open(self) -> None:
         self._conversation.close_passing_questions()
-        items = [*self._items(), Choice(words.MENU_LEAVE, nothing, label="Leave the menu")]
+        items = [*self._items(), Choice(words.MENU_LEAVE, nothing, label=_("Leave the menu"))]
         choices = _marked(items)
-        self._conversation.offer(choices, words.MENU, title="Menu", eager=True, timeout=_LEAVE)
+        self._conversation.offer(choices, words.MENU, title=_("Menu"), eager=True, timeout=_LEAVE)
 
     def buttons(self) -> dict[str, Callback]:
         """Return, by label, the items that a screen has no other way to do."""
@@ -56,25 +57,26 @@ class Menu:
         say, send = self._conversation.say, self._conversation.send
         first, now, later = self._game_items()
         calibrate = Choice(words.MENU_CALIBRATE, partial(send, Calibrate()))
-        network = Choice(words.MENU_NETWORK, self._ask_which_network, label="Wi-Fi network")
+        network = Choice(words.MENU_NETWORK, self._ask_which_network, label=_("Wi-Fi network"))
         urgent = self._conversation.devices.needs_calibrating
         again = self.last_announcement
         return [
             *([calibrate] if urgent else []),
             *first,
-            Choice(words.MENU_AGAIN, partial(say, again), label="Say it again" if again else ""),
+            Choice(words.MENU_AGAIN, partial(say, again), label=_("Say it again") if again else ""),
             *now,
-            Choice(words.MENU_PAUSE, self._pause, label="Take a break"),
+            Choice(words.MENU_PAUSE, self._pause, label=_("Take a break")),
             *later,
             Choice(words.MENU_NEW_GAME, self._host.ask_for_new_game),
-            Choice(words.MENU_STANDINGS, partial(send, SayStandings()), label="The standings"),
+            Choice(words.MENU_STANDINGS, partial(send, SayStandings()), label=_("The standings")),
             Choice(words.MENU_VOLUME, self._volume),
             Choice(words.MENU_MANNER, self._manner),
             Choice(words.MENU_SPEED, self._speed),
+            Choice(words.MENU_LANGUAGE, self._language),
             Choice(words.MENU_PHONE, partial(send, SayPhoneAddress())),
             *([network] if self._host.setup.hotspot else []),
             *([] if urgent else [calibrate]),
-            Choice(words.MENU_SHUT_DOWN, self._ask_to_shut_down, label="Shut down"),
+            Choice(words.MENU_SHUT_DOWN, self._ask_to_shut_down, label=_("Shut down")),
         ]
 
     def _game_items(self) -> tuple[list[Choice], list[Choice], list[Choice]]:
@@ -82,7 +84,9 @@ class Menu:
             return [], [], []
         conversation, dialogue = self._conversation, game.ledger.dialogue
         now = [
-            Choice(words.MENU_SCORE, lambda: conversation.say(dialogue.score()), label="The score")
+            Choice(
+                words.MENU_SCORE, lambda: conversation.say(dialogue.score()), label=_("The score")
+            )
         ]
         if dialogue.prompt().drops == DropPolicy.TAKEN:
             now.append(
@@ -95,7 +99,7 @@ class Menu:
         paused = yes_or_no(
             words.PAUSED, nothing, self._pause, marks=_PAUSED, drops=DropPolicy.IGNORED
         )
-        self._conversation.ask(replace(paused, screen=OnScreen(a="Go on"), patient=True))
+        self._conversation.ask(replace(paused, screen=OnScreen(a=_("Go on")), patient=True))
 
     def _volume(self) -> None:
         conversation = self._conversation
@@ -107,6 +111,12 @@ class Menu:
     def _speed(self) -> None:
         conversation = self._conversation
         self._dial(SPEEDS, _nearest(SPEEDS, conversation.speed), conversation.set_speed)
+
+    def _language(self) -> None:
+        """The hint comes with every language, since the one before may have meant nothing."""
+        conversation = self._conversation
+        names = {code: joined(f"{language(code).name}.", words.DIAL_HELP) for code in codes()}
+        self._dial(names, conversation.translator.language, conversation.set_language, hint="")
 
     def _dial(
         self,
@@ -126,7 +136,7 @@ class Menu:
         self._conversation.ask(
             Prompt(
                 text=joined(notches[value], hint),
-                screen=OnScreen(a="Keep it", b="Change it"),
+                screen=OnScreen(a=_("Keep it"), b=_("Change it")),
                 marks=(Mark(ring_marks.ALL_ROUND[:notch], "blue"),),
                 on_a=nothing,
                 on_b=turn,
@@ -139,15 +149,19 @@ class Menu:
         """It is not eager and assumes nothing: a slip must not take the Pi off its network."""
         send = self._conversation.send
         items = [
-            Choice(words.OWN_NETWORK, partial(send, NetworkChosen(True)), label="The table's own"),
-            Choice(words.USUAL_NETWORK, partial(send, NetworkChosen(False)), label="The usual one"),
-            Choice(words.LEAVE_IT, nothing, label="Leave it as it is"),
+            Choice(
+                words.OWN_NETWORK, partial(send, NetworkChosen(True)), label=_("The table's own")
+            ),
+            Choice(
+                words.USUAL_NETWORK, partial(send, NetworkChosen(False)), label=_("The usual one")
+            ),
+            Choice(words.LEAVE_IT, nothing, label=_("Leave it as it is")),
         ]
-        title = "Which Wi-Fi network? If it changes, this phone must change too."
+        title = _("Which Wi-Fi network? If it changes, this phone must change too.")
         self._conversation.offer(_marked(items), words.WHICH_NETWORK, title=title, timeout=_LEAVE)
 
     def _ask_to_shut_down(self) -> None:
-        screen = OnScreen(a="Switch off", b="Play on")
+        screen = OnScreen(a=_("Switch off"), b=_("Play on"))
         question = yes_or_no(words.CONFIRM_SHUT_DOWN, self._shut_down, screen=screen)
         self._conversation.ask(replace(question, timeout=_LEAVE))
 
@@ -158,7 +172,7 @@ class Menu:
         self._conversation.ask(
             Prompt(
                 text="",
-                screen=OnScreen(text="The table is shutting down.", a="Play on"),
+                screen=OnScreen(text=_("The table is shutting down."), a=_("Play on")),
                 on_a=nothing,
                 on_b=nothing,
                 drops=DropPolicy.IGNORED,

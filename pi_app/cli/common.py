@@ -17,6 +17,12 @@ DataDirOption = Annotated[
         help="Where profile, settings and games are kept.",
     ),
 ]
+LanguageOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CODE", help="Speak en, de, es or fr this time. Ficlets and errors stay English."
+    ),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
 ProfileOption = Annotated[
     Path | None,

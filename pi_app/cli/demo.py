@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pi_app.cli.common import DataDirOption, JsonOption, print_json
+from pi_app.cli.common import DataDirOption, JsonOption, LanguageOption, print_json
 
 PROFILE = "demo.json"
 """The demo has its own profile, since --data-dir may hold that of a real board."""
@@ -33,6 +33,7 @@ def demo(
     fast: Annotated[
         bool, typer.Option("--fast", help="Run on simulated time, with no sound or page.")
     ] = False,
+    language: LanguageOption = None,
     data_dir: DataDirOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -49,7 +50,15 @@ def demo(
 
     from pi_app.cli.demo_runner import Demo
 
-    runner = Demo(players=players, game=game, seed=seed, rounds=rounds, fast=fast, json=json)
+    runner = Demo(
+        players=players,
+        game=game,
+        seed=seed,
+        rounds=rounds,
+        fast=fast,
+        json=json,
+        language=language,
+    )
     state = runner.run(data_dir, PROFILE)
     if json:
         print_json(state)

@@ -34,6 +34,7 @@ class Demo:
     rounds: int
     fast: bool
     json: bool
+    language: str | None = None
     _port: int | None = None
     _wizard_skipped: bool = False
 
@@ -51,7 +52,7 @@ class Demo:
     def _run_program(
         self, folder: DataFolder, profile: Path, opening: Opening
     ) -> dict[str, object]:
-        settings = load_settings(folder.settings)
+        settings = load_settings(folder.settings).speaking(self.language)
         web = settings.web.model_copy(update={"port": self._port or settings.web.port})
         if settings.sound.manner is Manner.CHIMES:  # the simulated players go by ear
             sound = settings.sound.model_copy(update={"manner": Manner.BRIEF})

@@ -42,5 +42,6 @@ def print_link(page: Page) -> None:
 def _can_speak(settings: Settings, folder: DataFolder) -> bool:
     """Return whether this computer has a program that makes words, and one that plays them."""
     player = {"linux": "aplay", "darwin": "afplay"}.get(sys.platform)
-    has_voice = shutil.which("espeak-ng") or real_devices.wants_piper(settings, folder)
+    model = real_devices.piper_model(settings, folder, settings.language_code)
+    has_voice = shutil.which("espeak-ng") or (model and real_devices.wants_piper(settings, model))
     return bool(player and shutil.which(player) and has_voice)

@@ -5,10 +5,18 @@ from typing import Annotated
 import typer
 
 from firmware.errors import TimediskError
-from pi_app.cli.common import DataDirOption, JsonOption, ProfileOption, complain, print_json
+from pi_app.cli.common import (
+    DataDirOption,
+    JsonOption,
+    LanguageOption,
+    ProfileOption,
+    complain,
+    print_json,
+)
 from pi_app.cli.play_options import CameraChoice, read_players
+from pi_app.language.text import _
 
-BAD_SETTINGS = "The settings file has a mistake, so I am using the usual settings."
+BAD_SETTINGS = _("The settings file has a mistake, so I am using the usual settings.")
 
 
 def play(
@@ -35,6 +43,7 @@ def play(
         int | None,
         typer.Option(metavar="SPOOL", help="The first target; with video files, every target."),
     ] = None,
+    language: LanguageOption = None,
     data_dir: DataDirOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -52,7 +61,7 @@ def play(
     from pi_app.messages.inputs import Device
     from pi_app.runtime.program import Opening, Program
     from pi_app.runtime.service import is_a_service, power_off
-    from pi_app.settings import Settings, WebSettings, load_settings
+    from pi_app.settings import ASK, Settings, WebSettings, load_settings
     from pi_app.storage.data_folder import DataFolder
     from pi_app.web.hotspot_switch import HotspotSwitch
     from pi_app.web.page import Page
@@ -69,12 +78,14 @@ def play(
         complain(error)  # exiting would only have the service restarted, in silence, for ever
         # The file may have said that the page is off, so it is not opened to the network.
         settings, mistaken = Settings(web=WebSettings(listen="off")), True
+    settings = settings.speaking(language)
     devices = real_table(folder, settings, choice, profile)
     if screen_only := laptop.is_screen_only(settings, choice):
         devices = laptop.with_the_pages_voice(devices, folder, settings)
     hotspot = Hotspot.installed() if settings.web.listen == "network" and not choice.clips else None
     presets = TableSetup(
         screen_only=screen_only,
+        asks_language=settings.language == ASK and not (screen_only or mistaken),
         hotspot=hotspot is not None,
         players=seated,
         game=game,

@@ -7,15 +7,17 @@ drop is never said at all, and narration never has to be cut short to be rid of 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from pi_app.dialogue import ring_marks, words
 from pi_app.dialogue.device_status import DeviceStatus
-from pi_app.dialogue.phrasing import joined, without_buttons
 from pi_app.dialogue.prompts import Callback, Choice, OnScreen, Prompt, Timeout
 from pi_app.dialogue.speech_tracker import SpeechTracker, Utterance
 from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.translator import Translator
+from pi_app.language.catalogue import codes
+from pi_app.language.text import joined, without_buttons
 from pi_app.messages import inputs
 from pi_app.messages.cues import (
     FASTEST,
@@ -23,22 +25,33 @@ from pi_app.messages.cues import (
     CalmRing,
     Chime,
     HoldTone,
+    Hush,
     Layer,
     Light,
     Manner,
     Mark,
+    Say,
 )
 from pi_app.messages.inputs import Device, Notice, Pressed
 from pi_app.messages.observations import BLINDING, Advice
 from pi_app.messages.outcomes import (
     BrightnessChanged,
+    LanguageChanged,
     MannerChanged,
     Refused,
     SpeedChanged,
     VolumeChanged,
 )
 from pi_app.messages.part import Message, Output, earliest
-from pi_app.messages.requests import ModeRequest, SetBrightness, SetManner, SetSpeed, SetVolume
+from pi_app.messages.requests import (
+    Adjustment,
+    ModeRequest,
+    SetBrightness,
+    SetLanguage,
+    SetManner,
+    SetSpeed,
+    SetVolume,
+)
 from pi_app.messages.views import GameView, View
 
 REMINDERS_S = (30.0, 120.0, 600.0)
@@ -82,10 +95,13 @@ class Conversation:
         self.speed = setup.speed
         self.devices = DeviceStatus(setup)
         self.outputs: list[Output] = []
-        self.speech = SpeechTracker(self.outputs.append)
+        self.translator = Translator(setup.language)
+        self.speech = SpeechTracker(self._send_speech)
         self.narrated: list[str] = []
         """All but prompts that has been said in this step."""
         self.view = View(GameView(""), "")
+        self._shown: object = None
+        """What the view was made from, so that it is translated only when it changes."""
         self._greeted = setup.greeted
         self._screen_only = setup.screen_only
         self._questions: list[Prompt] = []
@@ -130,10 +146,10 @@ class Conversation:
                 self._phone_until = math.inf if connected else now
             case Notice(text):
                 self.say(text)
-            case SetVolume() | SetBrightness() | SetManner() | SetSpeed():
+            case _ if isinstance(message, Adjustment):
                 self._adjust(message)
 
-    def _adjust(self, request: SetVolume | SetBrightness | SetManner | SetSpeed) -> None:
+    def _adjust(self, request: Adjustment) -> None:
         match request:
             case SetVolume(level):
                 self.set_volume(level)
@@ -143,10 +159,13 @@ class Conversation:
                 self.set_manner(manner)
             case SetSpeed(speed):
                 self.set_speed(speed)
+            case SetLanguage(code):
+                self.set_language(code)
 
     def flush(self) -> list[Output]:
         """End the step, and return its outputs."""
-        outputs = self.outputs.copy()
+        # Only now is it known which marble a newcomer has.
+        outputs = [self.translator.say(o) if isinstance(o, Say) else o for o in self.outputs]
         self.outputs.clear()
         self.narrated.clear()
         return outputs
@@ -158,6 +177,9 @@ class Conversation:
 
     def send(self, output: Output) -> None:
         self.outputs.append(output)
+
+    def _send_speech(self, cue: Say | Hush) -> None:
+        self.send(replace(cue, language=self.translator.speaking) if isinstance(cue, Say) else cue)
 
     def say(self, text: str, chime: Chime | None = None) -> None:
         if text := without_buttons(text) if self._screen_only else text:
@@ -205,6 +227,15 @@ class Conversation:
         else:
             self.send(Refused(f"{speed} is no speed of speech: give {SLOWEST} to {FASTEST}"))
 
+    def set_language(self, code: str) -> None:
+        if code not in codes():
+            self.send(Refused(f"there is no such language: choose one of {', '.join(codes())}"))
+            return
+        self.translator.language = code
+        self.send(LanguageChanged(code))
+        self.speech.make_way(self.now)
+        self.repeat()
+
     def flash(
         self, marks: Sequence[Mark], layer: Layer = Layer.EVENT, seconds: float = ring_marks.FLASH_S
     ) -> None:
@@ -220,9 +251,9 @@ class Conversation:
         if calm_ring != self._calm:
             self._calm = calm_ring
             self.send(CalmRing(calm_ring))
-        if view != self.view:
-            self.view = view
-            self.send(view)
+        if (shown := (view, self.translator.language, self.translator.speaking)) != self._shown:
+            self._shown, self.view = shown, self.translator.view(view)
+            self.send(self.view)
 
     def advise(self, advice: Advice) -> None:
         """Pass on the camera's advice, unless it has just been given."""

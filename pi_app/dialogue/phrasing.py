@@ -3,63 +3,77 @@
 import re
 from collections.abc import Iterable
 
+from pi_app.language.names import player
+from pi_app.language.template import sentences
+from pi_app.language.text import Name, Text, Wording, _, joined, pgettext
 from pi_app.messages.observations import Drop
 
 DROPS: tuple[Drop, ...] = (*range(1, 13), "spill", "sloppy")
-YES_OR_NO = "Tap A for yes, B for no."
+YES_OR_NO = _("[Tap A for yes, B for no.]")
 
-_PRESS = r"\b(?:(?:[Tt]ap|[Hh]old) [AB]|with B|with the buttons)\b"
+# Translators: As in counting. Before a noun, one is left to each message's singular.
 _NUMBERS = (
-    *("no", "one", "two", "three", "four", "five", "six"),
-    *("seven", "eight", "nine", "ten", "eleven", "twelve"),
-)
+    pgettext("number", "one"), pgettext("number", "two"), pgettext("number", "three"),
+    pgettext("number", "four"), pgettext("number", "five"), pgettext("number", "six"),
+    pgettext("number", "seven"), pgettext("number", "eight"), pgettext("number", "nine"),
+    pgettext("number", "ten"), pgettext("number", "eleven"), pgettext("number", "twelve"),
+)  # fmt: skip
+# Translators: As in "Does that seven count?" and "Red's seven". It may need a definite article.
+_THE_DROPS = (
+    pgettext("the drop", "one"), pgettext("the drop", "two"), pgettext("the drop", "three"),
+    pgettext("the drop", "four"), pgettext("the drop", "five"), pgettext("the drop", "six"),
+    pgettext("the drop", "seven"), pgettext("the drop", "eight"), pgettext("the drop", "nine"),
+    pgettext("the drop", "ten"), pgettext("the drop", "eleven"), pgettext("the drop", "twelve"),
+    pgettext("the drop", "spill"), pgettext("the drop", "sloppy-drop"),
+)  # fmt: skip
+# Translators: As in "Was that a seven?". A spill leaves the disk. A sloppy-drop is on no number.
+_A_DROP = (
+    _("a one"), _("a two"), _("a three"), _("a four"), _("a five"), _("a six"), _("a seven"),
+    _("an eight"), _("a nine"), _("a ten"), _("an eleven"), _("a twelve"),
+    _("a spill"), _("a sloppy-drop"),
+)  # fmt: skip
+_KEYS: dict[Drop, str] = {"spill": _("Spill"), "sloppy": _("Sloppy")}
+_SOUND_OF_I = re.compile("h?[ií](?![aeou])", re.IGNORECASE)
 
 
 def number(value: int) -> str:
-    return _NUMBERS[value] if value < len(_NUMBERS) else str(value)
+    return _NUMBERS[value - 1] if 0 < value <= len(_NUMBERS) else str(value or "no")
 
 
-def counted(value: int, thing: str) -> str:
-    """As in "no beasts", "one beast", "two beasts"."""
-    return f"{number(value)} {thing}{'' if value == 1 else 's'}"
+def drop_name(drop: Drop) -> Text:
+    return _THE_DROPS[DROPS.index(drop)]
 
 
-def drop_name(drop: Drop) -> str:
-    if isinstance(drop, int):
-        return number(drop)
-    return "spill" if drop == "spill" else "sloppy-drop"
+def a_drop(drop: Drop) -> Text:
+    return _A_DROP[DROPS.index(drop)]
 
 
-def a_drop(drop: Drop) -> str:
-    """As in "a seven", "an eight", "a spill"."""
-    return f"{'an' if drop in (8, 11) else 'a'} {drop_name(drop)}"
+def key_label(drop: Drop) -> str:
+    return _KEYS.get(drop) or str(drop)
 
 
 def listed(things: Iterable[str]) -> str:
     """As in "Red, Blue and Green"."""
-    *others, last = things
-    return f"{', '.join(others)} and {last}" if others else last
+    *first, last = things
+    others = joined(*first, by=", ")
+
+    def worded(wording: Wording) -> str:
+        if _SOUND_OF_I.match(wording.put(last)):
+            # Translators: The same as any list, unless your "and" changes as in "Ana e Inés".
+            both = pgettext(
+                "before the sound of i", "{others} and {last}", others=others, last=last
+            )
+        else:
+            both = _("{others} and {last}", others=others, last=last)
+        return wording.put(both)
+
+    return Text(worded) if first else last
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def players(names: Iterable[str]) -> Name:
+    every = listed(map(player, names))
+    return Name(lambda wording: wording.put(every))
 
 
-def joined(*sentences: str) -> str:
-    return " ".join(sentence for sentence in sentences if sentence)
-
-
-def sentences(text: str) -> list[str]:
-    """Split a text into the pieces that a voice makes and caches, most of which recur."""
-    return [piece for piece in re.split(r"(?<=[.!?]) ", " ".join(text.split())) if piece]
-
-
-def without_buttons(text: str) -> str:
-    """Leave out what a text says of the table's two buttons, since a screen has its own."""
-    trimmed = re.sub(rf", or {_PRESS}[^.]*", "", text)
-    trimmed = re.sub(rf", {_PRESS} to ", ", ", trimmed)  # "When you are near, tap A to stand."
-    return joined(*(piece for piece in sentences(trimmed) if not re.search(_PRESS, piece)))
-
-
-def distinct_sentences(texts: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(sentence for text in texts for sentence in sentences(text)))
+def distinct_sentences(texts: Iterable[str], wording: Wording) -> list[str]:
+    return list(dict.fromkeys(each for text in texts for each in sentences(wording.put(text))))

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 
 from pi_app.dialogue import ring_marks
-from pi_app.dialogue.phrasing import joined, without_buttons
+from pi_app.language.text import _, joined, without_buttons
 from pi_app.messages.cues import Chime, Mark
 from pi_app.messages.observations import Drop
 from pi_app.messages.views import Question
@@ -56,7 +56,7 @@ class OnScreen:
     """A screen shows at once all that B would step through."""
 
 
-YES_NO = OnScreen(a="Yes", b="No")
+YES_NO = OnScreen(a=_("Yes"), b=_("No"))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -134,6 +134,6 @@ def read_out(ask: Callable[[Prompt], None], parts: Sequence[str], skip: str, at:
     if at < len(parts):
         go_on = partial(read_out, ask, parts, skip, at + 1)
         text, marks = joined("" if at else skip, parts[at]), ring_marks.counting(at + 1)
-        screen = OnScreen(text=without_buttons(parts[at]) or parts[at], a="Next", b="Stop")
+        screen = OnScreen(text=without_buttons(parts[at]) or parts[at], a=_("Next"), b=_("Stop"))
         part = yes_or_no(text, go_on, marks=marks, screen=screen)
         ask(replace(part, timeout=Timeout(BREATH_S, go_on)))

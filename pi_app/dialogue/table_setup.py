@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from pi_app.language.catalogue import ENGLISH
 from pi_app.messages.cues import Manner
 from pi_app.messages.inputs import Device
 
@@ -33,6 +34,9 @@ class TableSetup:
     """As it is at the start. A game asks its `Host` for the present one."""
     speed: float = 1.0
     """Of speech, where 1 is the voice's usual pace."""
+    language: str = ENGLISH
+    asks_language: bool = False
+    """Nobody has chosen one, so a table that has no board yet asks."""
     last_sheet: str | None = None
     """The latest game's scoresheet. It is offered back if it is unfinished."""
     previous_sheet: str | None = None

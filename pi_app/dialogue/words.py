@@ -1,48 +1,55 @@
-"""The catalogue of what both the wizard and the arbiter say."""
+"""What both the wizard and the arbiter say."""
 
 from collections.abc import Iterator
 
+from pi_app.language.text import _, joined
 from pi_app.messages.inputs import Device
 from pi_app.messages.observations import Advice
 
-GREETING = "Hello, I am the arbiter."
-KEEP_YOUR_PLACE = "I will keep your place."
-LAST_REMINDER = f"{KEEP_YOUR_PLACE} Tap a button when you are back."
-JOURNAL_MENDED = "The file of old games was damaged. I have mended it, and nothing is lost."
-JOURNAL_SET_ASIDE = "The file of old games was damaged. I have set it aside. Some play may be lost."
-TOO_SOON = "That tap was too soon."
+GREETING = _("Hello, I am the arbiter.")
+KEEP_YOUR_PLACE = _("I will keep your place.")
+LAST_REMINDER = joined(KEEP_YOUR_PLACE, _("[Tap a button when you are back.]"))
+JOURNAL_MENDED = _("The file of old games was damaged. I have mended it, and nothing is lost.")
+JOURNAL_SET_ASIDE = _(
+    "The file of old games was damaged. I have set it aside. Some play may be lost."
+)
+TOO_SOON = _("That tap was too soon.")
 
-NO_SUCH_CHOICE = "that is not one of the choices: see what is asked"
+NO_SUCH_CHOICE = _("that is not one of the choices: see what is asked")
 
 FAILED = {
-    Device.CAMERA: "The camera is not working. Count each drop with the buttons.",
-    Device.HALLS: "The switches in the spools are not all working. Play goes on.",
-    Device.BUTTONS: "The buttons are not working. I will answer my own questions.",
-    Device.RING: "The ring of lights is not working. Play goes on.",
-    Device.SPEAKER: "The speaker is not working. Play goes on.",
-    Device.JOURNAL: "The game is not being saved. Play goes on, but do not unplug me.",
+    Device.CAMERA: _("The camera is not working. [Count each drop with the buttons.]"),
+    Device.HALLS: _("The switches in the spools are not all working. Play goes on."),
+    Device.BUTTONS: _("The buttons are not working. I will answer my own questions."),
+    Device.RING: _("The ring of lights is not working. Play goes on."),
+    Device.SPEAKER: _("The speaker is not working. Play goes on."),
+    Device.JOURNAL: _("The game is not being saved. Play goes on, but do not unplug me."),
 }
 RETURNED = {
-    Device.CAMERA: "The camera is back.",
-    Device.HALLS: "The switches are back.",
-    Device.BUTTONS: "The buttons are back.",
-    Device.RING: "The ring is back.",
-    Device.SPEAKER: "The speaker is back.",
-    Device.JOURNAL: "The game is saved again.",
+    Device.CAMERA: _("The camera is back."),
+    Device.HALLS: _("The switches are back."),
+    Device.BUTTONS: _("The buttons are back."),
+    Device.RING: _("The ring is back."),
+    Device.SPEAKER: _("The speaker is back."),
+    Device.JOURNAL: _("The game is saved again."),
 }
 ADVICE = {
-    Advice.SPIN_FIRST: "Spin the disk first. That costs no turn.",
-    Advice.BEAD_HIDDEN: "I cannot see the bead. Hands away, please.",
-    Advice.TOO_DARK: "It is too dark for me to see. Turn on a lamp.",
-    Advice.LENS_COVERED: "Something is covering the camera. Please move it.",
-    Advice.MOVED_TOO_FAR: "The board or the camera has moved. Put it back, or hold A to calibrate.",
-    Advice.DISK_UNREADABLE: "I cannot read the disk. Give it more light, or hold A to calibrate.",
-    Advice.SEEING_AGAIN: "I can see again.",
-    Advice.BOARD_FOUND: "I have found the board in its new place.",
-    Advice.SPOOLS_UNSEEN: "I cannot see all the spools. Slide the board under the camera.",
-    Advice.SHOW_TWELVE: "I cannot tell which spool is twelve. Set a marble on it.",
-    Advice.TWELVE_FOUND: "So that is spool twelve. You can take the marble off.",
-    Advice.NEW_BEAD: "That is another bead. I have learned it.",
+    Advice.SPIN_FIRST: _("Spin the disk first. That costs no turn."),
+    Advice.BEAD_HIDDEN: _("I cannot see the bead. Hands away, please."),
+    Advice.TOO_DARK: _("It is too dark for me to see. Turn on a lamp."),
+    Advice.LENS_COVERED: _("Something is covering the camera. Please move it."),
+    Advice.MOVED_TOO_FAR: _(
+        "The board or the camera has moved. Put it back[, or hold A to calibrate]."
+    ),
+    Advice.DISK_UNREADABLE: _(
+        "I cannot read the disk. Give it more light[, or hold A to calibrate]."
+    ),
+    Advice.SEEING_AGAIN: _("I can see again."),
+    Advice.BOARD_FOUND: _("I have found the board in its new place."),
+    Advice.SPOOLS_UNSEEN: _("I cannot see all the spools. Slide the board under the camera."),
+    Advice.SHOW_TWELVE: _("I cannot tell which spool is twelve. Set a marble on it."),
+    Advice.TWELVE_FOUND: _("So that is spool twelve. You can take the marble off."),
+    Advice.NEW_BEAD: _("That is another bead. I have learned it."),
 }
 
 

@@ -15,11 +15,12 @@ from firmware.voice.piper_voice import Piper, why_piper_is_missing
 from pi_app import real_devices
 from pi_app.announce.chimes import chime_sound
 from pi_app.doctor.context import CheckContext, CheckResult, failed, note, ok
+from pi_app.language.text import _, wording_in
 from pi_app.messages.cues import Chime
 
 DRAIN_S = 0.5
 """For the end of a sound to get through the player's buffers."""
-SENTENCE = "Spin the disk, and drop the bead."
+SENTENCE = _("Spin the disk, and drop the bead.")
 
 
 def check_speaker(context: CheckContext) -> Iterator[CheckResult]:
@@ -48,12 +49,13 @@ def check_voice(context: CheckContext) -> Iterator[CheckResult]:
     if reason := _why_silent(context):
         yield note(reason)
         return
-    model = real_devices.piper_model(context.settings, context.folder)
-    if real_devices.wants_piper(context.settings, context.folder):
-        yield from _try_voice(context, "Piper", Piper(model))
-    elif context.settings.sound.voice == "auto" and (reason := why_piper_is_missing(model)):
-        yield note(f"For a better voice than espeak-ng's: {reason}")
-    yield from _try_voice(context, "espeak-ng", Espeak())
+    settings, code = context.settings, context.settings.language_code
+    if model := real_devices.piper_model(settings, context.folder, code):
+        if real_devices.wants_piper(settings, model):
+            yield from _try_voice(context, "Piper", Piper(model, code))
+        elif settings.sound.voice == "auto" and (reason := why_piper_is_missing(model)):
+            yield note(f"For a better voice than espeak-ng's: {reason}")
+    yield from _try_voice(context, "espeak-ng", Espeak(code))
 
 
 def _why_silent(context: CheckContext) -> str | None:
@@ -81,7 +83,7 @@ def _try_voice(context: CheckContext, name: str, synthesiser: Synthesiser) -> It
         with contextlib.closing(synthesiser):
             synthesiser.synthesise("Ready.")  # loading is not counted
             began = context.clock()
-            sound = synthesiser.synthesise(SENTENCE)
+            sound = synthesiser.synthesise(wording_in(context.settings.language_code).put(SENTENCE))
             took = context.clock() - began
     except DeviceError as error:
         yield failed(str(error))

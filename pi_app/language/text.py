@@ -7,6 +7,7 @@ so no record depends on the language, and it can change in the middle of a quest
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import cache
 from typing import Any, Self
 
 from pi_app.language.catalogue import ENGLISH, Language, language
@@ -31,7 +32,7 @@ class Wording:
 
     def put_all(self, shown: Any) -> Any:
         """Return a copy of a dataclass, tuple or mapping, with every `Text` in it put."""
-        if isinstance(shown, str):
+        if isinstance(shown, str) or self is _SOURCE:
             return self.put(shown)
         if isinstance(shown, tuple):
             return tuple(map(self.put_all, shown))
@@ -43,7 +44,12 @@ class Wording:
         return shown
 
 
-_SOURCE = Wording(language(ENGLISH))
+@cache
+def wording_in(code: str) -> Wording:
+    return Wording(language(code))
+
+
+_SOURCE = wording_in(ENGLISH)
 
 
 class Text(str):
@@ -72,6 +78,11 @@ def _(message: str, **fillers: object) -> Text:
     return _translated(message, lambda into: into.find(message), fillers)
 
 
+def N_(message: str) -> str:  # noqa: N802 (gettext's name for it)
+    """Mark a message whose placeholders `_` will fill later."""
+    return message
+
+
 def pgettext(context: str, message: str, **fillers: object) -> Text:
     return _translated(message, lambda into: into.find(message, context), fillers)
 
@@ -88,8 +99,8 @@ def untranslated(template: str, **fillers: object) -> Text:
     return Text(lambda wording: _filled(template, fillers, wording))
 
 
-def joined(*sentences: str) -> Text:
-    return Text(lambda wording: " ".join(filter(None, map(wording.put, sentences))))
+def joined(*texts: str, by: str = " ") -> Text:
+    return Text(lambda wording: by.join(filter(None, map(wording.put, texts))))
 
 
 def capital(text: str) -> Text:

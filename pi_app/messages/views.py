@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from pi_app.language.catalogue import ENGLISH
 from pi_app.messages.observations import Drop
 
 
@@ -152,3 +153,5 @@ class View:
     question: Question = Question()
     menu: tuple[str, ...] = ()
     """The labels of the menu's items, which `Choose` also takes."""
+    language: str = ENGLISH
+    """The language of its words. Names and colours are as the scoresheet has them."""

@@ -8,6 +8,7 @@ from pi_app.games import registry
 from pi_app.games.sheets import quoted, tidy
 from pi_app.journal.events import SavedGame
 from pi_app.journal.store import read_game
+from pi_app.language.text import _
 from pi_app.messages.records import Amendment, GameResumed, GameStruck, PlayerRenamed
 from pi_app.messages.requests import HistoryRequest, RenamePlayer, ResumeGame, StrikeGame
 from pi_app.runtime.history import History
@@ -22,9 +23,13 @@ def decide(request: HistoryRequest, journal: Path) -> Amendment:
         case ResumeGame(number):
             saved, over = _numbered(number, journal)
             if over:
-                raise TimediskError(f"game {number} is over: choose an unfinished one")
+                raise TimediskError(
+                    _("game {number} is over: choose an unfinished one", number=number)
+                )
             if saved.struck:
-                raise TimediskError(f"game {number} is struck out: put it back first")
+                raise TimediskError(
+                    _("game {number} is struck out: put it back first", number=number)
+                )
             return GameResumed(number, saved.scoresheet)
         case StrikeGame(number, struck):
             return GameStruck(_numbered(number, journal)[0].number, struck)
@@ -39,21 +44,34 @@ def _numbered(number: int, journal: Path) -> tuple[SavedGame, bool]:
     saved = read_game(journal, number)
     if saved and (summary := registry.read(saved.scoresheet).summary()).played:
         return saved, summary.over
-    raise TimediskError(f"there is no game {number}: the history lists them")
+    raise TimediskError(_("there is no game {number}: the history lists them", number=number))
 
 
 def _renaming(name: str, new_name: str, past: History) -> PlayerRenamed:
     if not (0 < len(new_name) <= LONGEST_NAME and new_name.isprintable()):
-        why = f"give 1 to {LONGEST_NAME} printable characters"
-        raise TimediskError(f"{quoted(new_name)} cannot be a name: {why}")
+        raise TimediskError(
+            _(
+                "{name} cannot be a name: give 1 to {most} printable characters",
+                name=quoted(new_name),
+                most=LONGEST_NAME,
+            )
+        )
     old, new = name.casefold(), new_name.casefold()
     spellings = []
     for saved, summary in (*past.games, *past.struck):
         if old != new and {old, new} <= {player.casefold() for player in summary.players}:
-            both = f"{quoted(name)} and {quoted(new_name)} both played in game {saved.number}"
-            raise TimediskError(f"{both}, so they are two people: give another name")
+            why = _(
+                "{name} and {other} both played in game {number}, so they are two people: "
+                "give another name",
+                name=quoted(name),
+                other=quoted(new_name),
+                number=saved.number,
+            )
+            raise TimediskError(why)
         own = (spelled for spelled, now in saved.names.items() if now.casefold() == old)
         spellings += [(saved.number, spelled) for spelled in own]
     if not spellings:
-        raise TimediskError(f"nobody called {quoted(name)} has played: the history lists who has")
+        raise TimediskError(
+            _("nobody called {name} has played: the history lists who has", name=quoted(name))
+        )
     return PlayerRenamed(tuple(spellings), new_name)

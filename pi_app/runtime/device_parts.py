@@ -59,9 +59,9 @@ class DeviceParts:
         workers = [Worker(name, part, clock) for name, part in parts.items()]
         return [*workers, *([CameraProcess(open_camera, self._doubts)] if open_camera else [])]
 
-    def prepare_to_say(self, sentences: Callable[[], Iterable[str]]) -> None:
+    def prepare_to_say(self, language: str, sentences: Callable[[], Iterable[str]]) -> None:
         if self._devices.voice:
-            self._devices.voice.prepare(sentences())
+            self._devices.voice.prepare_in(language, sentences())
 
     def close(self) -> None:
         """Blank the ring, free the pins and fall silent, each even if another fails."""

@@ -8,7 +8,7 @@ from firmware.camera import Camera
 from firmware.ring import Ring
 from firmware.sound import Speaker
 from firmware.switches import Switches
-from firmware.voice import Voice
+from firmware.voice import Voices
 from pi_app.messages.inputs import Device, Tick
 from pi_app.messages.part import Message, Part, Posted, earliest, is_due
 from pi_app.switches import Buttons, Halls
@@ -26,7 +26,7 @@ class Devices:
     buttons: Switches | None = None
     ring: Ring | None = None
     speaker: Speaker | None = None
-    voice: Voice | None = None
+    voice: Voices | None = None
     page_may_speak: bool = False
     """A browser says the words that no speaker does, so they take as long as speech."""
     table: Part | None = None

@@ -18,6 +18,7 @@ from pi_app.arbiter import Arbiter, TableSetup, fixed_sentences
 from pi_app.arbiter import words as arbiter_words
 from pi_app.camera.watchers import watch_board
 from pi_app.journal.journal import Journal
+from pi_app.language.text import _
 from pi_app.marbles.sense import MarbleSense
 from pi_app.messages.camera_orders import FrameWatcher
 from pi_app.messages.inbox import stopwatch
@@ -25,6 +26,7 @@ from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned, Notice
 from pi_app.messages.observations import MarbleLearned
 from pi_app.messages.outcomes import (
     Finished,
+    LanguageChanged,
     MannerChanged,
     OfferChanged,
     PhoneInvited,
@@ -45,7 +47,7 @@ from pi_app.messages.requests import (
     ShutDown,
     StrikeGame,
 )
-from pi_app.messages.views import GameView, View
+from pi_app.messages.views import View
 from pi_app.runtime import amendments
 from pi_app.runtime.calibration_mode import CalibrationMode
 from pi_app.runtime.core import Core, TakeCharge
@@ -69,10 +71,10 @@ from pi_app.wizard.words import BUSY
 
 LAST_WORDS_S = 30.0
 """The longest that the end is put off for what is still being said."""
-NOT_CALIBRATED = "I have not learned this board, so the camera is off."
-HOW_TO_CALIBRATE = "To teach me the board of these clips, run time disk calibrate."
-NOT_SAVING = "games cannot be saved just now: see the devices under Set-up"
-NO_PHONE = "This table has no phone page."
+NOT_CALIBRATED = _("I have not learned this board, so the camera is off.")
+HOW_TO_CALIBRATE = _("To teach me the board of these clips, run time disk calibrate.")
+NOT_SAVING = _("games cannot be saved just now: see the devices under Set-up")
+NO_PHONE = _("This table has no phone page.")
 
 log = logging.getLogger(__name__)
 
@@ -131,6 +133,7 @@ class Program:
             volume=sound.volume,
             manner=sound.manner,
             speed=sound.speed,
+            language=self._settings.language_code,
             read_file=folder.read,
         )
         self._calibration_mode: CalibrationMode | None = None
@@ -159,7 +162,7 @@ class Program:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *error: object) -> None:
         self._stack.close()
 
     @property
@@ -201,7 +204,7 @@ class Program:
                 return
             now = stopwatch()
             self._real_time, self._has_page = True, page is not None
-            self._device_parts.prepare_to_say(self._sentences)
+            self._prepare_to_play()
             parts = self._device_parts.background_parts(now, self._listeners)
             parts += [page] if page else []
             first = self._opening()
@@ -227,8 +230,8 @@ class Program:
         return [Notice(NOT_CALIBRATED)] if unused else []
 
     def _start_wizard(self, *, asked_for: bool) -> TakeCharge:
-        if self._real_time and (asked_for or self._layout is None):
-            self._device_parts.prepare_to_say(wizard.fixed_sentences)
+        if asked_for or self._layout is None:
+            self._prepare_to_learn()
         script = wizard.Wizard(
             replace(self._presets, devices=self._devices.meant, told_of=frozenset(self._failed)),
             known=self._layout,
@@ -249,18 +252,34 @@ class Program:
             self._layout = _layout_if_any(self._profile)
         presets = replace(self._presets, greeted=True, told_of=frozenset(self._failed))
         self._play_mode = self._new_play_mode(presets)
-        if self._real_time and self.calibrated:
-            self._device_parts.prepare_to_say(self._sentences)
+        if self.calibrated:
+            self._prepare_to_play()
         return [TakeCharge(self._play_mode), *self._uncalibrated_notice()]
 
-    def _prepare_game_sentences(self, game: GameView) -> None:
+    def _prepare_to_play(self) -> None:
+        if self._real_time:
+            setup = replace(self._setup, language=self._presets.language)
+            self._device_parts.prepare_to_say(setup.language, partial(fixed_sentences, setup))
+
+    def _prepare_to_learn(self) -> None:
+        if self._real_time:
+            code = self._presets.language
+            self._device_parts.prepare_to_say(code, partial(wizard.fixed_sentences, code))
+
+    def _prepare_game_sentences(self, view: View) -> None:
         """Have the voice prepare for names that came from a phone or from a resumed game."""
-        names = (game.title, *(seat.name for seat in game.seats))
+        names = (view.language, view.game.drawing, *(seat.name for seat in view.game.seats))
         if names == self._prepared_names:
             return
         if sentences := self._play_mode.arbiter.sentences_of_the_game():
             self._prepared_names = names
-            self._device_parts.prepare_to_say(lambda: sentences)
+            self._device_parts.prepare_to_say(view.language, lambda: sentences)
+
+    def _change_language(self, code: str) -> None:
+        self._presets = replace(self._presets, language=code, asks_language=False)
+        self._prepare_to_play()
+        if self._in_the_wizard:
+            self._prepare_to_learn()
 
     def _answer(self, request: ProgramRequest) -> list[Message | TakeCharge]:
         match request:
@@ -314,11 +333,20 @@ class Program:
             case MarbleLearned():
                 self._layout = _layout_if_any(self._profile) or self._layout
             case View(game) if self._real_time and game.seats:
-                self._prepare_game_sentences(game)
+                self._prepare_game_sentences(message)
             case DeviceFailed(device):
                 self._failed.add(device)
             case DeviceReturned(device):
                 self._failed.discard(device)
+            case _:
+                self._keep_setting(message)
+        return []
+
+    def _keep_setting(self, message: Message) -> None:
+        """Keep a changed setting for the next mode that takes charge."""
+        match message:
+            case LanguageChanged(code):
+                self._change_language(code)
             case VolumeChanged(level):
                 self._presets = replace(self._presets, volume=level)
             case MannerChanged(manner):
@@ -328,7 +356,6 @@ class Program:
             case OfferChanged(name, offered):
                 others = tuple(game for game in self._presets.games if game != name)
                 self._presets = replace(self._presets, games=(*others, name) if offered else others)
-        return []
 
     def _done(self, now: float, until: Callable[[], bool]) -> bool:
         if self._end_by == math.inf and (self._finished or until()):
@@ -352,7 +379,7 @@ class Program:
             games_played=self._journal.games_played,
         )
         arbiter = Arbiter(setup)
-        self._sentences = partial(fixed_sentences, setup)
+        self._setup = setup
         return PlayMode(arbiter, MarbleSense(layout.hall_spools), make_watcher)
 
     def _watcher(self) -> Callable[[Camera], FrameWatcher] | None:

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from firmware.errors import DeviceError
 from firmware.ring import DARK, Colour
 from firmware.sound import Sound, Speaker
-from firmware.voice import Voice
+from firmware.voice import Voices
 from pi_app.announce.palette import colour_of
+from pi_app.language.catalogue import ENGLISH
 
 PER_LETTER_S = 0.06
 """About 170 words a minute."""
@@ -57,7 +58,8 @@ class SimulatedSpeaker:
 class SimulatedVoice:
     """A voice whose silences last as long as speech would. A `real` one speaks, if it works."""
 
-    def __init__(self, real: Voice | None = None) -> None:
+    def __init__(self, real: Voices | None = None) -> None:
+        self.language = ENGLISH
         self._real = real
         self._speed = 1.0
 
@@ -73,6 +75,15 @@ class SimulatedVoice:
         self._speed = speed
         if self._real:
             self._real.set_speed(speed)
+
+    def set_language(self, code: str) -> None:
+        self.language = code
+        if self._real:
+            self._real.set_language(code)
+
+    def prepare_in(self, code: str, sentences: Iterable[str]) -> None:
+        if self._real:
+            self._real.prepare_in(code, sentences)
 
     def prepare(self, sentences: Iterable[str], *, soon: bool = False) -> None:
         if self._real:

@@ -7,6 +7,7 @@ from typing import Protocol
 from pi_app.messages.part import Message
 from pi_app.settings import Settings
 from pi_app.sim.announcers import SimulatedRing, SimulatedSpeaker, SimulatedVoice
+from pi_app.sim.phrasebook import in_english
 from pi_app.sim.table import Table
 from pi_app.sim.wiring import Wiring
 
@@ -77,5 +78,6 @@ class Parlour:
             sound = self.speaker.played.popleft()
             self._silent_from = now + (sound.seconds if sound else 0)
             if sound:
+                understood = in_english(sound.caption, self.voice.language)
                 for people in self.people:
-                    people.hear(sound.caption)
+                    people.hear(understood)

@@ -20,7 +20,7 @@ TARGETS = (8, 9, 10, 11, 12, 12)
 """In steps. Far ones make the longer rounds."""
 MENU_ITEMS = (
     "Say it again|The score|Enter a|Take a break|How to play|New game|Volume|Phone address"
-    "|Somebody is|Calibrate|Shut down|Leave the menu"
+    "|Somebody is|Language|Calibrate|Shut down|Leave the menu"
 )
 NAMES = "|".join((*MARBLES, r"Player \d", "Time"))
 WRONG_REMEDIES = r"Had .* stood|Was that not a turn|Drop again|Was an earlier call|Leave it as it"

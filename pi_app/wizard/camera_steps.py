@@ -5,9 +5,10 @@ from itertools import cycle
 
 from calibration.layout import Numbering
 from firmware.camera import Optics
-from pi_app.dialogue.phrasing import YES_OR_NO, joined
+from pi_app.dialogue.phrasing import YES_OR_NO
 from pi_app.dialogue.prompts import OnScreen
 from pi_app.dialogue.ring_marks import asking_about
+from pi_app.language.text import _, joined
 from pi_app.messages import calibration_tasks
 from pi_app.messages.calibration_progress import BEAD_STEPS, SPOOL_STEPS
 from pi_app.messages.calibration_tasks import Fault, Mistake, Task, TaskDone, TaskResult
@@ -107,7 +108,7 @@ class CameraSteps:
 
     def one_marble(self) -> ScriptSteps[None]:
         """Learn and name one marble, which replaces any known marble of the same name."""
-        screen = replace(GO_BACK, a="No more marbles")
+        screen = replace(GO_BACK, a=_("No more marbles"))
         ask = Ask(words.MARBLE_ON_TWELVE, step_marks.MARBLE, assumed=Button.A, screen=screen)
         unlike: tuple[str, ...] = ()
         while True:
@@ -183,7 +184,7 @@ class CameraSteps:
         # Somebody slow and a camera that points elsewhere look alike, so the players must tell.
         can_tap = self._context.works(Device.BUTTONS)
         hint = words.TAP_IF_SPUN if can_tap else words.LOOK_IF_SPUN
-        again = Ask(joined(text, hint), step_marks.SPIN, screen=OnScreen(a="I have spun it"))
+        again = Ask(joined(text, hint), step_marks.SPIN, screen=OnScreen(a=_("I have spun it")))
         while True:
             match (yield ask):
                 case calibration_tasks.DiskTurning():
@@ -219,7 +220,7 @@ class CameraSteps:
                     return event
                 case Mistake(fault, redo=None) if fault is not Fault.CANNOT_SAVE:
                     moved = fault is Fault.MOVED
-                    screen = replace(usual, a="Start again") if moved else usual
+                    screen = replace(usual, a=_("Start again")) if moved else usual
                     ask = replace(ask, text=words.mistake(event), chime=Chime.BAD, screen=screen)
                     context.show(step_marks.fault(fault))
                 case Mistake():
@@ -301,5 +302,5 @@ class CameraSteps:
 
 def _advising(mistake: Mistake) -> Ask:
     text = joined(words.mistake(mistake), words.BEAR_IT if mistake.bearable else "")
-    screen = OnScreen(a="Go on as it is" if mistake.bearable else "Try again")
+    screen = OnScreen(a=_("Go on as it is") if mistake.bearable else _("Try again"))
     return Ask(text, step_marks.fault(mistake.fault), Chime.BAD, screen=screen)

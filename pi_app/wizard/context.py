@@ -12,18 +12,20 @@ from typing import TypeVar
 from calibration.layout import Layout
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.prompts import YES_NO, OnScreen
+from pi_app.language.text import _
 from pi_app.messages.calibration_progress import Progress
 from pi_app.messages.calibration_tasks import Mistake, Task, TaskResult
 from pi_app.messages.camera_orders import TaskOrder
 from pi_app.messages.cues import Chime, Layer
 from pi_app.messages.inputs import Button, Device, DeviceReturned, HallsFelt
+from pi_app.messages.outcomes import LanguageChanged
 from pi_app.messages.part import Message
 from pi_app.wizard import step_marks, words
 
 FAULT_SHOWN_S = 4.0
 """This is long enough to count a fault's lights."""
-GO_BACK = OnScreen(b="Go back")
-SKIP_OR_GO_BACK = OnScreen(a="Skip it", b="Go back")
+GO_BACK = OnScreen(b=_("Go back"))
+SKIP_OR_GO_BACK = OnScreen(a=_("Skip it"), b=_("Go back"))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,6 +40,8 @@ class Ask:
     eager: bool = False
     """Taps count before the words have begun, and a quick second B counts too."""
     screen: OnScreen = field(default_factory=OnScreen)
+    language: str | None = None
+    """The language to ask in, if it is not the table's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +54,7 @@ class Adopted:
     """The profile that `Adopt` asked for has been saved."""
 
 
-ScriptEvent = Button | TaskResult | Silence | HallsFelt | DeviceReturned | Adopted
+ScriptEvent = Button | TaskResult | Silence | HallsFelt | DeviceReturned | Adopted | LanguageChanged
 _Result = TypeVar("_Result")
 ScriptSteps = Generator[Ask, ScriptEvent, _Result]
 
@@ -117,6 +121,7 @@ class WizardContext:
         """The device that the current step cannot do without."""
         self.works = conversation.devices.works
         self.say = conversation.say
+        self.set_language = conversation.set_language
         self.orders: list[Message | StoreOrder] = []
         self.send = self.orders.append
         self._conversation = conversation

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from calibration.layout import Layout
-from pi_app.dialogue.phrasing import joined
 from pi_app.dialogue.prompts import OnScreen
+from pi_app.language.text import Text, _, joined
 from pi_app.messages import calibration_tasks
 from pi_app.messages.calibration_progress import BEAD_STEPS, CAMERA_STEPS, EVERYTHING, Progress
 from pi_app.messages.calibration_tasks import Fault, Mistake, TaskDone
@@ -28,6 +28,7 @@ from pi_app.wizard.context import (
     wait_for,
     yes,
 )
+from pi_app.wizard.language_step import choose_language
 
 LOST_LOOKS = 5  # half a second apart: whoever plugged it in may still be leaning over the board
 PUT_BACK_S = 20.0
@@ -43,9 +44,11 @@ class Script:
         self._camera = CameraSteps(context)
         self._unfinished = unfinished
 
-    def power_on(self) -> ScriptSteps[None]:
+    def power_on(self, *, asks_language: bool) -> ScriptSteps[None]:
         """Learn the board if it has to be learned."""
         known = self._context.known
+        if asks_language and not known:
+            yield from choose_language(self._context)
         needs_learning = self._is_lost if known and known.picture_size else self._has_camera
         try:
             if known and not (yield from needs_learning()):
@@ -84,7 +87,7 @@ class Script:
             self._context.say(words.OTHER_CAMERA if fault is Fault.OTHER_CAMERA else "")
             return fault is not None
         text = joined(words.BOARD_MOVED, words.PLAY_BLIND)
-        screen = OnScreen(a="Learn it again", b="Play as it is")
+        screen = OnScreen(a=_("Learn it again"), b=_("Play as it is"))
         ask = Ask(text, step_marks.fault(fault), Chime.BAD, seconds=PUT_BACK_S, screen=screen)
         event = yield from wait_for(ask, TaskDone | Button | Silence)
         self._context.say(words.PICTURE_MENDED if isinstance(event, TaskDone) else "")
@@ -172,11 +175,12 @@ class Script:
             topics[words.TOPIC_SWITCHES] = ("switches",)
         if context.works(Device.RING):
             topics[words.TOPIC_RING] = ("ring",)
-        choices, index, preamble = [*topics, words.TOPIC_NOTHING], 0, words.WHAT_TO_LEARN
+        choices, index = [*topics, words.TOPIC_NOTHING], 0
+        preamble: str = words.WHAT_TO_LEARN
         while True:
             text = joined(preamble, choices[index])
             screen = OnScreen(
-                text="What shall I learn?", a=choices[index].rstrip("."), b="Something else"
+                text=_("What shall I learn?"), a=_as_label(choices[index]), b=_("Something else")
             )
             ask = Ask(text, step_marks.topic(index), assumed=Button.A, eager=True, screen=screen)
             if (yield from wait_for(ask, Button)) is Button.A:
@@ -266,7 +270,7 @@ class Script:
                 plan = self._possible(context.progress.plan)
                 context.save_progress(Progress.begin(plan, context.known))
                 return True
-            screen = OnScreen(a="Stop for now")
+            screen = OnScreen(a=_("Stop for now"))
             ask = Ask(words.CAMERA_LOST, step_marks.CONFIRM_STOP, assumed=Button.A, screen=screen)
             while not context.works(Device.CAMERA):
                 if (yield ask) is Button.A:
@@ -274,3 +278,7 @@ class Script:
         except Held:
             return False
         return True
+
+
+def _as_label(sentence: str) -> Text:
+    return Text(lambda wording: wording.put(sentence).rstrip("."))

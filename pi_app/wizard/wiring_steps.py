@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from pi_app.dialogue.phrasing import joined
 from pi_app.dialogue.prompts import OnScreen
+from pi_app.language.text import _, joined
 from pi_app.messages.calibration_progress import SPOOLS
 from pi_app.messages.cues import Chime, OrientRing
 from pi_app.messages.inputs import Button, HallsFelt
@@ -26,7 +26,9 @@ SEATED_S = 0.6  # a marble that only brushes a spool is gone sooner
 
 def ring(context: WizardContext) -> ScriptSteps[None]:
     twelve, step = context.progress.layout.ring_twelve, max(context.pixels / MOST_RING_STEPS, 1)
-    screen = OnScreen(text="Is the ring's light at twelve o'clock?", a="It is", b="Move it on")
+    screen = OnScreen(
+        text=_("Is the ring's light at twelve o'clock?"), a=_("It is"), b=_("Move it on")
+    )
     ask = Ask(
         words.RING_TWELVE, step_marks.RING_TWELVE, assumed=Button.A, eager=True, screen=screen
     )
@@ -83,7 +85,9 @@ def switches(context: WizardContext) -> ScriptSteps[None]:
             text = joined(words.not_felt(spool), words.marble_on(spool), words.SKIP)
         elif index < 2:
             text = joined(text, words.NO_SWITCHES if untried else words.SKIP)
-        screen = replace(SKIP_OR_GO_BACK, a="There are no switches") if untried else SKIP_OR_GO_BACK
+        screen = (
+            replace(SKIP_OR_GO_BACK, a=_("There are no switches")) if untried else SKIP_OR_GO_BACK
+        )
         ask = Ask(text, step_marks.marble_on(spool), seconds=UNFELT_S, screen=screen)
         answer = yield from _seated(context, ask)
         if answer is Button.A and untried:

@@ -10,13 +10,14 @@ from pi_app.dialogue.phrasing import distinct_sentences
 from pi_app.dialogue.presses import PressHandler
 from pi_app.dialogue.prompts import Prompt, Timeout
 from pi_app.dialogue.table_setup import TableSetup
+from pi_app.language.text import wording_in
 from pi_app.messages import inputs
 from pi_app.messages.calibration_progress import PICTURE_STEPS, Progress
 from pi_app.messages.calibration_tasks import TaskReport
 from pi_app.messages.inputs import Button, Device
-from pi_app.messages.outcomes import Refused, WizardFinished
+from pi_app.messages.outcomes import LanguageChanged, Refused, WizardFinished
 from pi_app.messages.part import Message, Output
-from pi_app.messages.requests import Action, Answer, Choose, ModeRequest
+from pi_app.messages.requests import Action, Answer, Choose, ModeRequest, SetLanguage
 from pi_app.messages.views import GameView, View, WizardStep
 from pi_app.wizard import context, step_marks, words
 from pi_app.wizard.context import Ask, SaveResult, ScriptEvent, StoreOrder, WizardContext
@@ -26,9 +27,9 @@ PACING = Pacing(unanswerable_s=15.0, after_hold_s=0.0, taps_interrupt=False)
 """With the buttons dead, a question waits long enough for a marble to be swapped."""
 
 
-def fixed_sentences() -> Iterable[str]:
+def fixed_sentences(language: str) -> Iterable[str]:
     """Return the sentences that a voice should make ahead of time, the most urgent first."""
-    return distinct_sentences((common_words.GREETING, *words.fixed_texts()))
+    return distinct_sentences((common_words.GREETING, *words.fixed_texts()), wording_in(language))
 
 
 class Wizard:
@@ -46,7 +47,9 @@ class Wizard:
         self._presses = PressHandler(self._conversation)
         self._context = WizardContext(self._conversation, known, ring_pixels)
         script = Script(self._context, unfinished)
-        self._script = script.asked_for() if asked_for else script.power_on()
+        self._script = (
+            script.asked_for() if asked_for else script.power_on(asks_language=setup.asks_language)
+        )
         self._ask: Ask | None = None
         self._leaving = False
 
@@ -90,12 +93,10 @@ class Wizard:
                 self._presses.press(message, prompt, partial(self._resume, context.Held()))
             case Answer(button):
                 self._resume(button)
-            case Choose(label) if answer := prompt.buttons().get(label):
-                answer()
-            case Choose(words.STOP_LEARNING):
-                self._resume(context.Held())
-            case Choose():
-                self._conversation.send(Refused(common_words.NO_SUCH_CHOICE))
+            case Choose(label):
+                self._choose(label, prompt)
+            case SetLanguage(code) if code == self._conversation.translator.language:
+                self._resume(LanguageChanged(code))
             case TaskReport(task_order, result) if task_order == self._context.task_order.number:
                 self._resume(result)
             case inputs.HallsFelt(channels):
@@ -110,7 +111,17 @@ class Wizard:
             case inputs.DeviceReturned(Device.CAMERA):
                 self._resume(message)
 
+    def _choose(self, label: str, prompt: Prompt) -> None:
+        buttons = prompt.buttons()
+        buttons[words.STOP_LEARNING] = partial(self._resume, context.Held())
+        if answer := self._conversation.translator.chosen(buttons, label):
+            answer()
+        else:
+            self._conversation.send(Refused(common_words.NO_SUCH_CHOICE))
+
     def _resume(self, event: ScriptEvent | context.Interruption | None) -> None:
+        translator = self._conversation.translator
+        translator.instead = None
         try:
             if isinstance(event, context.Interruption):
                 ask = self._script.throw(event)
@@ -122,6 +133,7 @@ class Wizard:
             self._leaving = True
             self._conversation.withdraw_prompt()
             return
+        translator.instead = ask.language
         if ask is not self._ask:
             self._ask = ask
             self._conversation.clear()

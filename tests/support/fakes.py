@@ -100,9 +100,14 @@ class QuickVoice(Unpluggable):
     def set_speed(self, speed):
         self.speed = speed
 
+    def set_language(self, code):
+        self.language = code
+
     def prepare(self, sentences, *, soon=False):
-        if not soon:
-            self.made_ahead.append(list(sentences))
+        pass
+
+    def prepare_in(self, code, sentences):
+        self.made_ahead.append(list(sentences))
 
 
 class Listener:

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 
 from pi_app.dialogue import ring_marks
-from pi_app.dialogue.phrasing import joined
 from pi_app.dialogue.prompts import Callback, Choice, DropPolicy, OnScreen, Prompt, yes_or_no
 from pi_app.games.ficlets import display, model, rules, screen, words
 from pi_app.games.ficlets.board import Role
@@ -18,6 +17,7 @@ from pi_app.games.ficlets.heading import Dice
 from pi_app.games.ficlets.model import FACES, LEAST_PRICE, ROLLING, Offer, Phase
 from pi_app.games.ficlets.scoresheet import Scoresheet
 from pi_app.games.protocol import Host
+from pi_app.language.text import joined
 from pi_app.messages.cues import Manner, Mark
 from pi_app.messages.views import GameView
 

@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 
 from pi_app.dialogue import ring_marks
-from pi_app.dialogue.phrasing import YES_OR_NO, joined
+from pi_app.dialogue.phrasing import YES_OR_NO
 from pi_app.dialogue.prompts import (
     Choice,
     DropPolicy,
@@ -24,6 +24,7 @@ from pi_app.games.ficlets.board_file import MOST_BYTES, edition, read_board, tex
 from pi_app.games.ficlets.heading import NAME, Dice, Terms, seated
 from pi_app.games.ficlets.scoresheet import Scoresheet
 from pi_app.games.protocol import Host, RuleError
+from pi_app.language.text import joined
 from pi_app.messages.cues import Mark
 from pi_app.messages.views import GameView
 
@@ -102,7 +103,7 @@ class GameSetup:
         if self._to_offer:
             role = self._to_offer[0]
             take, leave = partial(self._seat, taken=True), partial(self._seat, taken=False)
-            text = joined(words.anybody_for(role), YES_OR_NO * (role == Role.OWNER))
+            text = joined(words.anybody_for(role), YES_OR_NO if role == Role.OWNER else "")
             assumed = leave if self._names else take
             return yes_or_no(text, take, leave, marks=display.choosing(role), assumed=assumed)
         if self._dice is None:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from pi_app.dialogue.phrasing import joined
 from pi_app.games.ficlets import companion, model, notation, rules, words
 from pi_app.games.ficlets.board import Role
 from pi_app.games.ficlets.heading import Terms, read_heading, write_heading
 from pi_app.games.ficlets.model import ROLLING, Event, Outcome, Phase, State
 from pi_app.games.protocol import UNDO, LineUp, Move, RuleError, Score, Summary
 from pi_app.games.sheets import play_through, quoted, split_lines, tidy
+from pi_app.language.text import joined
 from pi_app.messages.observations import Drop
 from pi_app.messages.views import SeatChoice
 

@@ -1,4 +1,4 @@
-"""All that Ficlets says.
+"""All that Ficlets says, which is always English.
 
 The voice is plain: no jokes, no exclamations, and no praise for a sale, a capture or a win. It
 speaks of people and enslaved people, and names the role that acts, never the person who plays it.
@@ -7,11 +7,13 @@ A sum has a sentence of its own where it can, since a voice makes and keeps whol
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from pi_app.dialogue.phrasing import YES_OR_NO, capital, drop_name, joined, listed, number
+from pi_app.dialogue.phrasing import YES_OR_NO, drop_name, listed, number
 from pi_app.games.ficlets import model
 from pi_app.games.ficlets.board import Card, PaperBoard, Role
 from pi_app.games.ficlets.heading import Dice
 from pi_app.games.ficlets.model import Event, Help, Offer, Outcome, Phase, State
+from pi_app.language.names import player
+from pi_app.language.text import capital, joined, untranslated
 
 TITLE = "Ficlets"
 COMPANION = "Companion"
@@ -38,11 +40,11 @@ HOW_TO_PLAY = (
     "The first to reach their last corner wins. I keep the money and the cards. "
     "You move the pieces, and mine too.",
 )
-SKIP_THE_RULES = "Tap B to skip this."
-WANT_THE_RULES = f"Shall I explain the game? {YES_OR_NO}"
+SKIP_THE_RULES = untranslated("[Tap B to skip this.]")
+WANT_THE_RULES = joined("Shall I explain the game?", YES_OR_NO)
 NOBODY_PLAYS = "Somebody must take a role."
-PLAY_THE_DEFAULT = f"Play on the default board instead? {YES_OR_NO}"
-MEND_THE_BOARD = "Mend the board file, then tap A. Or hold A for the menu."
+PLAY_THE_DEFAULT = joined("Play on the default board instead?", YES_OR_NO)
+MEND_THE_BOARD = untranslated("[Mend the board file, then tap A. Or hold A for the menu.]")
 WHICH_DICE = {
     Dice.DISK: "Will you use the disk for dice?",
     Dice.TABLE: "Will you use real dice?",
@@ -50,17 +52,19 @@ WHICH_DICE = {
 }
 DICE_LABELS = {Dice.DISK: "The disk", Dice.TABLE: "Real dice", Dice.COMPANION: "The companion's"}
 PIECES_TO_START = "Set each piece on its start, just below the top left corner."
-COUNT_THE_DIE = "Tap B that many times, then A."
-COUNT_THE_DROP = "Count it with B, then tap A."
-COUNT_HELP = "Tap A if that is right, or B to count on. Hold B to cancel."
-OR_LET_THEM_GO = "Or tap A to let them go."
-ROLL_OR_LET_THEM_GO = "Tap A to roll, or B to let them go."
-TAP_TO_ROLL = "Tap A, and I will roll."
-FEWER = "Tap A to confirm, or B for fewer."
-DEARER = "Tap A to confirm, or B to add 100 dollars."
-ACCEPT_OR_REFUSE = "Tap A to accept, or B to refuse."
-GAME_OVER = "The game is over. Tap A to play again, or hold A for the menu."
-GAME_OVER_AND_OFF = "The game is over. Tap A for another game, or hold A for the menu."
+COUNT_THE_DIE = untranslated("[Tap B that many times, then A.]")
+COUNT_THE_DROP = untranslated("[Count it with B, then tap A.]")
+COUNT_HELP = untranslated("[Tap A if that is right, or B to count on. Hold B to cancel.]")
+OR_LET_THEM_GO = untranslated("[Or tap A to let them go.]")
+ROLL_OR_LET_THEM_GO = untranslated("[Tap A to roll, or B to let them go.]")
+TAP_TO_ROLL = untranslated("[Tap A, and I will roll.]")
+FEWER = untranslated("[Tap A to confirm, or B for fewer.]")
+DEARER = untranslated("[Tap A to confirm, or B to add 100 dollars.]")
+ACCEPT_OR_REFUSE = untranslated("[Tap A to accept, or B to refuse.]")
+GAME_OVER = untranslated("The game is over. [Tap A to play again, or hold A for the menu.]")
+GAME_OVER_AND_OFF = untranslated(
+    "The game is over. [Tap A for another game, or hold A for the menu.]"
+)
 MENU_RULES = "How to play."
 MENU_DICE = "Change the dice."
 
@@ -100,7 +104,11 @@ def anybody_for(role: Role) -> str:
 
 
 def cast(names: Mapping[Role, str]) -> str:
-    taken = (f"{names[role]} plays the {name(role)}." for role in Role if role in names)
+    taken = (
+        untranslated("{name} plays the {role}.", name=player(names[role]), role=name(role))
+        for role in Role
+        if role in names
+    )
     rest = [f"the {name(role)}" for role in Role if role not in names]
     return joined(*taken, f"I play {listed(rest)}." if rest else "")
 
@@ -121,7 +129,7 @@ def counted_face(face: int) -> str:
 
 
 def make_an_offer(seller: Role, holds: int) -> str:
-    return f"{name(seller)}, you hold {people(holds)}. Will you make an offer? {YES_OR_NO}"
+    return joined(f"{name(seller)}, you hold {people(holds)}. Will you make an offer?", YES_OR_NO)
 
 
 def offer_of(count: int) -> str:
@@ -209,7 +217,7 @@ def card_effects(card: Card) -> str:
 
 def fixed_texts(board: PaperBoard) -> Iterator[str]:
     """Yield the texts that are known before anybody plays, for a voice to make ahead of time."""
-    yield from (text for key, text in globals().items() if key.isupper() and type(text) is str)
+    yield from (text for key, text in globals().items() if key.isupper() and isinstance(text, str))
     yield from (*WHICH_DICE.values(), *map(anybody_for, Role), *HOW_TO_PLAY)
     for role in Role:
         for drop in range(1, 13):

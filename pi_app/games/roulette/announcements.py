@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pi_app.dialogue.phrasing import joined
 from pi_app.games.roulette import narration, words
 from pi_app.games.roulette.model import (
     GameDecided,
@@ -21,6 +20,7 @@ from pi_app.games.roulette.model import (
 )
 from pi_app.games.roulette.scoresheet import Scoresheet
 from pi_app.games.roulette.wit import Wit
+from pi_app.language.text import joined
 from pi_app.messages.cues import Chime
 
 

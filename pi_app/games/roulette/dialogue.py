@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from pi_app.dialogue import ring_marks
-from pi_app.dialogue.phrasing import YES_OR_NO, joined
+from pi_app.dialogue.phrasing import YES_OR_NO
 from pi_app.dialogue.prompts import (
     Callback,
     Choice,
@@ -35,6 +35,7 @@ from pi_app.games.roulette.scoresheet import Scoresheet
 from pi_app.games.roulette.seating import Seating
 from pi_app.games.roulette.targets import TargetChooser
 from pi_app.games.roulette.wit import Wit
+from pi_app.language.text import _, joined
 from pi_app.messages.cues import Chime, Manner, Mark
 from pi_app.messages.views import GameView
 
@@ -111,7 +112,7 @@ class RouletteDialogue:
         state = self._sheet.now
         tired = Choice(words.MENU_TIRED, self._ask_if_tired)
         explain = Choice(
-            words.MENU_RULES, partial(explain_the_game, self._host), label="Explain the game"
+            words.MENU_RULES, partial(explain_the_game, self._host), label=_("Explain the game")
         )
         if state.phase == Phase.TARGET:
             return [tired], [*self._seating.menu(), explain]
@@ -241,7 +242,7 @@ class RouletteDialogue:
     def _stand(self, seat: int) -> None:
         state = self._sheet.now
         if state.phase == Phase.ORDER:
-            refusal = words.NO_STANDING_YET
+            refusal: str = words.NO_STANDING_YET
         elif reason := rules.must_drop(state, seat):
             refusal = words.may_not_stand(self._sheet.now.names[seat], reason)
         elif self._sheet.terms.is_time(seat):
@@ -285,7 +286,7 @@ class RouletteDialogue:
 
         return Prompt(
             text=words.REMATCH_BRIEFLY if self._brief else words.REMATCH,
-            screen=OnScreen(text="The game is over.", a="Rematch"),
+            screen=OnScreen(text=_("The game is over."), a=_("Rematch")),
             reminder=words.REMATCH,
             marks=ring_marks.YES_OR_NO,
             on_a=rematch,

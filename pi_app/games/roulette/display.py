@@ -157,7 +157,7 @@ def view(sheet: Scoresheet, setup: TableSetup) -> GameView:
         for seat, (name, colour) in enumerate(zip(state.names, colours(sheet.marbles), strict=True))
     )
     return GameView(
-        title=words.title(terms) + words.round_note(terms, state),
+        title=words.title_in_play(terms, state),
         seats=seats,
         spools=tuple(terms.spool_at(place) for place in ALL_ROUND),
         target=state.target or None,

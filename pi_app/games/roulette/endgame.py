@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from pi_app.dialogue.phrasing import joined
 from pi_app.dialogue.prompts import (
     Callback,
     Choice,
@@ -17,6 +16,7 @@ from pi_app.games.protocol import Host
 from pi_app.games.roulette import display, words
 from pi_app.games.roulette.model import Toss
 from pi_app.games.roulette.scoresheet import Scoresheet
+from pi_app.language.text import _, joined
 
 
 class Endgame:
@@ -36,14 +36,14 @@ class Endgame:
             marks=display.risking(display.colours(self._sheet.marbles)[seat]),
             drops=DropPolicy.IGNORED,
             assumed=decline,
-            screen=OnScreen(a="Risk it", b="Keep the win"),
+            screen=OnScreen(a=_("Risk it"), b=_("Keep the win")),
         )
 
     def _tossing(self, seat: int) -> Prompt:
         # A label cannot be misheard, so a screen's answer is not read back.
         results = (
-            Choice("", self._playing(toss), label=f"{toss.capitalize()} the toss")
-            for toss in (Toss.WON, Toss.LOST)
+            Choice("", self._playing(Toss.WON), label=_("Won the toss")),
+            Choice("", self._playing(Toss.LOST), label=_("Lost the toss")),
         )
         return yes_or_no(
             words.TOSS_IT,
@@ -52,7 +52,7 @@ class Endgame:
             marks=display.TOSSING,
             drops=DropPolicy.IGNORED,
             assumed=self._playing(Toss.DECLINED),
-            screen=OnScreen(choices=tuple(results)),
+            screen=OnScreen(choices=results),
         )
 
     def _read_back(self, seat: int, toss: Toss) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
-from pi_app.dialogue.phrasing import capital
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games.protocol import RuleError
 from pi_app.games.roulette import words
@@ -12,6 +11,7 @@ from pi_app.games.roulette.heading import NEWEST_FORMAT, is_colour, read_heading
 from pi_app.games.roulette.model import FULL_TABLE, TIME
 from pi_app.games.roulette.notation import ROUNDS, check_name, fold
 from pi_app.games.sheets import SheetError, split_lines
+from pi_app.language.text import capital
 
 SPARE_COLOURS = ("red", "blue", "green", "yellow", "purple", "orange")
 

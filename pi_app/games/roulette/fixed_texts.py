@@ -37,7 +37,7 @@ def fixed_texts(names: Sequence[str]) -> Iterator[str]:
             yield words.turn(name, to_go)
             yield from (words.needs(name, to_go, or_stands=stands) for stands in (False, True))
         yield from (words.back_to(terms, name, steps) for steps in range(SPOOLS))
-        yield from (wording.format(name) for wording in narration.WORDINGS)
+        yield from narration.wordings(name)
     for name, text in vars(words).items():
         if name.isupper() and isinstance(text, str):
             yield text

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from pi_app.dialogue.phrasing import joined
 from pi_app.dialogue.prompts import (
     Callback,
     Choice,
@@ -24,6 +23,7 @@ from pi_app.games.roulette.model import FULL_TABLE, PLAYER_COUNTS, SHORT_GAME_RO
 from pi_app.games.roulette.notation import FIVE_PLAYERS, ROUNDS
 from pi_app.games.roulette.scoresheet import Scoresheet
 from pi_app.games.sheets import tidy
+from pi_app.language.text import _, joined
 from pi_app.messages.cues import Chime, Mark, Pattern
 from pi_app.messages.views import GameView, SeatView
 
@@ -124,7 +124,7 @@ class GameSetup:
             return self._how_many()
         joining = Prompt(
             text=words.WHO_PLAYS,
-            screen=OnScreen(a="Count the players"),
+            screen=OnScreen(a=_("Count the players")),
             marks=(Mark((len(self._seats) + 1,), "white", Pattern.BLINK),),
             on_a=self._next,
             on_b=self._remove_last,
@@ -134,7 +134,7 @@ class GameSetup:
         if not self._seats:
             reminder = joined(words.WHO_PLAYS, words.OR_COUNT_PLAYERS)
             return replace(joining, reminder=reminder, on_a=partial(self._count, 0))
-        screen = OnScreen(text="Next marble?", a="Start", b="Take the last one out")
+        screen = OnScreen(text=_("Next marble?"), a=_("Start"), b=_("Take the last one out"))
         return replace(joining, text=words.NEXT_MARBLE, screen=screen, assumed=self._next)
 
     def _how_many(self) -> Prompt:
@@ -146,7 +146,7 @@ class GameSetup:
         counts = (Choice("", partial(seat, n), label=str(n)) for n in range(1, FULL_TABLE + 1))
         return Prompt(
             text=words.players_counted(count) if count else words.HOW_MANY,
-            screen=OnScreen(text="How many play?", choices=tuple(counts)),
+            screen=OnScreen(text=_("How many play?"), choices=tuple(counts)),
             reminder=joined(words.players_counted(count) if count else "", words.HOW_MANY),
             marks=(Mark((count + 1,), "white", Pattern.BLINK),),
             on_a=self._next if count else None,
@@ -208,7 +208,7 @@ class GameSetup:
             self._settings |= {ROUNDS: str(SHORT_GAME_ROUNDS), "broke": "plays-on"}
             self._next()
 
-        screen = OnScreen(a="Eight rounds", b="To the last beast")
+        screen = OnScreen(a=_("Eight rounds"), b=_("To the last beast"))
         return yes_or_no(
             words.WHICH_LENGTH,
             short,
@@ -220,7 +220,7 @@ class GameSetup:
 
     def _which_game(self) -> Prompt:
         one, two = self._choose("game", "1"), self._choose("game", "2")
-        screen = OnScreen(a="Game One", b="Game Two, with the Endgame")
+        screen = OnScreen(a=_("Game One"), b=_("Game Two, with the Endgame"))
         return yes_or_no(
             words.WHICH_GAME, one, two, marks=display.WHICH_GAME, assumed=one, screen=screen
         )

@@ -9,6 +9,7 @@ from pi_app.games.protocol import RuleError
 from pi_app.games.roulette.model import Terms
 from pi_app.games.roulette.notation import ROUNDS, SETTINGS, Notation, check_players, fold
 from pi_app.games.sheets import SheetError, format_line, quoted
+from pi_app.language.text import _ as gettext
 
 NEWEST_FORMAT = 2
 """Format 2 adds `rounds`, `joins` and `leaves`. A sheet without them is written as format 1."""
@@ -56,7 +57,7 @@ def agree(players: Sequence[str], settings: Mapping[str, str]) -> Terms:
     switches = {_field(k): _switch(k, value) for k, value in settings.items() if k != ROUNDS}
     rounds = _rounds(settings[ROUNDS]) if ROUNDS in settings else None
     if rounds and ROUNDS in map(fold, players):
-        raise RuleError(f'nobody begins a short game with the name "{ROUNDS}": use another')
+        raise RuleError(gettext('nobody begins a short game with the name "rounds": use another'))
     return Terms(tuple(players), rounds=rounds, **switches)
 
 

@@ -3,9 +3,10 @@
 A call is always a plain name and a plain number. Only the words round it vary.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 
-from pi_app.dialogue.phrasing import a_drop, capital, counted, drop_name, joined, listed, number
+from pi_app.dialogue.phrasing import a_drop, number, players
 from pi_app.games.roulette import words
 from pi_app.games.roulette.model import (
     BEASTS,
@@ -29,25 +30,37 @@ from pi_app.games.roulette.model import (
     TurnLost,
     WentOut,
 )
+from pi_app.language.names import player
+from pi_app.language.text import N_, _, joined, ngettext
 from pi_app.messages.observations import Drop
 
 Pick = Callable[[Sequence[str]], str]
 """Chooses one of several wordings."""
 
-_FIVER = ("Sudden Death.", "Time is up.", "Struck out.", "Gone before your time.")
-_TOO_FAR = ("Too far.", "Overshot.", "Past it.")
-_ON_THE_TARGET = ("On the target!", "On the dot!", "Right on time!")
-_SWAP = ("Time runs backward for {}.", "The clock turns back for {}.", "Bad timing for {}.")
-_ROUND_WON = ("{} wins the round.", "Round to {}.", "{} takes the round.")
-_ALL_OUT = ("Everybody is out.", "Time has taken you all.", "Nobody is left.")
-_ALL_TWELVE = ("All twelve beasts!", "The whole menagerie!", "Every last beast!")
-_CONFIRMED = ("The universe confirms it.", "The universe agrees.", "It was always to be so.")
-_ABANDON = ("Extreme Abandon!", "The universe thinks not!", "The beasts stampede!")
-WORDINGS = (
-    *(*_FIVER, *_TOO_FAR, *_ON_THE_TARGET, *_SWAP, *_ROUND_WON),
-    *(*_ALL_OUT, *_ALL_TWELVE, *_CONFIRMED, *_ABANDON),
+_FIVER = (_("Sudden Death."), _("Time is up."), _("Struck out."), _("Gone before your time."))
+_TOO_FAR = (_("Too far."), _("Overshot."), _("Past it."))
+_ON_THE_TARGET = (_("On the target!"), _("On the dot!"), _("Right on time!"))
+_ALL_OUT = (_("Everybody is out."), _("Time has taken you all."), _("Nobody is left."))
+_ALL_TWELVE = (_("All twelve beasts!"), _("The whole menagerie!"), _("Every last beast!"))
+_CONFIRMED = (
+    _("The universe confirms it."),
+    _("The universe agrees."),
+    _("It was always to be so."),
 )
-"""All that a `Pick` is offered. Braces stand for a name."""
+_ABANDON = (_("Extreme Abandon!"), _("The universe thinks not!"), _("The beasts stampede!"))
+_SWAP = (
+    N_("Time runs backward for {name}."),
+    N_("The clock turns back for {name}."),
+    N_("Bad timing for {name}."),
+)
+_ROUND_WON = (N_("{name} wins the round."), N_("Round to {name}."), N_("{name} takes the round."))
+
+
+def wordings(name: str) -> Iterator[str]:
+    """Yield all that a `Pick` may choose about a player."""
+    yield from (*_FIVER, *_TOO_FAR, *_ON_THE_TARGET)
+    yield from (_(wording, name=player(name)) for wording in (*_SWAP, *_ROUND_WON))
+    yield from (*_ALL_OUT, *_ALL_TWELVE, *_CONFIRMED, *_ABANDON)
 
 
 def plainest(wordings: Sequence[str]) -> str:
@@ -91,80 +104,93 @@ def _briefly(terms: Terms, after: State, outcome: Outcome, pick: Pick) -> str:
         case TurnLost(seat, drop):
             return _call(names[seat], drop)
         case RoundEnded(None):
-            return "The round is a tie."
+            return _("The round is a tie.")
         case RoundEnded(int(winner)):
-            return pick(_ROUND_WON).format(names[winner])
+            return _(pick(_ROUND_WON), name=player(names[winner]))
         case PlayStopped():
             return ""  # the players have just said so themselves
     return in_full(names, [outcome], pick)
 
 
 def _call(name: str, drop: Drop) -> str:
-    return f"{name}, {drop_name(drop) if isinstance(drop, int) else a_drop(drop)}."
+    if isinstance(drop, int):
+        # Translators: The call of a drop, heard more often than anything else.
+        return _("{name}, {number}.", name=player(name), number=number(drop))
+    return _("{name}, {drop}.", name=player(name), drop=a_drop(drop))
 
 
 def _of_play(names: Sequence[str], outcome: Outcome, pick: Pick) -> str:
     match outcome:
         case RoundOpened(spool, steps, sitting_out):
-            absent = (f"{names[seat]} sits out." for seat in sitting_out)
+            absent = (_("{name} sits out.", name=player(names[seat])) for seat in sitting_out)
             return joined(words.target_is(spool, steps), *absent)
         case Drew(seat, drop):
             return _call(names[seat], drop)
         case DrawTied(seats):
-            return f"{listed(names[seat] for seat in seats)} are tied."
+            return _("{names} are tied.", names=players(names[seat] for seat in seats))
         case OrderDrawn(order):
-            return f"The order is {', then '.join(names[seat] for seat in order)}."
+            in_order: list[str] = [player(names[seat]) for seat in order]
+            return _("The order is {order}.", order=reduce(_then, in_order))
         case Moved(seat, start, end, to_go, displaced):
             swap = "" if displaced is None else _swap(names[displaced], end - start, start, pick)
-            there = f"{capital(number(to_go))} to go." if to_go else pick(_ON_THE_TARGET)
+            left = ngettext("One to go.", "{count} to go.", to_go, count=number(to_go))
+            there = left if to_go else pick(_ON_THE_TARGET)
             return joined(_call(names[seat], end - start), there, swap)
         case WentOut(seat, dropped):
             return _sudden_death(names[seat], dropped, pick)
         case TurnLost(seat, drop):
-            fate = "The bead has fled." if drop == "spill" else "It is not on a number."
-            return f"{_call(names[seat], drop)} {fate} The turn is lost."
+            fate = _("The bead has fled.") if drop == "spill" else _("It is not on a number.")
+            return joined(_call(names[seat], drop), fate, _("The turn is lost."))
         case Stood(seat):
-            return f"{names[seat]} stands."
+            return _("{name} stands.", name=player(names[seat]))
     return ""
 
 
-def _swap(name: str, steps_back: int, end: int, pick: Pick) -> str:
-    where = counted(steps_back, "step") if end else "to the start"
-    return f"{pick(_SWAP).format(name)} Go back {where}."
+def _then(order: str, name: str) -> str:
+    return _("{order}, then {name}", order=order, name=name)
+
+
+def _swap(name: str, steps: int, end: int, pick: Pick) -> str:
+    back = ngettext("Go back one step.", "Go back {count} steps.", steps, count=number(steps))
+    return joined(_(pick(_SWAP), name=player(name)), back if end else _("Go back to the start."))
 
 
 def _sudden_death(name: str, dropped: int | None, pick: Pick) -> str:
     if dropped == FIVER:
-        return f"{name}, a fiver! {pick(_FIVER)}"
-    too_far = f"{name}, too far." if dropped is None else f"{_call(name, dropped)} Too far."
-    return f"{too_far} Sudden Death."
+        # Translators: A fiver is a five, which puts the player out.
+        return joined(_("{name}, a fiver!", name=player(name)), pick(_FIVER))
+    if dropped is None:
+        return joined(_("{name}, too far.", name=player(name)), _("Sudden Death."))
+    return joined(_call(name, dropped), _("Too far."), _("Sudden Death."))
 
 
 def _of_ends(names: Sequence[str], outcome: Outcome, pick: Pick, payments: bool) -> str:
     match outcome:
         case RoundEnded(None, _, by_standing):
-            why = "All stand at the start." if by_standing else pick(_ALL_OUT)
-            return f"{why} The round is a tie. The beasts stay put."
+            why = _("All stand at the start.") if by_standing else pick(_ALL_OUT)
+            return joined(why, _("The round is a tie."), _("The beasts stay put."))
         case RoundEnded(int(winner), payers, by_standing):
             return joined(
-                "All stand." if by_standing else "",
-                pick(_ROUND_WON).format(names[winner]),
+                _("All stand.") if by_standing else "",
+                _(pick(_ROUND_WON), name=player(names[winner])),
                 _payment([names[seat] for seat in payers], names[winner]) if payments else "",
             )
         case PlayStopped(round_void):
-            return joined("Everybody is tired.", words.ROUND_IS_VOID if round_void else "")
+            return joined(_("Everybody is tired."), words.ROUND_IS_VOID if round_void else "")
         case GameDecided(None):
-            return "No herd is the largest. The game ends with no winner."
+            return _("No herd is the largest. The game ends with no winner.")
         case GameDecided(int(winner), beasts):
-            herd = pick(_ALL_TWELVE) if beasts == BEASTS else "The largest herd has it."
-            return f"{herd} {names[winner]} wins the game."
+            herd = pick(_ALL_TWELVE) if beasts == BEASTS else _("The largest herd has it.")
+            return joined(herd, _("{name} wins the game.", name=player(names[winner])))
         case Tossed(seat, Toss.WON):
-            return f"{names[seat]} wins the toss. {pick(_CONFIRMED)}"
+            return joined(_("{name} wins the toss.", name=player(names[seat])), pick(_CONFIRMED))
         case Tossed(seat, Toss.DECLINED):
-            return f"{names[seat]} leaves the dollar alone. The win stands."
+            # Translators: The Endgame is the toss of a silver dollar.
+            return _("{name} leaves the dollar alone. The win stands.", name=player(names[seat]))
         case Tossed(seat, _, dealt):
-            deal = f"All twelve beasts are dealt anew. {_shares(names, dealt)}" if payments else ""
-            return joined(f"{names[seat]} loses the toss.", pick(_ABANDON), deal)
+            lost = _("{name} loses the toss.", name=player(names[seat]))
+            deal = joined(_("All twelve beasts are dealt anew."), _shares(names, dealt))
+            return joined(lost, pick(_ABANDON), deal if payments else "")
     return ""
 
 
@@ -180,10 +206,16 @@ def _of_seats(names: Sequence[str], outcome: Outcome, payments: bool) -> str:
 
 
 def _shares(names: Sequence[str], dealt: Sequence[int]) -> str:
-    return joined(*(f"{name} gets {number(n)}." for name, n in zip(names, dealt, strict=True) if n))
+    shares = (
+        # Translators: It counts beasts.
+        ngettext("{name} gets one.", "{name} gets {count}.", n, name=player(name), count=number(n))
+        for name, n in zip(names, dealt, strict=True)
+        if n
+    )
+    return joined(*shares)
 
 
 def _payment(payers: Sequence[str], winner: str) -> str:
     if len(payers) > 1:
-        return f"{listed(payers)} each give {winner} a beast."
+        return _("{names} each give {name} a beast.", names=players(payers), name=player(winner))
     return words.gives(payers[0], winner, 1) if payers else ""

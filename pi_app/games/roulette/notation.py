@@ -20,6 +20,7 @@ from pi_app.games.roulette.model import (
     Toss,
 )
 from pi_app.games.sheets import normalized, quoted, tidy
+from pi_app.language.text import _
 from pi_app.messages.observations import Drop
 from pi_app.plain_text import TO_PLAIN
 
@@ -69,21 +70,33 @@ def check_players(names: Sequence[str]) -> None:
         key = fold(name)
         check_name(name)
         if key in taken:
-            raise RuleError(f"two players are called {quoted(name)}: give each a different name")
+            raise RuleError(
+                _("two players are called {name}: give each a different name", name=quoted(name))
+            )
         taken.add(key)
     if taken == {fold(TIME)}:
-        raise RuleError(f"a lone player plays against {TIME}: use another name")
+        raise RuleError(_("a lone player plays against Time: use another name"))
 
 
 def check_name(name: str) -> None:
     """Raise `RuleError` unless a scoresheet can hold this name."""
     key = fold(name)
     if len(name) > LONGEST_NAME:
-        raise RuleError(f"{quoted(name)} is too long: a name has {LONGEST_NAME} letters at most")
+        raise RuleError(
+            _(
+                "{name} is too long: a name has {most} letters at most",
+                name=quoted(name),
+                most=LONGEST_NAME,
+            )
+        )
     if not key or name != tidy(name) or any(_is_unwritable(char) for char in name):
-        raise RuleError(f"{quoted(name)} cannot be written as a name: use letters and spaces")
+        raise RuleError(
+            _("{name} cannot be written as a name: use letters and spaces", name=quoted(name))
+        )
     if key in _OWN_WORDS:
-        raise RuleError(f"{quoted(name)} is one of the scoresheet's words: use another name")
+        raise RuleError(
+            _("{name} is one of the scoresheet's words: use another name", name=quoted(name))
+        )
 
 
 def joining_line(name: str, marble: str | None) -> str:

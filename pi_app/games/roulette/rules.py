@@ -35,6 +35,8 @@ from pi_app.games.roulette.model import (
     TurnLost,
     WentOut,
 )
+from pi_app.language.names import player
+from pi_app.language.text import _
 
 Ruling = tuple[State, tuple[Outcome, ...]]
 
@@ -79,19 +81,27 @@ def play(terms: Terms, state: State, event: Event) -> Ruling:
             return _join(state, name)
         case _, Leaves(name) if may_leave(terms, state) and name in state.names:
             return _leave(state, name)
-    raise RuleError(f"{_objection(terms, state, event)}: expected {expected(state)}")
+    objection = _objection(terms, state, event)
+    raise RuleError(
+        _("{objection}: expected {expected}", objection=objection, expected=expected(state))
+    )
 
 
 def expected(state: State) -> str:
     """Return what may come next, in the scoresheet's words."""
     if state.to_play is None:
-        return '"undo" or nothing' if state.phase == Phase.OVER else 'a target, like "target 7"'
-    name = state.names[state.to_play]
+        # Translators: What stands in quotes is a line of a scoresheet, which is always English.
+        return (
+            _('"undo" or nothing') if state.phase == Phase.OVER else _('a target, like "target 7"')
+        )
+    name = player(state.names[state.to_play])
     if state.phase == Phase.TOSS:
-        return f'{name}\'s "toss won", "toss lost" or "toss declined"'
+        return _('{name}\'s "toss won", "toss lost" or "toss declined"', name=name)
     if state.phase == Phase.ORDER:
-        return f"{name}'s drop for the order of play"
-    return f"{name}'s drop or stand" if may_stand(state) else f"{name}'s drop"
+        return _("{name}'s drop for the order of play", name=name)
+    if may_stand(state):
+        return _("{name}'s drop or stand", name=name)
+    return _("{name}'s drop", name=name)
 
 
 def must_drop(state: State, seat: int) -> MustDrop | None:
@@ -137,30 +147,30 @@ def _owed_drop(state: State, seat: int) -> MustDrop | None:
 def _objection(terms: Terms, state: State, event: Event) -> str:
     match state.phase, event:
         case Phase.OVER, _:
-            return "the game is over"
+            return _("the game is over")
         case Phase.TOSS, _:
-            return "the Endgame comes first"
+            return _("the Endgame comes first")
         case _, Joins() | Leaves():
             return _objection_to_seating(terms, state, event)
         case _, Toss():
-            return "no toss is due"
+            return _("no toss is due")
         case _, Target():
-            return "this round already has its target"
+            return _("this round already has its target")
         case Phase.TARGET, _:
-            return "this round has no target yet"
+            return _("this round has no target yet")
         case _, Dropped(seat) | Stood(seat) if seat != state.to_play:
-            return f"it is not {state.names[seat]}'s turn"
-    return "nobody may stand while the order is drawn"
+            return _("it is not {name}'s turn", name=player(state.names[seat]))
+    return _("nobody may stand while the order is drawn")
 
 
 def _objection_to_seating(terms: Terms, state: State, event: Joins | Leaves) -> str:
     if terms.solo:
-        return "nobody joins or leaves a lone player's game"
+        return _("nobody joins or leaves a lone player's game")
     if isinstance(event, Leaves):
-        return f"{event.name} is not playing"
+        return _("{name} is not playing", name=player(event.name))
     if event.name in state.names:
-        return f"{event.name} is playing already"
-    return "players join between rounds" if _has_room(terms, state) else "six is a full table"
+        return _("{name} is playing already", name=player(event.name))
+    return _("players join between rounds") if _has_room(terms, state) else _("six is a full table")
 
 
 def _open_round(terms: Terms, state: State, spool: int) -> Ruling:
@@ -316,7 +326,7 @@ def _toss(terms: Terms, state: State, toss: Toss) -> Ruling:
 def _join(state: State, name: str) -> Ruling:
     herds, seat = list(state.herds), len(state.names)
     share = BEASTS // (seat + 1)
-    for _ in range(share):
+    for _beast in range(share):
         herds[herds.index(max(herds))] -= 1
     given = tuple(had - has for had, has in zip(state.herds, herds, strict=True))
     order = (*state.order, seat) if state.order else ()
@@ -328,7 +338,7 @@ def _leave(state: State, name: str) -> Ruling:
     gone = state.names.index(name)
     kept = state.herds[:gone] + state.herds[gone + 1 :]
     herds = list(kept)
-    for _ in range(state.herds[gone]):
+    for _beast in range(state.herds[gone]):
         herds[herds.index(min(herds))] += 1
     dealt = tuple(has - had for had, has in zip(kept, herds, strict=True))
     departed = Departed(name, dealt, round_void=state.phase != Phase.TARGET)

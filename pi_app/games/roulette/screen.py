@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pi_app.dialogue.phrasing import DROPS
+from pi_app.dialogue.phrasing import DROPS, key_label
 from pi_app.dialogue.ring_marks import ALL_ROUND
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games.protocol import LineUp, RuleError
@@ -24,21 +24,23 @@ from pi_app.games.roulette.model import (
 from pi_app.games.roulette.notation import ROUNDS, check_players, joining_line
 from pi_app.games.roulette.scoresheet import Scoresheet
 from pi_app.games.sheets import quoted, tidy
+from pi_app.language.names import marble, player
+from pi_app.language.text import _, joined
 from pi_app.messages.views import EventButton, Form, Option, SeatChoice
 
 _OPTIONS = {
     ROUNDS: (
-        "How long",
-        (str(SHORT_GAME_ROUNDS), "A short game: eight rounds, and nobody sits out"),
-        ("", "To the last beast"),
+        _("How long"),
+        (str(SHORT_GAME_ROUNDS), _("A short game: eight rounds, and nobody sits out")),
+        ("", _("To the last beast")),
     ),
-    "game": ("Game", ("1", "Game One"), ("2", "Game Two, with the Endgame")),
-    "order": ("Order of play", ("once", "Drawn once"), ("each-round", "Drawn each round")),
-    "broke": ("With no beasts", ("sits-out", "You sit out"), ("plays-on", "You play on")),
+    "game": (_("Game"), ("1", _("Game One")), ("2", _("Game Two, with the Endgame"))),
+    "order": (_("Order of play"), ("once", _("Drawn once")), ("each-round", _("Drawn each round"))),
+    "broke": (_("With no beasts"), ("sits-out", _("You sit out")), ("plays-on", _("You play on"))),
     "numbering": (
-        "The spools' numbers run",
-        ("counterclockwise", "Counterclockwise"),
-        ("clockwise", "Clockwise"),
+        _("The spools' numbers run"),
+        ("counterclockwise", _("Counterclockwise")),
+        ("clockwise", _("Clockwise")),
     ),
 }
 _UNLESS = {"broke": ROUNDS}
@@ -49,17 +51,17 @@ def offers(sheet: Scoresheet) -> Iterator[EventButton]:
     seat = state.to_play
     if state.phase == Phase.TARGET:
         for spool in ALL_ROUND:
-            yield EventButton(str(spool), write(Target(spool)), "Target spool")
+            yield EventButton(str(spool), write(Target(spool)), _("Target spool"))
     elif seat is not None and state.phase != Phase.TOSS:
-        name = state.names[seat]
+        name = player(state.names[seat])
+        group = _("{name}'s drop", name=name)
         for drop in DROPS:
-            yield EventButton(str(drop).capitalize(), write(Dropped(seat, drop)), f"{name}'s drop")
+            yield EventButton(key_label(drop), write(Dropped(seat, drop)), group)
         if rules.may_stand(state) and not sheet.terms.is_time(seat):
-            yield EventButton(f"{name} stands", write(Stood(seat)))
+            yield EventButton(_("{name} stands", name=name), write(Stood(seat)))
     if state.phase not in (Phase.TOSS, Phase.OVER):
-        void = "" if state.phase == Phase.TARGET else "This round would not count. "
-        confirm = f"{void}Stop here, and let the largest herd win?"
-        yield EventButton("We are tired", write(Tired()), confirm=confirm)
+        confirm = _warned(state, words.CONFIRM_TIRED)
+        yield EventButton(_("We are tired"), write(Tired()), confirm=confirm)
 
 
 def seating(sheet: Scoresheet, setup: TableSetup) -> Iterator[EventButton]:
@@ -68,12 +70,18 @@ def seating(sheet: Scoresheet, setup: TableSetup) -> Iterator[EventButton]:
         for colour in _colours(setup):
             if colour not in sheet.marbles and is_colour(colour):
                 name = sheet.player_of(colour) or family.name_for(setup, colour, state.names)
-                yield EventButton(f"Join with {colour}", joining_line(name, colour), name=name)
+                # Translators: The colour is that of a marble.
+                label = _("Join with {colour}", colour=marble(colour))
+                yield EventButton(label, joining_line(name, colour), name=name)
     if rules.may_leave(sheet.terms, state):
-        void = "" if state.phase == Phase.TARGET else "This round would not count. "
         for name in state.names:
-            confirm = f"{void}Share out {name}'s beasts?"
-            yield EventButton(f"{name} leaves", sheet.notation.write(Leaves(name)), confirm=confirm)
+            label = _("{name} leaves", name=player(name))
+            confirm = _warned(state, _("Share out {name}'s beasts?", name=player(name)))
+            yield EventButton(label, sheet.notation.write(Leaves(name)), confirm=confirm)
+
+
+def _warned(state: State, question: str) -> str:
+    return joined("" if state.phase == Phase.TARGET else _("This round would not count."), question)
 
 
 def chances(terms: Terms, state: State) -> dict[str, list[int]]:
@@ -82,7 +90,7 @@ def chances(terms: Terms, state: State) -> dict[str, list[int]]:
         return {}
     numbers: dict[str, list[int]] = {"land": [], "move": [], "out": []}
     for number in ALL_ROUND:
-        _, (outcome, *_) = rules.play(terms, state, Dropped(seat, number))
+        outcome = rules.play(terms, state, Dropped(seat, number))[1][0]
         lands = state.left[seat] + number == state.target
         numbers["out" if isinstance(outcome, WentOut) else "land" if lands else "move"] += [number]
     return numbers
@@ -107,7 +115,7 @@ def form(setup: TableSetup, last: LineUp, people: Sequence[str]) -> Form:
 
 def _option(key: str, usual: str | None) -> Option:
     label, first, second = _OPTIONS[key]
-    default, _ = second if usual == second[0] else first
+    default = second[0] if usual == second[0] else first[0]
     return Option(key, label, (first, second), default, _UNLESS.get(key, ""))
 
 
@@ -122,7 +130,11 @@ def heading(seats: Sequence[SeatChoice], options: Mapping[str, str]) -> str:
         if not is_colour(colour):
             raise RuleError(f"{quoted(colour)} is no colour: choose one from the list")
         if colours.count(colour) > 1:
-            raise RuleError(f"two marbles are {colour}: give each player a different colour")
+            why = _(
+                "two marbles are {colour}: give each player a different colour",
+                colour=marble(colour),
+            )
+            raise RuleError(why)
     names = [tidy(seat.name) or tidy(seat.colour).capitalize() for seat in seats]
     settings = dict(options)
     if ROUNDS not in options:

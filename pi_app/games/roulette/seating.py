@@ -11,6 +11,8 @@ from pi_app.games.roulette.marbles import MISPLACED_S, MarbleChecker
 from pi_app.games.roulette.model import FULL_TABLE, Leaves, Phase
 from pi_app.games.roulette.notation import joining_line
 from pi_app.games.roulette.scoresheet import Scoresheet
+from pi_app.language.names import player
+from pi_app.language.text import _
 from pi_app.messages.cues import Chime
 
 
@@ -78,7 +80,7 @@ class Seating:
         items = [Choice(words.MENU_LEAVING, self._ask_who_leaves)]
         if self._has_room:
             is_later = self._sheet.now.phase != Phase.TARGET  # or else the view has the seats
-            label = "Join at the next round" if is_later else ""
+            label = _("Join at the next round") if is_later else ""
             items.append(Choice(words.MENU_JOINING, partial(self._welcome, None), label=label))
         return items
 
@@ -146,10 +148,13 @@ class Seating:
         state, write = self._sheet.now, self._sheet.notation.write
         choices = [
             Choice(
-                words.is_leaving(name), partial(self._host.play, write(Leaves(name))), marks, name
+                words.is_leaving(name),
+                partial(self._host.play, write(Leaves(name))),
+                marks,
+                player(name),
             )
             for name, marks in zip(state.names, display.seats(self._sheet.marbles), strict=True)
         ]
-        stay = Choice(words.ALL_STAY, nothing, ring_marks.YES_OR_NO, "Everybody stays")
+        stay = Choice(words.ALL_STAY, nothing, ring_marks.YES_OR_NO, _("Everybody stays"))
         void = "" if state.phase == Phase.TARGET else words.ROUND_WOULD_BE_VOID
-        self._host.choose([*choices, stay], void, title="Who is leaving?")
+        self._host.choose([*choices, stay], void, title=_("Who is leaving?"))

@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 
 from pi_app.dialogue import ring_marks
-from pi_app.dialogue.phrasing import YES_OR_NO, joined
+from pi_app.dialogue.phrasing import YES_OR_NO
 from pi_app.dialogue.prompts import Callback, DropPolicy, OnScreen, Prompt, Timeout, yes_or_no
 from pi_app.games.protocol import Host
 from pi_app.games.roulette import display, rules, words
@@ -14,6 +14,7 @@ from pi_app.games.roulette.marbles import MarbleChecker, await_colour
 from pi_app.games.roulette.model import SPOOLS, Phase, Target
 from pi_app.games.roulette.scoresheet import Scoresheet
 from pi_app.games.roulette.seating import Seating
+from pi_app.language.text import _, joined
 from pi_app.messages.observations import Drop
 
 UNDECIDED_S = 10.0
@@ -74,7 +75,7 @@ class TargetChooser:
             text=joined(self._which_round(brief), asked if practised or brief else in_full),
             screen=OnScreen(
                 text=joined(self._which_round(brief), words.CHOOSE_TARGET),
-                a=f"Spool {last} again" if last else "Choose for us",
+                a=_("Spool {number} again", number=last) if last else _("Choose for us"),
             ),
             reminder=in_full,
             marks=ring_marks.WAITING,
@@ -128,14 +129,16 @@ class TargetChooser:
         in_full = words.propose_target(spool, steps, brief=False)
         question = replace(
             yes_or_no(joined(in_full, YES_OR_NO), take, assumed=take),
-            screen=OnScreen(text=in_full, a=f"Play to spool {spool}", b="Another target"),
+            screen=OnScreen(
+                text=in_full, a=_("Play to spool {number}", number=spool), b=_("Another target")
+            ),
             marks=display.proposed_target(steps),
             on_marble=partial(self._note_marble, proposed=spool),
             on_entry=self._take_entry,
         )
         if not self._host.sees:
             return question
-        opened, _ = rules.play(terms, self._sheet.now, Target(spool))
+        opened = rules.play(terms, self._sheet.now, Target(spool))[0]
         assert opened.to_play is not None
         first, drawing = opened.names[opened.to_play], opened.phase == Phase.ORDER
         begin = words.drop_for_order(first) if drawing else words.starts(first)

@@ -6,16 +6,17 @@ from random import Random
 
 from pi_app.games.roulette.model import FIVER, RoundEnded, State, WentOut
 from pi_app.games.roulette.scoresheet import Entry, Scoresheet
+from pi_app.language.text import _
 
 STREAK = 3
 """Two wins in a row happen too often to be worth a word."""
 BRINK = 1
 """A player with no more beasts than this is one round from having none."""
 
-ON_A_STREAK = ("Three in a row.", "Thrice running.", "Like clockwork.")
-STILL_ON_IT = ("The streak goes on.", "Yet again.", "Is that bead tame?")
-COMEBACK = ("Back from the brink.", "The beasts come home.", "Time heals all.")
-NEAR_THING = ("By a whisker.", "One tick decided it.", "That was close.")
+ON_A_STREAK = (_("Three in a row."), _("Thrice running."), _("Like clockwork."))
+STILL_ON_IT = (_("The streak goes on."), _("Yet again."), _("Is that bead tame?"))
+COMEBACK = (_("Back from the brink."), _("The beasts come home."), _("Time heals all."))
+NEAR_THING = (_("By a whisker."), _("One tick decided it."), _("That was close."))
 REMARKS = (*ON_A_STREAK, *STILL_ON_IT, *COMEBACK, *NEAR_THING)
 
 
@@ -55,6 +56,6 @@ def _was_near(before: State, entry: Entry) -> bool:
         case (WentOut(seat, int(number)), _) if number != FIVER:
             return before.left[seat] + number == before.target + 1
         case (_, RoundEnded(by_standing=True)):
-            *_, second, first = sorted(before.left.values())
+            second, first = sorted(before.left.values())[-2:]
             return first - second == 1
     return False

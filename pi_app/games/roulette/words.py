@@ -1,4 +1,4 @@
-"""The catalogue: all that this game says, but for the narration of its events.
+"""All that this game says, but for the narration of its events.
 
 A voice makes speech a sentence at a time and keeps it, so sentences are short, and a call
 opens with one from a small set.
@@ -6,20 +6,10 @@ opens with one from a small set.
 
 from collections.abc import Mapping, Sequence
 
-from pi_app.dialogue.phrasing import (
-    YES_OR_NO,
-    a_drop,
-    capital,
-    counted,
-    drop_name,
-    joined,
-    listed,
-    number,
-)
+from pi_app.dialogue.phrasing import YES_OR_NO, a_drop, drop_name, number, players
 from pi_app.games.roulette import rules
 from pi_app.games.roulette.model import (
     BEASTS,
-    SPOOLS,
     Dropped,
     Event,
     Joins,
@@ -32,31 +22,40 @@ from pi_app.games.roulette.model import (
     Tired,
     Toss,
 )
+from pi_app.language.names import marble, player
+from pi_app.language.text import _, joined, ngettext, untranslated
 from pi_app.messages.observations import Drop
 
-TITLE = "Roulette on the Back Side of Time"
+TITLE = _("Roulette on the Back Side of Time")
 
 # Setting up
 
-WHO_PLAYS = "Who plays? One at a time, round the table, set your marble on a spool."
-OR_COUNT_PLAYERS = "Or tap A to count the players instead."
-NEXT_MARBLE = "Next marble, or tap A to start."
-HOW_MANY = "How many play? Tap B once for each player, then A."
-TABLE_FULL = "Six is a full table."
-WHICH_LENGTH = "How long? Tap A for a short game, of eight rounds. Tap B to play to the last beast."
-WHICH_GAME = "Which game? Tap A for Game One. Tap B for Game Two, with the Endgame."
-WHICH_NUMBERING = f"Do the numbers on the spools run clockwise? {YES_OR_NO}"
-WANT_THE_RULES = f"Shall I explain the game? {YES_OR_NO}"
-SKIP_THE_RULES = "Tap B to cut me short."
+WHO_PLAYS = _("Who plays? One at a time, round the table, set your marble on a spool.")
+OR_COUNT_PLAYERS = _("[Or tap A to count the players instead.]")
+NEXT_MARBLE = _("Next marble[, or tap A to start].")
+HOW_MANY = _("How many play? [Tap B once for each player, then A.]")
+TABLE_FULL = _("Six is a full table.")
+WHICH_LENGTH = _(
+    "How long? [Tap A for a short game, of eight rounds. Tap B to play to the last beast.]"
+)
+WHICH_GAME = _("Which game? [Tap A for Game One. Tap B for Game Two, with the Endgame.]")
+WHICH_NUMBERING = joined(_("Do the numbers on the spools run clockwise?"), YES_OR_NO)
+WANT_THE_RULES = joined(_("Shall I explain the game?"), YES_OR_NO)
+SKIP_THE_RULES = _("[Tap B to cut me short.]")
 HOW_TO_PLAY = (
-    "Each round has a target spool. Marbles start beside twelve, and go counterclockwise.",
-    "On your turn, spin the disk and drop the bead. Your marble goes that many steps.",
-    "Go past the target and you are out. Drop a five and you are out. That is Sudden Death.",
-    "Land on a marble, and it goes back to where you were. Miss the numbers, and you lose a turn.",
-    "When you are near enough, tap A to stand. If all stand, the nearest wins. So does the last "
-    "one in. The winner takes a beast from each of the others.",
-    "Win all twelve beasts, or have the most when the rounds run out or everybody is tired.",
-    "If I call a drop wrongly, tap B. Hold B to undo. Hold A for the menu.",
+    _("Each round has a target spool. Marbles start beside twelve, and go counterclockwise."),
+    _("On your turn, spin the disk and drop the bead. Your marble goes that many steps."),
+    _("Go past the target and you are out. Drop a five and you are out. That is Sudden Death."),
+    _(
+        "Land on a marble, and it goes back to where you were. "
+        "Miss the numbers, and you lose a turn."
+    ),
+    _(
+        "When you are near enough, [tap A to ]stand. If all stand, the nearest wins. So does the "
+        "last one in. The winner takes a beast from each of the others."
+    ),
+    _("Win all twelve beasts, or have the most when the rounds run out or everybody is tired."),
+    _("[If I call a drop wrongly, tap B. Hold B to undo. Hold A for the menu.]"),
 )
 
 
@@ -65,110 +64,118 @@ def numbered_player(place: int) -> str:
 
 
 def joins(name: str) -> str:
-    return f"{name} joins."
+    return _("{name} joins.", name=player(name))
 
 
 def renamed(numbered: str, name: str) -> str:
-    return f"{numbered} is {name}."
+    return _("{name} is {other}.", name=player(numbered), other=player(name))
 
 
 def leaves(name: str) -> str:
-    return f"{name} leaves."
+    return _("{name} leaves.", name=player(name))
 
 
 def colour_taken(colour: str) -> str:
-    return f"{capital(colour)} is taken. Choose another colour."
+    return _("{name} is taken. Choose another colour.", name=player(colour.capitalize()))
 
 
 def joins_next_round(name: str) -> str:
-    return f"{name} joins at the next round."
+    return _("{name} joins at the next round.", name=player(name))
 
 
 def is_leaving(name: str) -> str:
-    return f"Is {name} leaving?"
+    return _("Is {name} leaving?", name=player(name))
 
 
 def seated_again(name: str) -> str:
-    return f"{name} is back in the game."
+    return _("{name} is back in the game.", name=player(name))
 
 
 def unseated(name: str) -> str:
-    return f"{name} is not in the game."
+    return _("{name} is not in the game.", name=player(name))
 
 
 def offer_marble(name: str, colour: str) -> str:
-    return f"Is {name} playing with the {colour} marble now? {YES_OR_NO}"
+    question = _(
+        "Is {name} playing with the {colour} marble now?", name=player(name), colour=marble(colour)
+    )
+    return joined(question, YES_OR_NO)
 
 
 def marble_adopted(name: str, colour: str) -> str:
-    return f"{name} has the {colour} marble."
+    return _("{name} has the {colour} marble.", name=player(name), colour=marble(colour))
 
 
 def players_counted(count: int) -> str:
-    return f"{capital(counted(count, 'player'))}."
+    return ngettext("One player.", "{count} players.", count, count=number(count))
 
 
 def title(terms: Terms) -> str:
-    return f"Roulette, Game {2 if terms.endgame else 1}"
+    return _("Roulette, Game 2") if terms.endgame else _("Roulette, Game 1")
 
 
 def opening(terms: Terms) -> str:
-    who = f"{terms.players[0]} against Time" if terms.solo else listed(terms.players)
-    share = capital(counted(BEASTS // len(terms.seats), "beast"))
-    length = f"{capital(counted(terms.rounds, 'round'))}." if terms.rounds else ""
-    return joined(f"Game {'Two' if terms.endgame else 'One'}. {who}. {share} each.", length)
+    share, rounds = BEASTS // len(terms.seats), terms.rounds or 0
+    who = players(terms.players)
+    length = ngettext("One round.", "{count} rounds.", rounds, count=number(rounds))
+    return joined(
+        _("Game Two.") if terms.endgame else _("Game One."),
+        _("{name} against Time.", name=who) if terms.solo else untranslated("{names}.", names=who),
+        ngettext("One beast each.", "{count} beasts each.", share, count=number(share)),
+        length if rounds else "",
+    )
 
 
-TIME_HAS_NO_HANDS = "Time has no hands. Give it a marble, and drop and move for it."
+TIME_HAS_NO_HANDS = _("Time has no hands. Give it a marble, and drop and move for it.")
 
 # Prompts
 
-CHOOSE_TARGET = "Choose a target."
-NEXT_TARGET = "Next target?"
-SAME_AGAIN = "Tap A for the same again."
-MY_CHOICE = "Or tap A, and I will choose."
-THEN_TO_START = "Then all marbles beside twelve."
-OR_ANOTHER_TARGET = "For another target, set a marble on its spool."
-LAST_ROUND = "Last round."
-EXTRA_ROUND = "The largest herds are level. One more round."
-TARGET_BY_MARBLE_OR_DROP = "Set a marble on its spool, or drop the bead."
-TARGET_BY_DROP = "Drop the bead for it."
-TARGET_BY_MARBLE_OR_COUNT = "Set a marble on its spool, or count its number with B."
-TARGET_BY_COUNT = "Count its number with B, then tap A."
-NO_SUCH_TARGET = "That is no number."
-DROP = "Drop."
-DROP_OR_STAND = "Drop, or tap A to stand."
-DROP_OR_STAND_BRIEFLY = "Drop or stand."
-DROP_FOR_TIME = "Drop for Time."
-COUNT_IT = "Count it with B, then tap A."
-SHORT_WAYS = "For a spill, a fiver or too far, hold A."
-NO_STANDING_YET = "Nobody stands yet. We are drawing the order."
-TIME_WILL_NOT_STAND = "Time stands only when it is ahead."
-LOWEST_FIRST = "Each drops once. The lowest goes first."
-TOSS_IT = "Call it and toss, away from the disk. Tap A if you won, B if you lost."
-TIME_RISKS_IT = "Time always risks it all. Toss for Time."
-PLAY_ON = "Play on?"
-BROKE_PLAYS_ON = "Then nobody sits out."
-REMATCH = "Tap A for a rematch, or hold A for the menu."
-REMATCH_BRIEFLY = "Tap A for a rematch."
-CONFIRM_TIRED = "Stop here, and let the largest herd win?"
-ROUND_WOULD_BE_VOID = "This round would be void."
-ROUND_IS_VOID = "This round is void."
-ALL_STAY = "Is everybody staying?"
+CHOOSE_TARGET = _("Choose a target.")
+NEXT_TARGET = _("Next target?")
+SAME_AGAIN = _("[Tap A for the same again.]")
+MY_CHOICE = _("[Or tap A, and I will choose.]")
+THEN_TO_START = _("Then all marbles beside twelve.")
+OR_ANOTHER_TARGET = _("For another target, set a marble on its spool.")
+LAST_ROUND = _("Last round.")
+EXTRA_ROUND = _("The largest herds are level. One more round.")
+TARGET_BY_MARBLE_OR_DROP = _("Set a marble on its spool, or drop the bead.")
+TARGET_BY_DROP = _("Drop the bead for it.")
+TARGET_BY_MARBLE_OR_COUNT = _("Set a marble on its spool[, or count its number with B].")
+TARGET_BY_COUNT = _("[Count its number with B, then tap A.]")
+NO_SUCH_TARGET = _("That is no number.")
+DROP = _("Drop.")
+DROP_OR_STAND = _("Drop[, or tap A to stand].")
+DROP_OR_STAND_BRIEFLY = _("Drop or stand.")
+DROP_FOR_TIME = _("Drop for Time.")
+COUNT_IT = _("[Count it with B, then tap A.]")
+SHORT_WAYS = _("[For a spill, a fiver or too far, hold A.]")
+NO_STANDING_YET = _("Nobody stands yet. We are drawing the order.")
+TIME_WILL_NOT_STAND = _("Time stands only when it is ahead.")
+LOWEST_FIRST = _("Each drops once. The lowest goes first.")
+TOSS_IT = _("Call it and toss, away from the disk. [Tap A if you won, B if you lost.]")
+TIME_RISKS_IT = _("Time always risks it all. Toss for Time.")
+PLAY_ON = _("Play on?")
+BROKE_PLAYS_ON = _("Then nobody sits out.")
+REMATCH = _("[Tap A for a rematch, or hold A for the menu.]")
+REMATCH_BRIEFLY = _("[Tap A for a rematch.]")
+CONFIRM_TIRED = _("Stop here, and let the largest herd win?")
+ROUND_WOULD_BE_VOID = _("This round would be void.")
+ROUND_IS_VOID = _("This round is void.")
+ALL_STAY = _("Is everybody staying?")
 
-MENU_LEAVING = "Somebody is leaving."
-MENU_JOINING = "Somebody is joining."
-MENU_TIRED = "We are tired."
-MENU_RULES = "How to play."
-MENU_SPILL = "Enter a spill."
-MENU_FIVER = "Enter a fiver."
-MENU_TOO_FAR = "Enter too far."
-MENU_SLOPPY = "Enter a sloppy-drop."
+MENU_LEAVING = _("Somebody is leaving.")
+MENU_JOINING = _("Somebody is joining.")
+MENU_TIRED = _("We are tired.")
+MENU_RULES = _("How to play.")
+MENU_SPILL = _("Enter a spill.")
+MENU_FIVER = _("Enter a fiver.")
+MENU_TOO_FAR = _("Enter too far.")
+MENU_SLOPPY = _("Enter a sloppy-drop.")
 
 _MUST_DROP = {
-    rules.MustDrop.NO_NUMBER_YET: "You have dropped no number yet.",
-    rules.MustDrop.AFTER_FUMBLE: "You owe a drop for that lost turn.",
-    rules.MustDrop.TARGET_TAKEN: "Somebody is on the target.",
+    rules.MustDrop.NO_NUMBER_YET: _("You have dropped no number yet."),
+    rules.MustDrop.AFTER_FUMBLE: _("You owe a drop for that lost turn."),
+    rules.MustDrop.TARGET_TAKEN: _("Somebody is on the target."),
 }
 
 
@@ -183,125 +190,165 @@ def which_round(terms: Terms, state: State) -> str:
     if terms.rounds is None or state.phase in (Phase.TOSS, Phase.OVER):
         return ""
     if state.rounds_ended + 1 < terms.rounds:
-        return f"Round {number(state.rounds_ended + 1)} of {number(terms.rounds)}."
+        now, total = number(state.rounds_ended + 1), number(terms.rounds)
+        return _("Round {number} of {total}.", number=now, total=total)
     is_level = state.herds.count(max(state.herds)) > 1
     return EXTRA_ROUND if state.rounds_ended >= terms.rounds and is_level else LAST_ROUND
 
 
 def propose_target(spool: int, steps: int, *, brief: bool) -> str:
-    away = "" if steps == spool else f"That is {counted(steps, 'step')}."
-    return joined(f"Spool {number(spool)}{'' if brief else ' as the target'}?", away)
+    if brief:
+        question = _("Spool {number}?", number=number(spool))
+    else:
+        question = _("Spool {number} as the target?", number=number(spool))
+    away = ngettext("That is one step.", "That is {count} steps.", steps, count=number(steps))
+    return joined(question, "" if steps == spool else away)
 
 
 def target_taken(spool: int) -> str:
-    return f"Target {number(spool)}."
+    return _("Target {number}.", number=number(spool))
 
 
 def starts(name: str) -> str:
-    return f"{name} starts."
+    return _("{name} starts.", name=player(name))
 
 
 def drop_for_order(name: str) -> str:
-    return f"{name}, drop for the order."
+    return _("{name}, drop for the order.", name=player(name))
 
 
 def turn(name: str, to_go: int) -> str:
-    return f"{name}, {number(to_go)} to go."
+    return ngettext(
+        "{name}, one to go.",
+        "{name}, {count} to go.",
+        to_go,
+        name=player(name),
+        count=number(to_go),
+    )
 
 
 def next_up(name: str) -> str:
-    return f"{name}."
+    return untranslated("{name}.", name=player(name))
 
 
 def needs(name: str, to_go: int, *, or_stands: bool) -> str:
-    return f"{name} needs {number(to_go)}{', or stands' if or_stands else ''}."
+    fillers = {"name": player(name), "count": number(to_go)}
+    if or_stands:
+        return ngettext(
+            "{name} needs one, or stands.", "{name} needs {count}, or stands.", to_go, **fillers
+        )
+    return ngettext("{name} needs one.", "{name} needs {count}.", to_go, **fillers)
 
 
 def may_not_stand(name: str, reason: rules.MustDrop) -> str:
-    return f"{name} may not stand. {_MUST_DROP[reason]}"
+    return joined(_("{name} may not stand.", name=player(name)), _MUST_DROP[reason])
 
 
 def had_stood(name: str) -> str:
-    return f"Had {name} stood?"
+    return _("Had {name} stood?", name=player(name))
 
 
 def close_as_tired(winner: str) -> str:
-    return f"Were you tired? Then {winner} has won."
+    return _("Were you tired? Then {name} has won.", name=player(winner))
 
 
 def confirm_move(name: str, drop: Drop) -> str:
-    return f"Did {name} drop {a_drop(drop)}? {YES_OR_NO}"
+    return joined(_("Did {name} drop {drop}?", name=player(name), drop=a_drop(drop)), YES_OR_NO)
 
 
 def offer_plays_on(names: Sequence[str]) -> str:
-    has = "has" if len(names) == 1 else "have"
-    return f"{listed(names)} {has} no beasts. Let them play on anyway?"
+    return ngettext(
+        "{names} has no beasts. Let them play on anyway?",
+        "{names} have no beasts. Let them play on anyway?",
+        len(names),
+        names=players(names),
+    )
 
 
 def risk_it_all(name: str) -> str:
-    return f"The Endgame. {name}, risk it all? {YES_OR_NO}"
+    return joined(_("The Endgame. {name}, risk it all?", name=player(name)), YES_OR_NO)
 
 
 def confirm_toss(name: str, toss: Toss) -> str:
-    return f"So {name} {toss} the toss? {YES_OR_NO}"
+    if toss == Toss.WON:
+        return joined(_("So {name} won the toss?", name=player(name)), YES_OR_NO)
+    return joined(_("So {name} lost the toss?", name=player(name)), YES_OR_NO)
+
+
+_MOVES: dict[Event, str] = {
+    # Translators: These and the next six are moves, as in "Take back the won toss?".
+    Tired(): _("being tired"),
+    Toss.WON: _("the won toss"),
+    Toss.LOST: _("the lost toss"),
+    Toss.DECLINED: _("declining the Endgame"),
+}
 
 
 def event_name(names: Sequence[str], event: Event) -> str:
     """Name an event aloud, as in "Take back Red's seven?"."""
     match event:
         case Target(spool):
-            return f"target {number(spool)}"
-        case Dropped(seat, drop, noted):
-            return f"{names[seat]}'s {drop_name(drop) if noted else 'overshoot'}"
+            return _("target {number}", number=number(spool))
+        case Dropped(seat, drop, True):
+            return _("{name}'s {the_drop}", name=player(names[seat]), the_drop=drop_name(drop))
+        case Dropped(seat):
+            return _("{name}'s overshoot", name=player(names[seat]))
         case Stood(seat):
-            return f"{names[seat]}'s stand"
-        case Tired():
-            return "being tired"
+            return _("{name}'s stand", name=player(names[seat]))
         case Joins(name):
-            return f"{name}'s joining"
+            return _("{name}'s joining", name=player(name))
         case Leaves(name):
-            return f"{name}'s leaving"
-    return "declining the Endgame" if event == Toss.DECLINED else f"the {event} toss"
+            return _("{name}'s leaving", name=player(name))
+    return _MOVES[event]
 
 
 # Herds
 
 
 def gives(giver: str, taker: str, beasts: int) -> str:
-    return f"{giver} gives {taker} {'a beast' if beasts == 1 else counted(beasts, 'beast')}."
+    return ngettext(
+        "{name} gives {other} a beast.", "{name} gives {other} {count} beasts.", beasts,
+        name=player(giver), other=player(taker), count=number(beasts),
+    )  # fmt: skip
 
 
 def herds(names: Sequence[str], sizes: Sequence[int]) -> str:
-    return joined(
-        *(
-            f"{name} has {number(size) if size else 'none'}."
-            for name, size in zip(names, sizes, strict=True)
-        )
-    )
+    return joined(*(_herd(player(name), size) for name, size in zip(names, sizes, strict=True)))
+
+
+def _herd(name: str, size: int) -> str:
+    if not size:
+        return _("{name} has none.", name=name)
+    # Translators: It counts beasts.
+    return ngettext("{name} has one.", "{name} has {count}.", size, name=name, count=number(size))
 
 
 def standing(state: State) -> str:
     """Say where the game stands, to end a commentary."""
     if state.phase == Phase.OVER:
-        return joined("The game is over.", herds(state.names, state.herds))
-    return joined(herds(state.names, state.herds), f"Next: {rules.expected(state)}.")
+        return joined(_("The game is over."), herds(state.names, state.herds))
+    following = _("Next: {expected}.", expected=rules.expected(state))
+    return joined(herds(state.names, state.herds), following)
 
 
 # Where things belong
 
-MARBLES_TO_START = "All marbles beside twelve."
+MARBLES_TO_START = _("All marbles beside twelve.")
 
 
 def marble_to(terms: Terms, name: str, steps: int | None) -> str:
     if steps is None:
-        return f"{name}, take your marble off."
+        return _("{name}, take your marble off.", name=player(name))
     if steps == 0:
-        return f"{name} to the start, beside {number(SPOOLS)}."
-    return f"{name} to spool {number(terms.spool_at(steps))}."
+        return _("{name} to the start, beside twelve.", name=player(name))
+    return _("{name} to spool {number}.", name=player(name), number=number(terms.spool_at(steps)))
 
 
 def back_to(terms: Terms, name: str, steps: int) -> str:
-    return f"{name} back to {f'spool {number(terms.spool_at(steps))}' if steps else 'the start'}."
+    if steps == 0:
+        return _("{name} back to the start.", name=player(name))
+    spool = number(terms.spool_at(steps))
+    return _("{name} back to spool {number}.", name=player(name), number=spool)
 
 
 def marbles_to(terms: Terms, state: State, places: Mapping[int, int | None]) -> str:
@@ -309,45 +356,54 @@ def marbles_to(terms: Terms, state: State, places: Mapping[int, int | None]) -> 
 
 
 def target_is(spool: int, steps: int) -> str:
-    return f"The target is spool {number(spool)}, {counted(steps, 'step')} away."
-
-
-def progress(state: State) -> str:
-    return joined(
-        *(f"{state.names[seat]} {_how_far(state, seat)}." for seat in state.playing if state.steps)
+    return ngettext(
+        "The target is spool {number}, one step away.",
+        "The target is spool {number}, {count} steps away.",
+        steps,
+        number=number(spool),
+        count=number(steps),
     )
 
 
+def progress(state: State) -> str:
+    return joined(*(_how_far(state, seat) for seat in state.playing if state.steps))
+
+
 def _how_far(state: State, seat: int) -> str:
-    steps = state.steps[seat]
+    name, steps = state.names[seat], state.steps[seat]
     if steps is None:
-        return "is out"
-    return "is on the target" if steps == state.target else f"needs {number(state.target - steps)}"
+        return _("{name} is out.", name=player(name))
+    if steps == state.target:
+        return _("{name} is on the target.", name=player(name))
+    return needs(name, state.target - steps, or_stands=False)
 
 
 def seat_note(state: State, seat: int) -> str:
     """Return the short note that a screen shows beside a player."""
     if seat == state.winner:
-        return "winner"
+        return _("winner")
     if state.playing and seat not in state.playing:
-        return "sits out"
+        return _("sits out")
     if state.phase != Phase.TURN:
         return ""
     steps = state.steps[seat]
     if steps is None:
-        return "out"
-    if steps == state.target:
-        return "on the target"
-    return f"{state.target - steps} to go" + (", stands" if seat in state.standing else "")
+        return _("out")
+    if not (to_go := state.target - steps):
+        return _("on the target")
+    if seat in state.standing:
+        return ngettext("{count} to go, stands", "{count} to go, stands", to_go, count=to_go)
+    return ngettext("{count} to go", "{count} to go", to_go, count=to_go)
 
 
-def round_note(terms: Terms, state: State) -> str:
-    """Return what a screen adds to the title of a short game."""
+def title_in_play(terms: Terms, state: State) -> str:
+    """Return the title, to which a short game adds its round."""
     if terms.rounds is None or state.phase in (Phase.TOSS, Phase.OVER):
-        return ""
+        return title(terms)
     now = state.rounds_ended + 1
-    return f", round {now} of {max(now, terms.rounds)}"
+    total = max(now, terms.rounds)
+    return _("{title}, round {number} of {total}", title=title(terms), number=now, total=total)
 
 
 def holding(beasts: int) -> str:
-    return f"{beasts} beast{'' if beasts == 1 else 's'}"
+    return ngettext("{count} beast", "{count} beasts", beasts, count=beasts)

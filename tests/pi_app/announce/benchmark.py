@@ -14,6 +14,7 @@ from pathlib import Path
 
 from firmware.sound.alsa import STREAM_RATE, AlsaSpeaker
 from firmware.voice.background import BackgroundVoice
+from firmware.voice.by_language import VoiceByLanguage
 from firmware.voice.espeak import Espeak
 from firmware.voice.phrase_cache import PhraseCache
 from firmware.voice.piper_voice import Piper, why_piper_is_missing
@@ -39,7 +40,8 @@ while block := os.read(0, 882):
 
 
 def measure(label, voice, onsets):
-    speech, delays = Speech(AlsaSpeaker("stand-in"), voice, volume=1), []
+    voices = VoiceByLanguage(lambda code: voice, "en")
+    speech, delays = Speech(AlsaSpeaker("stand-in"), voices, volume=1), []
     speech.step(time.monotonic(), Tick())
     for say_id, call in enumerate(CALLS):
         time.sleep(random.uniform(0.3, 0.4))

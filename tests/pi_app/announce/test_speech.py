@@ -41,6 +41,9 @@ class Room:
         if self.unplugged:
             raise DeviceError("Unplugged.")
 
+    def set_language(self, code):
+        self.language = code
+
     def play(self, sound):
         self.check()
         if sound.caption:

@@ -12,7 +12,7 @@ class TestMenu:
     def test_every_item_has_its_own_form_on_the_ring(self):
         host = Table.in_a_round().hold(A)
         forms = {host.tap(B).lately: host.ring[Layer.QUESTION] for _ in range(20)}
-        assert len(set(forms.values())) == len(forms) == 17
+        assert len(set(forms.values())) == len(forms) == 18
 
     def test_holding_sounds_the_rising_tone(self):
         assert Table().hold(A).sent(HoldTone) == [HoldTone(True), HoldTone(False)]

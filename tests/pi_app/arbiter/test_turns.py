@@ -1,5 +1,5 @@
 from pi_app.arbiter import TableSetup, fixed_sentences
-from pi_app.dialogue.phrasing import sentences
+from pi_app.language.template import sentences
 from pi_app.messages.cues import CalmRing, Hush, Layer, Manner, Say
 from pi_app.messages.inputs import Device, Pressed
 from pi_app.messages.observations import Advice, Advised, DropBegun, DropCalled, DropVoid

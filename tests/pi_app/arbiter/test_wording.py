@@ -5,8 +5,9 @@ import random
 import pytest
 
 from pi_app.arbiter import TableSetup, fixed_sentences
-from pi_app.dialogue.phrasing import DROPS, sentences
+from pi_app.dialogue.phrasing import DROPS
 from pi_app.games.roulette.wit import COMEBACK, NEAR_THING, ON_A_STREAK, REMARKS
+from pi_app.language.template import sentences
 from pi_app.messages.cues import Manner
 from tests.pi_app.arbiter.table import MARBLES, A, Table
 

@@ -158,7 +158,7 @@ def test_closing_lets_go_of_every_device(tmp_path):
 
 def test_the_menu_asks_for_a_shut_down(evening):
     evening.press("A", seconds=2)
-    for _ in range(15):
+    for _ in range(20):
         if evening.said.endswith(MENU_SHUT_DOWN):
             break
         evening.press("B")

@@ -27,6 +27,7 @@ EVERY_REQUEST = (
     requests.SetBrightness(0.9),
     requests.SetManner(Manner.FULL),
     requests.SetSpeed(1.2),
+    requests.SetLanguage("de"),
     requests.SayStandings(),
     requests.ShutDown(),
     Calibrate(),

@@ -1,0 +1,66 @@
+"""Puts all that is said and shown in the table's language."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from pi_app.dialogue.phrasing import distinct_sentences
+from pi_app.dialogue.prompts import Callback
+from pi_app.language.catalogue import language
+from pi_app.language.names import name_to_say
+from pi_app.language.text import Wording, without_buttons, wording_in
+from pi_app.messages.cues import Say
+from pi_app.messages.views import Form, View
+
+
+class Translator:
+    def __init__(self, code: str) -> None:
+        self.language = code
+        self.instead: str | None = None
+        """The language to use for now, as for a game that has only English."""
+        self._seated: dict[str, str] = {}
+        self._absent: dict[str, str] = {}
+        """Like `_seated`, the colour by name, but of those who played earlier."""
+
+    @property
+    def speaking(self) -> str:
+        return self.instead or self.language
+
+    def say(self, say: Say) -> Say:
+        shown = wording_in(say.language)
+        text, spoken = shown.put(say.text), self._aloud(say.language).put(say.text)
+        on_screen = shown.put(without_buttons(say.text))
+        return replace(
+            say,
+            text=text,
+            spoken=None if spoken == text else spoken,
+            on_screen=None if on_screen == text else on_screen,
+        )
+
+    def view(self, view: View) -> View:
+        """Translate a view, and note whose marble is whose."""
+        self.remember(view.forms)
+        self._absent |= self._seated
+        self._seated = {seat.name: seat.colour for seat in view.game.seats}
+        shown: View = wording_in(self.speaking).put_all(replace(view, forms=()))
+        forms = wording_in(self.language).put_all(view.forms)
+        return replace(shown, forms=forms, language=self.speaking)
+
+    def remember(self, forms: Iterable[Form]) -> None:
+        self._absent |= {name: colour for form in forms for colour, name in form.names.items()}
+
+    def sentences(self, texts: Iterable[str]) -> list[str]:
+        """Return the sentences that a voice would be given for these texts."""
+        return distinct_sentences(texts, self._aloud(self.speaking))
+
+    def chosen(self, buttons: Mapping[str, Callback], label: str) -> Callback | None:
+        """Return what a screen's button does, given its label as it is shown or in English."""
+        put = wording_in(self.speaking).put
+        return {**buttons, **{put(english): do for english, do in buttons.items()}}.get(label)
+
+    def _aloud(self, code: str) -> Wording:
+        spoken = language(code)
+
+        def rename(name: str) -> str:
+            return name_to_say(name, self._seated if name in self._seated else self._absent, spoken)
+
+        return Wording(spoken, rename=rename)

@@ -1,0 +1,43 @@
+"""A new table offers each language in that language, so that anybody can choose by ear."""
+
+from contextlib import suppress
+
+from pi_app.dialogue import ring_marks
+from pi_app.dialogue.prompts import OnScreen
+from pi_app.language.catalogue import codes, language
+from pi_app.language.text import _
+from pi_app.messages.inputs import Button, Device
+from pi_app.messages.outcomes import LanguageChanged
+from pi_app.wizard import words
+from pi_app.wizard.context import Ask, Held, ScriptSteps, Silence, WizardContext, wait_for
+
+ANSWER_S = 3.0
+"""Time to reach a button, and little enough that nobody gives up before their language comes."""
+SILENT_ROUNDS = 3
+"""A button that was never wired looks like one that works, so the offers cannot go on for ever."""
+
+_ANSWERS = Button | Silence | LanguageChanged
+
+
+def choose_language(context: WizardContext) -> ScriptSteps[None]:
+    """Set the table's language, or leave it unchosen if nobody answers."""
+    offered, turn, silences = codes(), 0, 0
+    with suppress(Held):
+        while context.works(Device.BUTTONS) and silences < SILENT_ROUNDS * len(offered):
+            place = turn % len(offered)
+            answer = yield from wait_for(_asking(words.OFFER_LANGUAGE, place), _ANSWERS)
+            if answer is Button.A:  # it may have been a late answer to the offer before
+                answer = yield from wait_for(_asking(words.KEEP_LANGUAGE, place), _ANSWERS)
+                if answer is Button.A or isinstance(answer, Silence):
+                    context.set_language(offered[place])
+                    return
+            if isinstance(answer, LanguageChanged):  # on the page
+                return
+            turn, silences = turn + 1, silences + 1 if isinstance(answer, Silence) else 0
+
+
+def _asking(text: str, place: int) -> Ask:
+    code = codes()[place]
+    screen = OnScreen(a=language(code).name, b=_("Another language"))
+    marks = ring_marks.counting(place % len(ring_marks.ALL_ROUND) + 1)
+    return Ask(text, marks, seconds=ANSWER_S, screen=screen, language=code)

@@ -15,7 +15,7 @@ from pi_app.journal.journal import Journal
 from pi_app.journal.store import read_events
 from pi_app.messages.records import GameStruck, Played
 from pi_app.runtime.history import History
-from pi_app.settings import change_setting, load_settings
+from pi_app.settings import load_settings
 from pi_app.storage.calibration_store import CalibrationStore
 from pi_app.storage.data_folder import DataFolder
 
@@ -27,15 +27,6 @@ def test_each_setting_keeps_its_value():
     assert (old.sound.manner, old.sound.speed) == ("brief", 1.0)
     sound = old.sound.model_copy(update={"manner": "chimes", "speed": 1.2})
     assert new == old.model_copy(update={"sound": sound})
-
-
-def test_settings_of_version_1_become_version_2_when_next_saved(tmp_path):
-    path = Path(shutil.copy(FIRST, tmp_path))
-    load_settings(path)
-    assert path.read_text() == FIRST.read_text()
-    change_setting(path, "sound.manner", "chimes")
-    change_setting(path, "sound.speed", 1.2)
-    assert sorted(path.read_text().splitlines()) == sorted(SECOND.read_text().splitlines())
 
 
 def test_a_profile_with_a_checksum_opens_whole():

@@ -24,4 +24,20 @@ def test_devices_can_be_turned_off(tmp_path):
 def test_a_zero_is_spared_piper_unless_it_is_asked_for(monkeypatch, tmp_path, model, voice, piper):
     be_a_pi(monkeypatch, tmp_path, model)
     monkeypatch.setattr(real_devices, "why_piper_is_missing", lambda model: None)
-    assert real_devices.wants_piper(Settings(sound={"voice": voice}), DataFolder(tmp_path)) is piper
+    assert real_devices.wants_piper(Settings(sound={"voice": voice}), tmp_path / "a.onnx") is piper
+
+
+@pytest.mark.parametrize(
+    ("chosen", "code", "used"),
+    [
+        ("en_US-ljspeech-medium", "de", "de_DE-thorsten-medium"),
+        ("en_US-ljspeech-medium", "es", "es_ES-davefx-medium"),
+        ("en_US-ljspeech-medium", "fr", "fr_FR-siwis-medium"),
+        ("de_DE-other-low", "de", "de_DE-other-low"),
+        ("de_DE-other-low", "en", "en_US-ljspeech-medium"),
+        ("grandpa", "en", "grandpa"),
+    ],
+)
+def test_the_chosen_model_speaks_only_its_own_language(tmp_path, chosen, code, used):
+    settings = Settings(sound={"piper_voice": chosen})
+    assert real_devices.piper_model(settings, DataFolder(tmp_path), code).stem == used

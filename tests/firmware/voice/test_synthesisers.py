@@ -140,3 +140,13 @@ def test_without_espeak(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(DeviceError, match="apt install espeak-ng"):
         Espeak().synthesise("Seven.")
+
+
+def test_only_english_respells_the_button():
+    assert (plain_words("Tap A."), plain_words("Tippe A.", "de")) == ("Tap eigh.", "Tippe A.")
+
+
+@needs_espeak
+def test_espeak_has_a_voice_for_each_language():
+    sounds = {Espeak(code).synthesise("7.").samples for code in ("en", "de", "es", "fr", "pt_BR")}
+    assert len(sounds) == 5

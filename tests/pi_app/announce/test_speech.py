@@ -162,3 +162,11 @@ def test_the_hold_tone_spares_a_tap_and_then_rises():
     assert not tenths[:3].any()
     pitches = np.abs(np.fft.rfft(tenths[4:])).argmax(axis=1)
     assert (np.diff(pitches) > 0).all()
+
+
+def test_each_text_is_spoken_by_the_voice_of_its_language():
+    room = Room()
+    room.cue(Say(1, "李, drei.", language="de", spoken="Rot, drei."), Say(2, "Owner, drop."))
+    assert (room.language, room.heard[-1][1]) == ("de", "Rot, drei.")
+    room.cue(then_wait=2)
+    assert (room.language, room.heard[-1][1]) == ("en", "Owner, drop.")

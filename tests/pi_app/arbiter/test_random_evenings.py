@@ -17,7 +17,7 @@ from pi_app.messages.requests import BeginGame, Choose, CorrectCall, PlayLine
 from tests.pi_app.arbiter.table import MARBLES, A, B, Table, without
 
 
-def random_table(chance):
+def random_table(chance, **setup):
     return Table(
         devices=without(*(device for device in Device if chance.random() < 0.1)),
         players=chance.choice([None, None, 1, 2, 3, 6]),
@@ -26,6 +26,7 @@ def random_table(chance):
         house_rules={"order": chance.choice(["once", "each-round"])},
         games_played=chance.choice([0, 5]),
         unattended=chance.random() < 0.1,
+        **setup,
     )
 
 
@@ -70,9 +71,9 @@ def assert_fit_for_a_screen(view):
         assert view.question.choices or view.game.offers, view.prompt
 
 
-def play_an_evening(seed, deeds):
+def play_an_evening(seed, deeds, **setup):
     chance = random.Random(seed)
-    host = random_table(chance)
+    host = random_table(chance, **setup)
     records = 0
     for _ in range(deeds):
         do_something(host, chance)

@@ -9,6 +9,7 @@ from pi_app.dialogue.phrasing import DROPS
 from pi_app.games.roulette.wit import COMEBACK, NEAR_THING, ON_A_STREAK, REMARKS
 from pi_app.language.template import sentences
 from pi_app.messages.cues import Manner
+from pi_app.sim.phrasebook import in_english
 from tests.pi_app.arbiter.table import MARBLES, A, Table
 
 MOST_WORDS_A_DROP = 10
@@ -16,6 +17,11 @@ MOST_WORDS_A_DROP = 10
 
 def old_hands(**setup):
     return Table.in_a_round(games_played=9, **setup)
+
+
+def heard(host):
+    code = host.arbiter.view.language
+    return " ".join(in_english(sentence, code) for sentence in sentences(host.said[-1]))
 
 
 def short_game(seed, players=4, **setup):
@@ -28,14 +34,14 @@ def short_game(seed, players=4, **setup):
         counts = len(host.state["round_winners"]) >= 2
         if host.state["phase"] == "target":
             host.put("red", chance.randint(8, 12)).put("red", None)
-        if "or stands" in host.said[-1] and chance.random() < 0.7:
+        if "or stands" in heard(host) and chance.random() < 0.7:
             host.tap(A)
         else:
             host.drop(chance.choice(DROPS))
             drops += counts
         if not counts:
             early = len(host.said)
-    return host, len(" ".join(host.said[early:]).split()) / max(drops, 1)
+    return host, len(" ".join(host.said[early:]).split(" ")) / max(drops, 1)
 
 
 def test_in_brief_it_says_what_changed_and_who_is_next():

@@ -1,0 +1,141 @@
+import pickle
+
+import pytest
+from babel.messages import Message
+
+from firmware.errors import TimediskError
+from pi_app.arbiter import words as arbiter_words
+from pi_app.dialogue.phrasing import players
+from pi_app.games.roulette import words
+from pi_app.language import catalogue
+from pi_app.language.catalogue import code_of, fault_in, language
+from pi_app.language.names import name_to_say
+from pi_app.language.text import _, joined, without_buttons, wording_in
+from tests.pi_app.language.conftest import write_catalogue
+
+
+def test_a_text_is_its_english():
+    text = joined(words.turn("Ada", 1), words.DROP_OR_STAND)
+    assert text == pickle.loads(pickle.dumps(text)) == "Ada, one to go. Drop, or tap A to stand."
+    assert without_buttons(text) == "Ada, one to go. Drop."
+
+
+@pytest.mark.parametrize("name", ["{count}", "[Tap A]", "%s", "ada", "Drop"])
+@pytest.mark.parametrize("code", ["en", "de", "es", "fr"])
+def test_a_name_stays_as_it_was_typed(name, code):
+    assert name in wording_in(code).put(without_buttons(words.offer_plays_on([name])))
+
+
+def test_an_error_can_still_be_translated():
+    assert wording_in("de").put(str(TimediskError(_("Yes")))) == "Ja"
+
+
+@pytest.mark.parametrize(
+    ("code", "listed"),
+    [
+        ("en", "Red, Ana and Inés"),
+        ("de", "Rot, Ana und Inés"),
+        ("es", "Rojo, Ana e Inés"),
+        ("fr", "Rouge, Ana et Inés"),
+    ],
+)
+def test_lists(code, listed):
+    assert wording_in(code).put(players(["Red", "Ana", "Inés"])) == listed
+
+
+def test_spanish_keeps_its_y_before_any_other_sound():
+    assert wording_in("es").put(players(["Inés", "Iago"])) == "Inés y Iago"
+
+
+@pytest.mark.parametrize(
+    ("code", "forms"),
+    [
+        ("en", ["0 beasts", "1 beast", "2 beasts"]),
+        ("de", ["0 Tiere", "1 Tier", "2 Tiere"]),
+        ("es", ["0 bestias", "1 bestia", "2 bestias"]),
+        ("fr", ["0 bête", "1 bête", "2 bêtes"]),
+    ],
+)
+def test_plurals(code, forms):
+    assert [" ".join(wording_in(code).put(words.holding(n)).split()) for n in range(3)] == forms
+
+
+@pytest.mark.parametrize(
+    ("code", "a_beast", "a_step"),
+    [
+        ("de", "ein Tier", "ein Schritt"),
+        ("es", "una bestia", "un paso"),
+        ("fr", "une bête", "un pas"),
+    ],
+)
+def test_one_agrees_with_its_noun(code, a_beast, a_step):
+    assert a_beast in wording_in(code).put(words.gives("Ada", "Ben", 1))
+    assert a_step in wording_in(code).put(words.propose_target(11, 1, brief=True)).lower().replace(
+        "schritt", "Schritt"
+    )
+
+
+@pytest.mark.parametrize(
+    ("english", "translated", "fault"),
+    [
+        ("{name} joins.", "{name} kommt.", None),
+        ("{name} joins.", "", "it is not translated"),
+        ("{name} joins.", "Jemand kommt.", "it has lost or gained {name}"),
+        ("Yes", "{ja}", "it has lost or gained {ja}"),
+        (("a step", "{count} steps"), ("ein Schritt", "{count} Schritte"), None),
+        (("a step", "{count} steps"), ("{count} Schritt", "{count} Schritte"), None),
+        (("a step", "{count} steps"), ("ein Schritt", "Schritte"), "it has lost {count}"),
+        (("a step", "{count} steps"), ("ein Schritt", ""), "it is not translated"),
+    ],
+)
+def test_faults_in_a_translation(english, translated, fault):
+    assert fault_in(Message(english, translated)) == fault
+
+
+def test_what_is_missing_fuzzy_or_faulty_is_said_in_english(tmp_path, monkeypatch):
+    monkeypatch.setattr(catalogue, "LOCALE", tmp_path)
+    messages = [
+        Message("Corrected.", "Verbeterd."),
+        Message("Never mind.", "Laat maar.", flags=["fuzzy"]),
+        Message("{name} joins.", "{naam} doet mee."),
+    ]
+    write_catalogue(tmp_path, "nl", messages)
+    text = joined(arbiter_words.CORRECTED, arbiter_words.NEVER_MIND, words.joins("Ada"), words.DROP)
+    assert wording_in("nl").put(text) == "Verbeterd. Never mind. Ada joins. Drop."
+    assert language("nl").piper_voice is None
+
+
+@pytest.mark.parametrize("typed", ["de", " DE ", "de-AT", "de_DE.UTF-8"])
+def test_a_code_may_be_typed_as_people_know_it(typed):
+    assert code_of(typed) == "de"
+
+
+@pytest.mark.parametrize("typed", ["", "xx", "../de", "Deutsch"])
+def test_an_unknown_code_is_refused_with_the_known_ones(typed):
+    with pytest.raises(TimediskError, match="choose one of en, de, es, fr"):
+        code_of(typed)
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("Zoë", "Zoë"),
+        ("Łukasz", "Łukasz"),
+        ("R2", "R2"),
+        ("Ada 🦊", "Ada 🦊"),
+        ("Nguyễn", "Nguyen"),
+        ("\uff21\uff44\uff41", "Ada"),
+        *((name, "Green") for name in ("李明", "Иван", "محمد", "さくら", "Ada 李", "🦊", "???")),
+    ],
+)
+def test_a_name_is_said_if_it_can_be(name, said):
+    assert name_to_say(name, {name: "green"}, language("en")) == said
+
+
+def test_a_language_can_say_its_own_script(greek):
+    assert name_to_say("Νίκος", {"Νίκος": "green"}, language(greek)) == "Νίκος"
+
+
+@pytest.mark.parametrize("other", ["Red", "rot"])
+def test_a_colour_that_is_another_players_name_is_not_used(other):
+    assert name_to_say("李", {other: "blue", "李": "red"}, language("de")) == "Player 2"

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, Self
 
+from pi_app.language.text import Text, _, joined, ngettext, pgettext
+
 NUMBERS = range(1, 13)
 FEWEST_DROPS = 5 * len(NUMBERS)
 """The test's approximation needs about five drops expected of each number."""
@@ -50,19 +52,45 @@ class Fairness:
             return "unfair"
         return "suspect" if self.chance < SUSPECT_CHANCE else "fair"
 
-    def in_words(self) -> str:
+    def in_words(self) -> Text:
         if self.chance is None:
-            return f"Too few drops to tell if the disk is fair: {self.drops} of {FEWEST_DROPS}."
-        often = f"{self.chance:.0%} of the time" if self.chance >= 0.01 else "under 1% of the time"
-        luck = f"In {self.drops} drops, luck alone makes the counts this uneven {often}."
+            return _(
+                "Too few drops to tell if the disk is fair: {count} of {needed}.",
+                count=self.drops,
+                needed=FEWEST_DROPS,
+            )
+        luck = _luck(self.drops, self.chance)
         if self.verdict == "fair":
-            return f"The disk looks fair. {luck}"
+            return joined(_("The disk looks fair."), luck)
         most = max(NUMBERS, key=self.counts.__getitem__)
         least = min(NUMBERS, key=self.counts.__getitem__)
-        leaning = f"It gives {most} most and {least} least."
+        # Translators: The disk's number {most} comes most often, and {least} least often.
+        leaning = _("It gives {most} most and {least} least.", most=most, least=least)
         if self.verdict == "suspect":
-            return f"The disk may be uneven; more drops will tell. {luck} {leaning}"
-        return f"The disk is not fair. {luck} {leaning} See that the board lies level."
+            return joined(_("The disk may be uneven; more drops will tell."), luck, leaning)
+        return joined(
+            _("The disk is not fair."), luck, leaning, _("See that the board lies level.")
+        )
+
+
+def _luck(drops: int, chance: float) -> Text:
+    # The sign is apart from its sentence, where gettext's tools would take "% o" for a format.
+    share = pgettext("percentage", "{number}%", number=max(round(100 * chance), 1))
+    if chance < 0.01:
+        return ngettext(
+            "In {count} drop, luck alone makes the counts this uneven under {share} of the time.",
+            "In {count} drops, luck alone makes the counts this uneven under {share} of the time.",
+            drops,
+            count=drops,
+            share=share,
+        )
+    return ngettext(
+        "In {count} drop, luck alone makes the counts this uneven {share} of the time.",
+        "In {count} drops, luck alone makes the counts this uneven {share} of the time.",
+        drops,
+        count=drops,
+        share=share,
+    )
 
 
 def chi_square_tail(statistic: float) -> float:

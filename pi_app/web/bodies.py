@@ -7,8 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
+from firmware.errors import TimediskError
 from pi_app.games import registry
 from pi_app.games.sheets import quoted
+from pi_app.language.catalogue import code_of
 from pi_app.messages import requests
 from pi_app.messages.cues import FASTEST, SLOWEST, Manner
 from pi_app.messages.inputs import Button
@@ -194,6 +196,17 @@ class _Speed(Adjustment):
         return requests.SetSpeed(self.level)
 
 
+class _Language(Adjustment):
+    do: Literal["language"]
+    language: _Short
+
+    def request(self) -> requests.Request:
+        try:
+            return requests.SetLanguage(code_of(self.language))
+        except TimediskError as error:
+            raise HTTPException(400, str(error)) from error
+
+
 class VisitorRequest(_Body):
     do: Literal["demo"]
     wish: _Short
@@ -201,7 +214,7 @@ class VisitorRequest(_Body):
 
 _OnViews = _Play | _Correct | _Undo | _Answer | _Choose | _Begin | _Offer | _Calibrate
 _OnHistory = _Resume | _Strike | _Rename
-Act = _OnViews | _OnHistory | _Level | _Manner | _Speed | VisitorRequest
+Act = _OnViews | _OnHistory | _Level | _Manner | _Speed | _Language | VisitorRequest
 ACT: TypeAdapter[Act] = TypeAdapter(Annotated[Act, Field(discriminator="do")])
 PAIRING = TypeAdapter(Pairing)
 

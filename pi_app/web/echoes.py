@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from firmware.errors import TimediskError
+from pi_app.language.text import _
 
 ECHO_S = 3.0
 """People who see one drop tap within two seconds of each other, and no turn is as quick as this."""
@@ -13,7 +14,7 @@ ECHO_S = 3.0
 class EchoError(TimediskError):
     """The tap may repeat another phone's. Nothing has changed."""
 
-    question = "Another phone has just entered the same. Does yours count as well?"
+    question = _("Another phone has just entered the same. Does yours count as well?")
 
     def __init__(self) -> None:
         super().__init__('another phone has just entered that: if it is new, add "again": true')

@@ -5,6 +5,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from pi_app.language.text import _
 from pi_app.web.route_context import RouteContext
 
 COOKIE = "timedisk"
@@ -56,11 +57,16 @@ class Guard:
         headers = Headers(scope=scope)
         host = headers.get("host", "")
         if not self._context.address.is_called(host):
-            return refusal(400, "this table is not called that: use its address in numbers")
+            return self._refusal(
+                400, _("this table is not called that: use its address in numbers")
+            )
         own = f"http://{host}".lower()
         if headers.get("origin", own).lower() != own:
             return refusal(403, "another site asked for this: open the table's own page")
         needs_pairing = is_private and scope["path"] != PAIR_PATH
         if needs_pairing and not is_paired(self._context, HTTPConnection(scope)):
-            return refusal(401, "this phone is not paired: enter the table's code")
+            return self._refusal(401, _("this phone is not paired: enter the table's code"))
         return None
+
+    def _refusal(self, status: int, why: str) -> Response:
+        return refusal(status, self._context.wording.put(why))

@@ -11,6 +11,7 @@ from functools import partial
 from itertools import count
 
 from firmware.errors import TimediskError
+from pi_app.language.text import _
 from pi_app.messages.camera_orders import Snapshot, SnapshotKind, TakePicture
 from pi_app.messages.inputs import PhonesChanged
 from pi_app.messages.outcomes import STALE, Refused, TapGranted
@@ -84,7 +85,7 @@ class LoopBridge:
     def disconnect(self) -> None:
         """Answer all who are waiting for the loop, since it has ended."""
         for ticket in self._taps:
-            self._settle(ticket, "the table has been switched off")
+            self._settle(ticket, _("the table has been switched off"))
         for kind in SnapshotKind:
             self._deliver_snapshot(Snapshot(b"", kind))
         self._disconnected = True
@@ -128,7 +129,9 @@ class LoopBridge:
             if refusal := await asyncio.wait_for(settled, PATIENCE_S):
                 raise RefusedError(refusal)
         except TimeoutError as error:
-            raise NoAnswerError("the table is slow to answer: see whether it was done") from error
+            raise NoAnswerError(
+                _("the table is slow to answer: see whether it was done")
+            ) from error
         finally:
             del self._taps[ticket]
 

@@ -9,14 +9,20 @@ from dataclasses import asdict
 from typing import Self
 
 from pi_app.announce.light_stack import LightStack
-from pi_app.dialogue.phrasing import joined, without_buttons
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.dialogue.words import ADVICE
 from pi_app.games import registry
+from pi_app.language.text import Wording, without_buttons, wording_in
 from pi_app.messages import cues, inputs
 from pi_app.messages.camera_orders import Watch
 from pi_app.messages.observations import BLINDING, Advice, Advised, DropCalled, MarblesSettled
-from pi_app.messages.outcomes import BrightnessChanged, MannerChanged, SpeedChanged, VolumeChanged
+from pi_app.messages.outcomes import (
+    BrightnessChanged,
+    LanguageChanged,
+    MannerChanged,
+    SpeedChanged,
+    VolumeChanged,
+)
 from pi_app.messages.part import Message
 from pi_app.messages.records import GameBegun, Played, Record
 from pi_app.messages.views import GameView, View
@@ -42,7 +48,7 @@ class PageState:
         self.lights = LightStack()
         self._run = secrets.token_hex(4)
         self._records = self._views = self._calls = self._hushes = 0
-        self._unsaid: dict[int, str] = {}
+        self._unsaid: dict[int, cues.Say] = {}
         self._captions: deque[Json] = deque(maxlen=CAPTIONS)
         self._news: tuple[str, ...] = ()
         self._news_at = -math.inf
@@ -52,11 +58,16 @@ class PageState:
         self._marbles = MarblesSettled({})
         self._volume, self._brightness = settings.sound.volume, settings.ring.brightness
         self._manner, self._speed = settings.sound.manner, settings.sound.speed
+        self._language = settings.language_code
 
     @property
     def view_id(self) -> str:
         """Never the same for two views, even across a restart."""
         return f"{self._run}-{self._views}"
+
+    @property
+    def wording(self) -> Wording:
+        return wording_in(self._language)
 
     @property
     def has_camera(self) -> bool:
@@ -80,28 +91,29 @@ class PageState:
         return twin
 
     def snapshot(self, now: float) -> Json:
-        view = self.view
+        view, wording = self.view, self.wording
         forms = view.forms or [registry.DEFAULT.form(TableSetup())]  # the wizard has none
         on_offer = [form for form in forms if form.offered is not False]
+        has_buttons = inputs.Device.BUTTONS in self._faults
         return {
             "version": VERSION,
+            "language": self._language,
             "view": self.view_id,
+            "game_language": view.language,
             "game": asdict(view.game),
             "prompt": view.prompt,
             "answers": view.answers,
             "question": asdict(view.question),
             "menu": view.menu,
-            "news": without_buttons(joined(*self._news)) or view.game.last_event,
+            "news": " ".join(filter(None, self._news)) or view.game.last_event,
             "undo": view.undo,
             "unfinished": view.unfinished,
             "journal": f"{self._run}-{self._records}",
             "call": view.call and asdict(view.call) | {"picture": self._calls},
             "forms": [asdict(form) for form in view.forms],
-            "rules": [{"name": form.rules, "title": form.title} for form in on_offer],
+            "rules": [{"name": form.rules, "title": wording.put(form.title)} for form in on_offer],
             "steps": [asdict(step) for step in view.steps],
-            "blind": self._blind
-            if inputs.Device.BUTTONS in self._faults
-            else without_buttons(self._blind),
+            "blind": wording.put(self._blind if has_buttons else without_buttons(self._blind)),
             "captions": list(self._captions),
             "speak": self._may_speak and self._faults.get(inputs.Device.SPEAKER) != "",
             "hushes": self._hushes,
@@ -122,11 +134,14 @@ class PageState:
         """Keep what was told of the latest happening, from the moment that it is to be said."""
         is_old = now - self._news_at > TOGETHER_S
         match message:
-            case cues.Say(text=text, is_prompt=False) if text:
+            case cues.Say(text=text, on_screen=on_screen, is_prompt=False) if text:
+                text = text if on_screen is None else on_screen
                 self._news, self._news_at = (text,) if is_old else (*self._news, text), now
             case Played() | GameBegun():  # it comes ahead of its words, and may have none
                 self._news = ()
             case View(steps=steps) if is_old and steps != self.view.steps:
+                self._news = ()
+            case LanguageChanged() if is_old:
                 self._news = ()
             case _:
                 return False
@@ -135,13 +150,12 @@ class PageState:
     def _take_sound(self, message: Message) -> bool:
         match message:
             case cues.Say(say_id, text) if text:
-                self._unsaid[say_id] = text
+                self._unsaid[say_id] = message
                 return False
             case inputs.SpeechBegan(say_id) | inputs.SpeechEnded(say_id) if say_id in self._unsaid:
                 # A line that was hushed before it began can still be read.
                 hushed = isinstance(message, inputs.SpeechEnded)
-                text = self._unsaid.pop(say_id)
-                self._captions.append({"id": say_id, "text": text, "hushed": hushed})
+                self._captions.append(_caption(self._unsaid.pop(say_id)) | {"hushed": hushed})
             case cues.Hush():
                 self._hushes += 1
             case VolumeChanged(level):
@@ -162,6 +176,8 @@ class PageState:
                 self.lights = self.lights.after(now, message)
             case BrightnessChanged(level):
                 self._brightness = level
+            case LanguageChanged(code):
+                self._language = code
             case _:
                 return False
         return True
@@ -186,3 +202,8 @@ class PageState:
             case _:
                 return False
         return True
+
+
+def _caption(say: cues.Say) -> Json:
+    spoken = say.text if say.spoken is None else say.spoken
+    return {"id": say.say_id, "text": say.text, "language": say.language, "spoken": spoken}

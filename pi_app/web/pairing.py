@@ -23,6 +23,7 @@ from pydantic import BaseModel, Field, ValidationError
 from firmware.errors import TimediskError
 from firmware.storage import save_atomically
 from pi_app.games.sheets import quoted
+from pi_app.language.text import _, ngettext
 
 CODE_DIGITS = 6
 CODE_S = 600
@@ -40,7 +41,14 @@ class WrongCodeError(TimediskError):
 
 class TooManyGuessesError(TimediskError):
     def __init__(self, seconds: int) -> None:
-        super().__init__(f"Too many wrong codes. Try again in {seconds} seconds.")
+        super().__init__(
+            ngettext(
+                "Too many wrong codes. Try again in {count} second.",
+                "Too many wrong codes. Try again in {count} seconds.",
+                seconds,
+                count=seconds,
+            )
+        )
         self.seconds = seconds
 
 
@@ -84,7 +92,7 @@ class Pairings:
         code, digits = self._code(), "".join(char for char in guess if char in "0123456789")
         if code is None or not secrets.compare_digest(digits, code):
             self._wrong_at.append(now)
-            raise WrongCodeError("That code is wrong, or too old. Ask the table for it again.")
+            raise WrongCodeError(_("That code is wrong, or too old. Ask the table for it again."))
         token = secrets.token_urlsafe(32)
         paired = datetime.fromtimestamp(now).astimezone().isoformat(timespec="seconds")
         name = "".join(filter(str.isprintable, name)).strip() or "A phone"
@@ -137,14 +145,20 @@ class Pairings:
             yield
         except OSError as error:
             raise TimediskError(
-                f"{self._folder} cannot be written ({error.strerror}). See that its disk has room "
-                "and that this user may write there."
+                _(
+                    "{folder} cannot be written ({reason}). See that its disk has room "
+                    "and that this user may write there.",
+                    folder=self._folder,
+                    reason=error.strerror,
+                )
             ) from error
 
 
 class NoSuchPhoneError(TimediskError):
     def __init__(self, phone: str) -> None:
-        super().__init__(f"No phone has the id {quoted(phone)}. `timedisk pair` lists them.")
+        super().__init__(
+            _("No phone has the id {id}. `timedisk pair` lists them.", id=quoted(phone))
+        )
 
 
 def id_of(token: str) -> str:

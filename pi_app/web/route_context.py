@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from pi_app.language.text import Wording
 from pi_app.messages.part import Message
 from pi_app.storage.calibration_store import CalibrationStore
 from pi_app.storage.data_folder import DataFolder
@@ -33,3 +34,8 @@ class RouteContext:
     pairings: Pairings | None
     """None in the demo, which shows nobody's home."""
     visitor: VisitorControls | None
+
+    @property
+    def wording(self) -> Wording:
+        """How to put a text in the language that the table has now."""
+        return self.bridge.page_state.wording

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import date
-from pathlib import Path
+from functools import partial
 from typing import IO
 
 import segno
@@ -15,22 +15,23 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response, StreamingResponse
+from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from firmware.errors import TimediskError
 from pi_app.journal import backup
 from pi_app.journal.events import SavedGame
+from pi_app.language.text import _
 from pi_app.messages.camera_orders import SnapshotKind
 from pi_app.runtime.history import History
 from pi_app.web import archive, bodies, pairing, spreadsheet
 from pi_app.web.echoes import EchoError, Echoes
 from pi_app.web.guard import COOKIE, PAIR_PATH, Guard, is_paired, refusal, token_of
+from pi_app.web.index import STATIC, index
 from pi_app.web.loop_bridge import NoAnswerError, RefusedError
 from pi_app.web.route_context import RouteContext
 
-STATIC = Path(__file__).with_name("static")
 COOKIE_S = 400 * 24 * 3600
 """The longest that browsers keep one. Each visit renews it."""
 ALL_GAMES = "999999999"
@@ -48,9 +49,10 @@ _SPREADSHEETS = {"games": spreadsheet.games, "players": spreadsheet.players}
 def application(context: RouteContext) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it down as plain text
     table, phones = _Table(context), _Phones(context)
+    explain = partial(_explain, context)
     return Starlette(
         routes=[
-            Route("/", lambda _: FileResponse(STATIC / "index.html")),
+            Route("/", lambda _request: HTMLResponse(index(context.wording.language))),
             Mount("/static", StaticFiles(directory=STATIC)),
             Route(PAIR_PATH, phones.pair, methods=["POST"]),
             Route("/api/invitation", phones.invite, methods=["POST"]),
@@ -68,18 +70,20 @@ def application(context: RouteContext) -> Starlette:
             Route("/api/rules/{name}", table.rules),
         ],
         middleware=[Middleware(Guard, context=context)],
-        exception_handlers={HTTPException: _explain, TimediskError: _explain},
+        exception_handlers={HTTPException: explain, TimediskError: explain},
     )
 
 
-async def _explain(_: Request, error: Exception) -> Response:
+async def _explain(context: RouteContext, _request: Request, error: Exception) -> Response:
+    """An error that a person can meet is a `Text`. One for a programmer stays English."""
+    put = context.wording.put
     if isinstance(error, HTTPException):
         return refusal(error.status_code, error.detail, dict(error.headers or {}))
     if isinstance(error, pairing.TooManyGuessesError):
-        return refusal(429, str(error), {"retry-after": str(error.seconds)})
+        return refusal(429, put(str(error)), {"retry-after": str(error.seconds)})
     if isinstance(error, EchoError):
-        return JSONResponse({"error": str(error), "question": error.question}, 409)
-    return refusal(_STATUS.get(type(error), 500), str(error))
+        return JSONResponse({"error": str(error), "question": put(error.question)}, 409)
+    return refusal(_STATUS.get(type(error), 500), put(str(error)))
 
 
 class _Table:
@@ -124,7 +128,8 @@ class _Table:
         count = request.query_params.get("latest", ALL_GAMES)
         if not archive.NUMBER.fullmatch(count):
             raise HTTPException(400, "latest is no number of games: give one, such as 50")
-        return JSONResponse(archive.history(self._context.folder.journal, int(count)))
+        journal, wording = self._context.folder.journal, self._context.wording
+        return JSONResponse(archive.history(journal, int(count), wording))
 
     def spreadsheet(self, request: Request) -> Response:
         if (name := request.path_params["sheet"]) not in _SPREADSHEETS:
@@ -133,20 +138,21 @@ class _Table:
         return Response(content, media_type="text/csv", headers=_download(f"{name}.csv"))
 
     def commentary(self, request: Request) -> Response:
-        return JSONResponse(archive.commentary(self._saved(request)))
+        return JSONResponse(archive.commentary(self._saved(request), self._context.wording))
 
     def scoresheet(self, request: Request) -> Response:
         game = self._saved(request)
         download = _download(f"{game.number}.txt")
         return Response(game.scoresheet, media_type="text/plain", headers=download)
 
-    def backup(self, _: Request) -> Response:
+    def backup(self, _request: Request) -> Response:
         with ExitStack() as on_failure:
             try:
                 file = on_failure.enter_context(tempfile.TemporaryFile())
                 manifest = backup.write(self._context.folder, file)
             except OSError as error:
-                raise TimediskError(f"no backup was made ({error}): make room") from error
+                why = _("no backup was made ({reason}): make room", reason=error)
+                raise TimediskError(why) from error
             on_failure.pop_all()
         # A download has only its name to say so with.
         name = f"{date.today()}{'-some-files-were-damaged' if manifest.warnings else ''}.zip"
@@ -154,9 +160,10 @@ class _Table:
         return StreamingResponse(_chunks(file), media_type="application/zip", headers=headers)
 
     def rules(self, request: Request) -> Response:
-        if (html := archive.rules(request.path_params["name"])) is None:
+        html = archive.rules(request.path_params["name"], self._context.wording.language)
+        if html is None:
             raise HTTPException(404, "no game has such a page of rules")
-        return Response(html, media_type="text/html")
+        return HTMLResponse(html)
 
     def _request_change(self, name: str) -> None:
         if self._context.visitor is None:
@@ -188,7 +195,7 @@ class _Phones:
         self._context.bridge.wake()
         return _with_cookie(Response(status_code=204), token)
 
-    async def invite(self, _: Request) -> Response:
+    async def invite(self, _request: Request) -> Response:
         code, address = self._pairings.invite(), self._context.address
         qr = await run_in_threadpool(segno.make_qr, address.link(code))
         picture = qr.svg_data_uri(light="white", omitsize=True)

@@ -1,6 +1,7 @@
 // Talking to the table.
 
 import { complain, confirmFirst, withdrawComplaint } from "./dialogs.js";
+import { _ } from "./language.js";
 
 const SILENCE_MS = 12000; // the table sends a beat every five seconds
 const RETRY_MS = 1500;
@@ -9,8 +10,9 @@ const RETRY_MS = 1500;
 async function send(path, method, body) {
   const json = body && { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(`/api/${path}`, { method, ...json }).catch(() => null);
-  if (!response) return { error: "The table is out of reach." };
-  if (!response.ok) return response.json().catch(() => ({ error: response.statusText }));
+  if (!response) return { error: _("The table is out of reach.") };
+  const unexplained = () => ({ error: _("The table could not answer (error {status}).", { status: response.status }) });
+  if (!response.ok) return response.json().catch(unexplained);
   if (method !== "GET") withdrawComplaint();
   return { response };
 }
@@ -30,7 +32,7 @@ export async function fetchJson(path, method) {
 /** Ask for something on the strength of this table, which is refused if that is no longer so. */
 export async function act(table, action) {
   const { response, error, question } = await send("act", "POST", { view: table.view, ...action });
-  if (question) confirmFirst(question, "Count it too", () => act(table, { ...action, again: true }));
+  if (question) confirmFirst(question, _("Count it too"), () => act(table, { ...action, again: true }));
   else if (!response) complain(error);
   return Boolean(response);
 }
@@ -38,7 +40,7 @@ export async function act(table, action) {
 /** Put another game on the table, which asks first if one is under way. */
 export function changeGame(latest, label, action) {
   const change = async () => (await act(latest(), action)) && (location.hash = "table");
-  if (latest().unfinished) confirmFirst("Leave the game in hand unfinished? History keeps it.", label, change);
+  if (latest().unfinished) confirmFirst(_("Leave the game in hand unfinished? History keeps it."), label, change);
   else change();
 }
 

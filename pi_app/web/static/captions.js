@@ -1,6 +1,7 @@
 // All that the table says: written down, and spoken by the browser if that is turned on.
 
 import { byId, el } from "./dom.js";
+import { _, isSameLanguage, language, tagOf } from "./language.js";
 
 const KEPT = 60;
 const MOST_WAITING = 3; // a slower voice than the table's must not fall ever further behind
@@ -12,8 +13,8 @@ const toggle = byId("speech");
 const offer = byId("hear");
 const voice = window.speechSynthesis;
 let heard = { run: null, id: 0, hushes: 0 };
+let last = { spoken: _("Speech is on."), language };
 let waiting = 0;
-let hasChosen = false;
 let manner = { rate: 1, volume: 1 };
 
 export const isSpeaking = () => toggle.getAttribute("aria-pressed") === "true";
@@ -29,12 +30,20 @@ toggle.addEventListener("click", () => {
 });
 offer.addEventListener("click", () => turnSpeech(true));
 
+// The page is loaded anew for another language, and that should not silence it.
+const before = history.state || {};
+if (voice && before.isSpeaking) toggle.setAttribute("aria-pressed", true);
+let hasChosen = Boolean(before.hasChosen);
+history.replaceState(null, "");
+
+export const keepSpeechOverReload = () => history.replaceState({ isSpeaking: isSpeaking(), hasChosen }, "");
+
 function turnSpeech(on) {
   offer.hidden = true;
   toggle.setAttribute("aria-pressed", on);
   voice.cancel();
   // A browser lets a page speak only if its first words come of a tap.
-  if (on) speak(log.lastChild ? log.lastChild.textContent : "Speech is on.");
+  if (on) speak(last);
 }
 
 export function showCaptions({ view, captions, hushes, speak: isNeeded, speed, volume }) {
@@ -48,22 +57,24 @@ export function showCaptions({ view, captions, hushes, speak: isNeeded, speed, v
   const fresh = captions.filter(({ id }) => isCatchingUp || id > heard.id);
   if (isSpeaking()) {
     if (hushes !== heard.hushes) voice.cancel();
-    fresh.filter(({ hushed }) => !hushed).slice(-2).forEach(({ text }) => speak(text));
+    fresh.filter(({ hushed }) => !hushed).slice(-2).forEach(speak);
   }
   heard = { run, id: captions.length ? captions.at(-1).id : 0, hushes };
-  log.append(...fresh.map(({ text }) => el("p", {}, text)));
+  last = captions.at(-1) || last;
+  log.append(...fresh.map((caption) => el("p", { lang: tagOf(caption.language) }, caption.text)));
   while (log.childElementCount > KEPT) log.firstChild.remove();
   if (fresh.length) showLatest();
 }
 
-function speak(text) {
+function speak(caption) {
   if (!voice.speaking) waiting = 0;
   if (waiting++ >= MOST_WAITING) voice.cancel();
-  const words = Object.assign(new SpeechSynthesisUtterance(text), manner);
+  const words = Object.assign(new SpeechSynthesisUtterance(caption.spoken), manner);
   // Some of a browser's voices send their words away to be spoken.
-  const local = voice.getVoices().filter((each) => each.localService && each.lang.startsWith("en"));
-  words.voice = local.find((each) => each.default) || local[0] || null;
-  words.lang = "en";
+  const local = voice.getVoices().filter((each) => each.localService).sort((one, other) => other.default - one.default);
+  words.voice = local.find((each) => isSameLanguage(each.lang, caption.language)) || local[0] || null;
+  words.lang = tagOf(caption.language);
   words.onend = words.onerror = () => (waiting = Math.max(waiting - 1, 0));
+  words.addEventListener("error", ({ error }) => error === "not-allowed" && turnSpeech(false));
   voice.speak(words);
 }

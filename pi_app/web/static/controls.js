@@ -3,12 +3,12 @@
 import { act } from "./api.js";
 import { closeDialog, confirmFirst, isShowing, openDialog } from "./dialogs.js";
 import { byId, capital, el, paint } from "./dom.js";
-import { shortener } from "./names.js";
+import { _, pgettext } from "./language.js";
+import { dropName, LONGEST_NAME, playerName, shortener } from "./names.js";
 
 const DROPS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, "spill", "sloppy"];
 const LIKELIEST = 3;
 const FEW = 3; // more choices than this are a list, of which none is the likeliest
-const KEY_LETTERS = 6; // no longer a label fits a key
 // A finger already on its way down was aimed at the buttons that were here before.
 const SETTLE_MS = 400;
 
@@ -38,16 +38,20 @@ export function showControls(table) {
 
 const shorten = (text) => shortener(latest.game.seats)(text);
 
+const isNumber = (label) => !/\p{Letter}/u.test(label);
+
+const isMostlyNumbers = (labels) => labels.filter(isNumber).length > labels.length / 2;
+
 function button(label, deed, kind = "", attributes = {}) {
   const onclick = ({ currentTarget }) => currentTarget.hasAttribute("aria-disabled") || deed(latest);
   const short = shorten(label);
-  const classes = `${kind} ${label.length > 2 ? "word" : ""}`;
+  const classes = `${kind} ${isNumber(label) ? "" : "word"}`;
   return el("button", { onclick, class: classes, "aria-label": short !== label && label, ...attributes }, short);
 }
 
 function controls({ question, menu, call, undo, game, forms, steps }, sees) {
   if (call && call.drop === null) {
-    return [el("section", { class: "card doubt", "aria-label": "What was it?" }, choices(call)), answers(question)];
+    return [el("section", { class: "card doubt", "aria-label": _("What was it?") }, choices(call)), answers(question)];
   }
   const offers = question.choices.length > FEW ? [] : game.offers; // a list takes the keypad's place
   const groups = [...new Set(offers.map(({ group }) => group))].filter(Boolean);
@@ -57,16 +61,17 @@ function controls({ question, menu, call, undo, game, forms, steps }, sees) {
   return [
     // The wizard moves on by what it sees, so a lone button there only goes back or skips.
     answers(question, steps.length > 0 && question.choices.length === 1),
-    !isBegun && forms.length > 0 && el("a", { class: "button", href: "#new-game" }, "Name the players"),
+    !isBegun && forms.length > 0 && el("a", { class: "button", href: "#new-game" }, _("Name the players")),
     !sees && keys,
     el("div", { class: "row moves" },
       loose.filter(({ confirm }) => !confirm).map((offer, place) => offerButton(offer, place ? "" : "primary")),
-      call && button(`Fix ${call.spoken}`, correct, "", { "data-key": "fix" }),
-      undo && button("Undo", takeBack)),
+      // Translators: A button that corrects the last call. {call} is as in "Red's seven".
+      call && button(_("Fix {call}", { call: call.spoken }), correct, "", { "data-key": "fix" }),
+      undo && button(pgettext("button", "Undo"), takeBack, "undo")),
     sees && keys,
     el("div", { class: "row seldom" },
       loose.filter(({ confirm }) => confirm).map((offer) => offerButton(offer)),
-      menu.length > 0 && button("Menu", openMenu)),
+      menu.length > 0 && button(_("Menu"), openMenu)),
     game.seating.length > 0 && seating(game.seating),
   ];
 }
@@ -74,7 +79,7 @@ function controls({ question, menu, call, undo, game, forms, steps }, sees) {
 const choose = (table, label) => act(table, { do: "choose", label });
 
 function answers({ choices: labels }, isPlain = false) {
-  const isKeypad = labels.length > FEW && labels.every((label) => label.length <= KEY_LETTERS);
+  const isKeypad = labels.length > FEW && isMostlyNumbers(labels);
   const answer = (label, place) => button(label, (table) => choose(table, label), place || isPlain || labels.length > FEW ? "" : "primary");
   return labels.length > 0 &&
     el("div", { class: `answers ${isKeypad ? "keys" : "row"}`, role: "group", "aria-labelledby": "prompt" }, labels.map(answer));
@@ -86,37 +91,38 @@ function openMenu({ menu }) {
     scrollTo(0, 0); // to where the table answers
     choose(table, label);
   });
-  openDialog("Menu", el("div", { class: "menu" }, menu.map(item),
-    el("a", { class: "button", href: "#set-up" }, "Sound, light and phones")));
+  openDialog(_("Menu"), el("div", { class: "menu" }, menu.map(item),
+    el("a", { class: "button", href: "#set-up" }, _("Sound, light and phones"))));
 }
 
 function seating(offers) {
   const ontoggle = ({ target }) => (isSeating = target.open);
   const each = (offer) => (offer.name ? button(offer.label, () => askName(offer)) : offerButton(offer));
   return el("details", { class: "card seldom", open: isSeating, ontoggle },
-    el("summary", { "data-key": "seating" }, "Joining and leaving"), el("div", { class: "row" }, offers.map(each)));
+    el("summary", { "data-key": "seating" }, _("Joining and leaving")), el("div", { class: "row" }, offers.map(each)));
 }
 
 /** Typing takes a while, so the name is sent to the table as it is by then. */
 function askName({ label, line, name }) {
-  const input = el("input", { "aria-label": "Name", placeholder: name, pattern: "[^#;]*", autocomplete: "off" });
+  const input = el("input", { "aria-label": _("Name"), placeholder: playerName(name), maxlength: LONGEST_NAME, pattern: "[^#;]*", autocomplete: "off" });
   const onsubmit = (event) => {
     event.preventDefault();
     closeDialog();
     act(latest, { do: "play", line: (input.value.trim() || name) + line.slice(name.length) });
   };
-  const join = el("button", { class: "primary", form: "newcomer" }, "Join");
-  openDialog(label, el("form", { id: "newcomer", onsubmit }, input), { leave: "Not now", button: join });
+  const join = el("button", { class: "primary", form: "newcomer" }, pgettext("button", "Join"));
+  openDialog(label, el("form", { id: "newcomer", onsubmit }, input), { leave: _("Not now"), button: join });
 }
 
 function group(name, offers, sees) {
-  const isKeypad = offers.every(({ label }) => label.length <= KEY_LETTERS);
+  const isKeypad = isMostlyNumbers(offers.map(({ label }) => label));
   const keys = el("div", { class: isKeypad ? "keys" : "row", role: "group", "aria-label": name },
     offers.map((offer) => offerButton(offer)));
   if (!(sees && isKeypad)) return el("section", { class: "pad" }, el("h2", {}, shorten(name)), keys);
   const ontoggle = ({ target }) => (byHand = target.open);
   return el("details", { class: "pad", open: byHand, ontoggle },
-    el("summary", { "data-key": "by hand" }, `${shorten(name)}, by hand`), keys);
+    // Translators: Opens the keypad, for use in place of the camera. {heading} is as in "Red's drop".
+    el("summary", { "data-key": "by hand" }, _("{heading}, by hand", { heading: shorten(name) })), keys);
 }
 
 function offerButton({ label, line, confirm }, kind = "") {
@@ -126,34 +132,38 @@ function offerButton({ label, line, confirm }, kind = "") {
 }
 
 function takeBack(table) {
-  confirmFirst(`Take back ${table.undo}?`, "Take it back", () => act(table, { do: "undo" }));
+  // Translators: {event} is as in "Red's seven".
+  confirmFirst(_("Take back {event}?", { event: table.undo }), _("Take it back"), () => act(table, { do: "undo" }));
 }
 
 function correct(table) {
   correction = el("div", { class: "stack" }, choices(table.call, table));
-  openDialog(`${capital(shorten(table.call.spoken))} was really…`, correction, { leave: "Leave it" });
+  // Translators: The heading above the keys that correct a call. {call} is as in "Red's seven".
+  const title = _("{call} was really…", { call: shorten(table.call.spoken) });
+  // Translators: A button that closes a dialog and changes nothing.
+  openDialog(capital(title), correction, { leave: _("Leave it") });
 }
 
 /** In a dialog, a choice is about the table as it was when that opened. */
 function choices(call, then) {
   const choice = (drop, kind = "") => {
-    const label = capital(String(drop));
     const deed = (now) => {
       closeDialog();
       act(then || now, { do: "correct", drop });
     };
-    return button(label, deed, kind, { disabled: drop === call.drop });
+    return button(dropName(drop), deed, kind, { disabled: drop === call.drop });
   };
   const likeliest = call.candidates.filter((drop) => drop !== call.drop).slice(0, LIKELIEST);
   return [
     el("div", { class: "evidence" },
       call.filmed && el("img", {
         src: `/api/camera/call?${latest.view}-${call.picture}`,
-        alt: "The picture from which the call was made",
+        alt: _("The picture from which the call was made"),
         onerror: ({ target }) => target.remove(),
       }),
-      likeliest.length > 0 && el("div", { role: "group", "aria-label": "Likeliest" },
-        el("p", { class: "faint" }, "Likeliest"), likeliest.map((drop) => choice(drop, "primary")))),
-    el("div", { class: "keys", role: "group", "aria-label": "Every answer" }, DROPS.map((drop) => choice(drop))),
+      // Translators: The heading above the numbers that the camera thinks most probable.
+      likeliest.length > 0 && el("div", { role: "group", "aria-label": _("Likeliest") },
+        el("p", { class: "faint" }, _("Likeliest")), likeliest.map((drop) => choice(drop, "primary")))),
+    el("div", { class: "keys", role: "group", "aria-label": _("Every answer") }, DROPS.map((drop) => choice(drop))),
   ];
 }

@@ -3,17 +3,18 @@
 import { request } from "./api.js";
 import { showLive } from "./camera.js";
 import { byId, el, paint } from "./dom.js";
+import { _, pgettext } from "./language.js";
 
 // Each button's label, and what to look for once it has been pressed.
 const WISHES = {
-  skip: ["Skip to the game", "Learning the rest of the board at full speed…"],
-  drop: ["Drop", "A hand spins the disk and drops the bead for you. The camera calls it."],
-  stand: ["Stand", "A hand taps the table's button, to stand."],
-  misplace: ["Misplace a marble", "A marble goes on a wrong spool. The table will say where it belongs."],
-  bump: ["Bump the camera", "The camera is knocked askew. Watch vision's marks find the board again."],
-  autoplay: ["Let it play itself", "The simulated players take over again."],
+  skip: [_("Skip to the game"), _("Learning the rest of the board at full speed…")],
+  drop: [pgettext("demo button", "Drop"), _("A hand spins the disk and drops the bead for you. The camera calls it.")],
+  stand: [pgettext("demo button", "Stand"), _("A hand taps the table's button, to stand.")],
+  misplace: [_("Misplace a marble"), _("A marble goes on a wrong spool. The table will say where it belongs.")],
+  bump: [_("Bump the camera"), _("The camera is knocked askew. Watch vision's marks find the board again.")],
+  autoplay: [_("Let it play itself"), _("The simulated players take over again.")],
 };
-const WAITING = "The simulated players wait for you.";
+const WAITING = _("The simulated players wait for you.");
 
 const dialog = byId("dialog");
 let latest = { demo: null };
@@ -42,13 +43,14 @@ export function showDemo(table) {
   if (!isLearning && byId("effect").textContent === WISHES.skip[1]) byId("effect").textContent = "";
   paint(byId("wishes"), [demo, isMarked], () => [
     Object.keys(WISHES).filter((name) => name in demo).map((name) => button(name, demo[name])),
-    !isLearning && el("button", { "aria-pressed": String(isMarked), onclick: () => mark(!isMarked) }, "What vision sees"),
+    !isLearning && el("button", { "aria-pressed": String(isMarked), onclick: () => mark(!isMarked) }, _("What vision sees")),
   ]);
 }
 
 function doing(demo) {
-  if ("skip" in demo) return "Its owner is teaching the camera the board, as you would once.";
-  return demo.autoplay ? "You are playing: tap Drop." : "The camera referees its players. Tap Drop to join in.";
+  if ("skip" in demo) return _("Its owner is teaching the camera the board, as you would once.");
+  // Translators: Drop is the demo's button.
+  return demo.autoplay ? _("You are playing: tap Drop.") : _("The camera referees its players. Tap Drop to join in.");
 }
 
 function mark(marked) {

@@ -3,10 +3,24 @@
 import { act, changeGame, fetchJson } from "./api.js";
 import { closeDialog, confirmFirst, openDialog } from "./dialogs.js";
 import { byId, capital, card, el, paint } from "./dom.js";
+import { _, locale, numeral, pgettext } from "./language.js";
+import { LONGEST_NAME, playerName } from "./names.js";
 
-const LONGEST_NAME = 120;
 const RECENT_GAMES = 5; // on a phone, the players come below the games
 const MORE_GAMES = 50;
+// The columns of each player's counts, by their keys, which are English in every language.
+const COUNTS = {
+  games: pgettext("column of counts", "Games"),
+  "games won": pgettext("column of counts", "Games won"),
+  rounds: pgettext("column of counts", "Rounds"),
+  "rounds won": pgettext("column of counts", "Rounds won"),
+  drops: pgettext("column of counts", "Drops"),
+  fivers: pgettext("column of counts", "Fivers"),
+  // Translators: Drops that went past the target.
+  overshoots: pgettext("column of counts", "Overshoots"),
+  spills: pgettext("column of counts", "Spills"),
+  "sloppy-drops": pgettext("column of counts", "Sloppy-drops"),
+};
 
 const tab = byId("history-tab");
 const opened = new Map(); // by each open game's number, its commentary
@@ -32,10 +46,10 @@ function earlierGames(count, key) {
     wanted += MORE_GAMES;
     showHistory(latest);
   };
-  return count > 0 && el("button", { "data-key": key, onclick }, `Show earlier games (${count})`);
+  return count > 0 && el("button", { "data-key": key, onclick }, _("Show earlier games ({count})", { count }));
 }
 
-const dayOf = (time) => new Date(time).toLocaleDateString([], { day: "numeric", month: "short", year: "numeric" });
+const dayOf = (time) => new Date(time).toLocaleDateString(locale, { day: "numeric", month: "short", year: "numeric" });
 
 const download = (path, label) => el("a", { class: "button", href: `/api/history/${path}` }, label);
 
@@ -43,40 +57,43 @@ const newestFirst = (games) => [...games].reverse();
 
 const columns = ({ games, struck, earlier, earlier_struck, unreadable, players, disk }) => [
   el("div", {},
-    card("Past games",
-      !games.length && el("p", {}, "No game has been played yet."),
+    card(_("Past games"),
+      !games.length && el("p", {}, _("No game has been played yet.")),
       newestFirst(games).map((each) => game(each, deeds(each))),
       earlierGames(earlier, "earlier"),
-      unreadable.map((number) => el("p", {}, `Game ${number} cannot be read. `, scoresheet(number))),
-      games.length > 0 && download("games.csv", "Download the games as CSV")),
-    struck.length > 0 && card("Struck out",
+      unreadable.map((number) => el("p", {}, _("Game {number} cannot be read.", { number: String(number) }), " ", scoresheet(number))),
+      games.length > 0 && download("games.csv", _("Download the games as CSV"))),
+    // Translators: The heading above past games that have been cancelled, and count for nothing.
+    struck.length > 0 && card(_("Struck out"),
       newestFirst(struck).map((each) => game(each, putBack(each))),
       earlierGames(earlier_struck, "earlier struck"))),
   el("div", {},
-    players.length > 0 && card("Players",
+    players.length > 0 && card(_("Players"),
       counts(players),
-      el("p", { class: "faint" }, "Tap a name to change it, or to merge two. The table scrolls sideways."),
-      download("players.csv", "Download the players as CSV")),
-    card("Is the disk fair?", chart(disk.counts), el("p", {}, disk.words)),
-    card("Backup",
-      el("p", { class: "faint" }, "The games, names, settings and calibration, in case the table's memory card fails."),
-      el("a", { class: "button", href: "/api/backup", download: "" }, "Download a backup"))),
+      el("p", { class: "faint" }, _("Tap a name to change it, or to merge two. The table scrolls sideways.")),
+      download("players.csv", _("Download the players as CSV"))),
+    card(_("Is the disk fair?"), chart(disk.counts), el("p", {}, disk.words)),
+    card(_("Backup"),
+      el("p", { class: "faint" }, _("The games, names, settings and calibration, in case the table's memory card fails.")),
+      el("a", { class: "button", href: "/api/backup", download: "" }, _("Download a backup")))),
 ];
 
-const scoresheet = (number) => download(`${number}/scoresheet`, "Download the scoresheet");
+const scoresheet = (number) => download(`${number}/scoresheet`, _("Download the scoresheet"));
 
 const button = (label, number, onclick, kind = "") =>
   el("button", { class: kind, "data-key": `${label} ${number}`, onclick }, label);
 
 const setStruck = (number, struck) => act(latest(), { do: "strike", number, struck });
 
-const putBack = ({ game: number }) => button("Put it back", number, () => setStruck(number, false));
+// Translators: A button that makes a game that was struck out count again.
+const putBack = ({ game: number }) => button(_("Put it back"), number, () => setStruck(number, false));
 
 function deeds({ game: number, over }) {
-  const resume = () => changeGame(latest, "Take it up", { do: "resume", number });
-  const strike = () =>
-    confirmFirst(`Strike out game ${number}? It will count for nothing, until it is put back.`, "Strike it out", () => setStruck(number, true));
-  return [!over && button("Carry on with it", number, resume, "primary"), button("Strike out", number, strike)];
+  // Translators: A button that confirms that an unfinished game is to be resumed.
+  const resume = () => changeGame(latest, _("Take it up"), { do: "resume", number });
+  const question = _("Strike out game {number}? It will count for nothing, until it is put back.", { number: String(number) });
+  const strike = () => confirmFirst(question, _("Strike it out"), () => setStruck(number, true));
+  return [!over && button(_("Carry on with it"), number, resume, "primary"), button(_("Strike out"), number, strike)];
 }
 
 function game({ game: number, begun, title, over, winner, scores }, buttons) {
@@ -92,10 +109,12 @@ function game({ game: number, begun, title, over, winner, scores }, buttons) {
   }
   tell(opened.get(number) || []);
   const score = ({ player, text, won }) =>
-    el("span", { class: won ? "won" : "" }, el("span", {}, player), " ", el("span", {}, text));
+    el("span", { class: won ? "won" : "" }, el("span", {}, playerName(player)), " ", el("span", {}, text));
+  const result = winner ? _("{name} won", { name: playerName(winner) }) : _("Nobody won");
   return el("details", { class: "past", open: opened.has(number), ontoggle },
     el("summary", { "data-key": `game ${number}` },
-      el("b", {}, over ? `${winner || "Nobody"} won` : "Unfinished"),
+      // Translators: Said of a game.
+      el("b", {}, over ? result : _("Unfinished")),
       el("small", {}, `${number}. ${title} · ${dayOf(begun)}`),
       el("span", { class: "scores" }, scores.map(score))),
     el("div", { class: "row" }, buttons, scoresheet(number)),
@@ -106,12 +125,13 @@ function chart(byNumber) {
   const bars = Object.entries(byNumber);
   const most = Math.max(1, ...Object.values(byNumber));
   const even = Object.values(byNumber).reduce((sum, count) => sum + count) / bars.length;
-  const label = `How often each number came. ${bars.map(([number, n]) => `${number}: ${n}`).join(", ")}`;
+  const tally = bars.map(([number, count]) => `${number}: ${numeral(count)}`).join(", ");
+  const label = _("How often each number came. {counts}", { counts: tally });
   return el("figure", {},
     el("div", { class: "chart", role: "img", "aria-label": label, style: { "--even": even / most } },
       bars.map(([number, count]) =>
-        el("div", { style: { "--share": count / most } }, el("small", {}, count), el("i"), el("b", {}, number)))),
-    el("figcaption", { class: "faint" }, "Drops of each number. The dashed line is an even share."));
+        el("div", { style: { "--share": count / most } }, el("small", {}, numeral(count)), el("i"), el("b", {}, number)))),
+    el("figcaption", { class: "faint" }, _("Drops of each number. The dashed line is an even share.")));
 }
 
 function counts(players) {
@@ -119,29 +139,34 @@ function counts(players) {
   const names = players.map(({ name }) => name);
   const row = ({ name, counts: own }) =>
     el("tr", {},
-      el("th", { scope: "row" }, el("button", { onclick: () => askNewName(name, names) }, name)),
-      labels.map((label) => el("td", {}, own[label])));
+      el("th", { scope: "row" }, el("button", { onclick: () => askNewName(name, names) }, playerName(name))),
+      labels.map((label) => el("td", {}, label in own && numeral(own[label]))));
   const byWins = [...players].sort((one, other) => other.counts["games won"] - one.counts["games won"]);
-  return el("div", { class: "wide", tabindex: 0, role: "group", "aria-label": "Each player's counts" },
+  return el("div", { class: "wide", tabindex: 0, role: "group", "aria-label": _("Each player's counts") },
     el("table", { class: "counts" },
-      el("tr", {}, el("td"), labels.map((label) => el("th", { scope: "col" }, capital(label)))),
+      el("tr", {}, el("td"), labels.map((label) => el("th", { scope: "col" }, COUNTS[label] || capital(label)))),
       byWins.map(row)));
 }
 
 function askNewName(name, names) {
   const others = names.filter((other) => other !== name);
-  const input = el("input", { "aria-label": "New name", value: name, list: "others", maxlength: LONGEST_NAME, required: true, autocomplete: "off" });
-  const rename = () => act(latest(), { do: "rename", name, new_name: input.value });
+  const input = el("input", { "aria-label": _("New name"), value: playerName(name), list: "others", maxlength: LONGEST_NAME, required: true, autocomplete: "off" });
   function onsubmit(event) {
     event.preventDefault();
-    const same = others.find((other) => other.toLowerCase() === input.value.trim().toLowerCase());
+    const isTyped = (each) => each.toLowerCase() === input.value.trim().toLowerCase();
+    // "Rot" means the table's Red, unless somebody is really called that.
+    const meant = !names.some(isTyped) && names.find((each) => isTyped(playerName(each)));
+    const same = others.find((other) => other === meant || isTyped(other));
+    const rename = () => act(latest(), { do: "rename", name, new_name: meant || input.value });
     closeDialog();
-    if (same) confirmFirst(`Count ${name}'s games as ${same}'s? They cannot be parted again.`, "Merge them", rename);
-    else rename();
+    if (!same) return rename();
+    const question = _("Count {name}'s games as {other}'s? They cannot be parted again.", { name: playerName(name), other: playerName(same) });
+    confirmFirst(question, _("Merge them"), rename);
   }
   const form = el("form", { id: "renaming", class: "stack", onsubmit },
     input,
-    el("datalist", { id: "others" }, others.map((value) => el("option", { value }))),
-    el("p", { class: "faint" }, "Another player's name merges the two."));
-  openDialog(`Rename ${name}`, form, { leave: "Leave it", button: el("button", { class: "primary", form: "renaming" }, "Rename") });
+    el("datalist", { id: "others" }, others.map((other) => el("option", { value: playerName(other) }))),
+    el("p", { class: "faint" }, _("Another player's name merges the two.")));
+  const submit = el("button", { class: "primary", form: "renaming" }, _("Rename"));
+  openDialog(_("Rename {name}", { name: playerName(name) }), form, { leave: _("Leave it"), button: submit });
 }

@@ -1,10 +1,11 @@
 // Pairing, the tabs, and passing each view of the table to the parts that show it.
 
 import { follow, request } from "./api.js";
-import { isSpeaking, showCaptions } from "./captions.js";
+import { isSpeaking, keepSpeechOverReload, showCaptions } from "./captions.js";
 import { closeDialog } from "./dialogs.js";
-import { byId } from "./dom.js";
+import { byId, el } from "./dom.js";
 import { showHistory } from "./history.js";
+import { _, language, languages, tagOf } from "./language.js";
 import { openNewGame } from "./new-game.js";
 import { openRules } from "./rules.js";
 import { showSetUp } from "./set-up.js";
@@ -15,10 +16,12 @@ const TABS = { table() {}, "new-game": openNewGame, history: showHistory, rules:
 const KINDS = ["iPhone", "iPad", "Android", "TV", "Windows", "Mac", "Linux"];
 
 let table = null;
+let isReloading = false;
 
 function reveal(name) {
   document.querySelectorAll("main > section").forEach((tab) => (tab.hidden = tab.id !== `${name}-tab`));
   document.querySelector("nav").hidden = name === "pair";
+  byId("globe").hidden = name === "pair" || isDisplay || languages.length < 2;
   for (const link of document.querySelectorAll("nav a")) {
     link.setAttribute("aria-current", link.hash === `#${name}` && "page");
   }
@@ -34,6 +37,7 @@ function openTab() {
 
 function onTable(next) {
   if (next.version !== VERSION) return location.reload(); // timedisk was upgraded meanwhile
+  if (next.language !== language) return takeUpLanguage();
   const before = table;
   table = next;
   byId("offline").hidden = true;
@@ -43,6 +47,14 @@ function onTable(next) {
   else if (tabName() === "history") showHistory(() => table);
   showTable(table);
   showCaptions(table);
+}
+
+/** The server writes the page in the table's language. Each further view would begin the load again. */
+function takeUpLanguage() {
+  if (isReloading) return;
+  isReloading = true;
+  keepSpeechOverReload();
+  location.reload();
 }
 
 async function onUnpaired() {
@@ -66,11 +78,17 @@ async function takeCodeFromLink() {
 
 function onLost() {
   const isSkipping = table && table.demo && "skip" in table.demo && !table.demo.skip;
-  byId("offline").textContent = isSkipping ? "Learning the rest of the board…" : "The table is out of reach. Trying again…";
+  byId("offline").textContent = isSkipping ? _("Learning the rest of the board…") : _("The table is out of reach. Trying again…");
   byId("offline").hidden = false;
 }
 
 const reconnect = follow({ onTable, onUnpaired, onLost, isHeard: isSpeaking, isDisplay });
+
+byId("language").append(...languages.map(([code, name]) =>
+  el("option", { value: code, lang: tagOf(code), selected: code === language }, name)));
+byId("language").addEventListener("change", async ({ target }) => {
+  if (!(await request("act", "POST", { do: "language", language: target.value }))) target.value = language;
+});
 
 byId("pair").addEventListener("submit", (event) => {
   event.preventDefault();

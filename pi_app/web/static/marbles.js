@@ -1,6 +1,8 @@
 // A player's marble. It bears their initial, so that colour is never the only way to tell it.
 
 import { svg } from "./dom.js";
+import { _ } from "./language.js";
+import { marbleColour, playerName } from "./names.js";
 
 const COLOURS = {
   red: "#d3302f", orange: "#f58a2a", amber: "#f0a81c", yellow: "#f5d13b", gold: "#dfb443",
@@ -30,12 +32,12 @@ export function marbleShape(seat, seats = [seat]) {
 }
 
 export const marble = (seat, seats) =>
-  svg("svg", { viewBox: "-11 -11 22 22", class: "token", role: "img", "aria-label": `${seat.colour} marble` },
+  svg("svg", { viewBox: "-11 -11 22 22", class: "token", role: "img", "aria-label": _("{colour} marble", { colour: marbleColour(seat.colour) }) },
     marbleShape(seat, seats));
 
 function initialsOf(seat, seats) {
-  const first = ({ name }) => ([...name][0] || "").toUpperCase();
-  const firstAndLast = (each) => first(each) + ([...each.name].at(-1) || "");
+  const first = ({ name }) => ([...playerName(name)][0] || "").toUpperCase();
+  const firstAndLast = (each) => first(each) + ([...playerName(each.name)].at(-1) || "");
   const tellsApart = (mark) => seats.filter((other) => mark(other) === mark(seat)).length === 1;
   const place = (each) => String(seats.indexOf(each) + 1);
   return ([first, firstAndLast].find(tellsApart) || place)(seat);

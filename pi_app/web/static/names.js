@@ -1,11 +1,26 @@
-// Long names, cut to fit in a way that keeps them apart.
+// Names as they are shown: the table's own in its language, and long ones cut but kept apart.
+
+import { capital } from "./dom.js";
+import { _, lookUp } from "./language.js";
+
+export const LONGEST_NAME = 120;
 
 const wide = matchMedia("(min-width: 60rem)");
 
-/** Return a function that shortens the players' names wherever they stand in a text. */
+/** "Red" is shown as "Rot". What is sent to the table is still the scoresheet's "Red". */
+export const playerName = (name) => lookUp("player", name);
+
+/** A colour that stands alone has the form of a name, and agrees with no noun. */
+export const colourName = (colour) => playerName(capital(colour));
+
+export const marbleColour = (colour) => lookUp("marble", colour);
+
+export const dropName = (drop) => ({ spill: _("Spill"), sloppy: _("Sloppy") })[drop] || String(drop);
+
+/** Return a function that shortens the players' shown names wherever they stand in a text. */
 export function shortener(seats) {
   const room = wide.matches ? 22 : 10;
-  const names = seats.map(({ name }) => name);
+  const names = seats.map(({ name }) => playerName(name));
   const cut = names.map((name) => cutToFit([...name], names.filter((other) => other !== name), room));
   const isShared = (short) => cut.indexOf(short) !== cut.lastIndexOf(short);
   const pairs = names.map((name, seat) => [name, isShared(cut[seat]) ? `${seat + 1}. ${cut[seat]}` : cut[seat]]);

@@ -1,10 +1,10 @@
 // The form that begins a game. The game says what is asked, and the table judges the answers.
 
 import { changeGame } from "./api.js";
-import { byId, capital, card, el, paint } from "./dom.js";
+import { byId, card, el, paint } from "./dom.js";
+import { _, pgettext } from "./language.js";
 import { marble } from "./marbles.js";
-
-const LONGEST_NAME = 120;
+import { colourName, LONGEST_NAME, playerName } from "./names.js";
 
 let openings = 0;
 
@@ -16,7 +16,7 @@ export function openNewGame(latest, chosen) {
     el("button", { "aria-pressed": String(each.name === form.name), onclick: () => openNewGame(latest, each) }, each.title);
   paint(byId("forms"), ++openings, () => el("div", { class: "stack" },
     forms.length > 1 && el("div", { class: "row" }, forms.map(choose)),
-    form ? fill(form, latest) : el("p", {}, "A game can begin once the board has been learned.")));
+    form ? fill(form, latest) : el("p", {}, _("A game can begin once the board has been learned."))));
 }
 
 function fill(form, latest) {
@@ -37,17 +37,17 @@ function fill(form, latest) {
     const asked = form.options.filter(({ unless }) => !answers.get(`option ${unless}`));
     const options = Object.fromEntries(asked.map(({ key }) => [key, answers.get(`option ${key}`)]));
     const seats = rows.filter(({ node }) => !node.hidden).map(({ read }) => read());
-    changeGame(latest, "Begin anew", { do: "begin", game: form.name, seats, options });
+    changeGame(latest, _("Begin anew"), { do: "begin", game: form.name, seats, options });
   }
 
   const counts = form.seat_counts.map((n) => [n, String(n)]);
   return el("form", { class: "stack", onsubmit },
     form.note && el("p", { class: "faint" }, form.note),
-    count > 0 && card(form.seat_names.length ? "Who plays" : "Who plays, in the order they sit",
-      counts.length > 1 && radios("count", "Players", counts, count, ({ target }) => seat(Number(target.value))),
+    count > 0 && card(form.seat_names.length ? _("Who plays") : _("Who plays, in the order they sit"),
+      counts.length > 1 && radios("count", _("Players"), counts, count, ({ target }) => seat(Number(target.value))),
       rows.map(({ node }) => node)),
     form.options.length > 0 && houseRules(form.options),
-    el("button", { class: "primary" }, "Begin"));
+    el("button", { class: "primary" }, pgettext("button", "Begin")));
 }
 
 function houseRules(options) {
@@ -59,19 +59,20 @@ function houseRules(options) {
     }
   }
   hideUnasked();
-  return card("Game and house rules", [...fields.values()]);
+  return card(_("Game and house rules"), [...fields.values()]);
 }
 
 function seatRow(form, index, seat) {
-  const title = form.seat_names[index] || `Player ${index + 1}`;
+  const title = form.seat_names[index] || playerName(`Player ${index + 1}`);
   const token = el("span");
-  const name = el("input", { "aria-label": `${title}'s name`, maxlength: LONGEST_NAME, autocomplete: "off" });
+  // Translators: {seat} is as in "Player 1".
+  const name = el("input", { "aria-label": _("{seat}'s name", { seat: title }), maxlength: LONGEST_NAME, autocomplete: "off" });
   const colours = [...new Set([...form.colours, seat.colour])];
-  const colour = el("select", { "aria-label": `${title}'s marble`, hidden: !form.colours.length },
-    colours.map((each) => el("option", { value: each, selected: each === seat.colour }, capital(each))));
-  const read = () => ({ name: name.value, colour: colour.value });
+  const colour = el("select", { "aria-label": _("{seat}'s marble", { seat: title }), hidden: !form.colours.length },
+    colours.map((each) => el("option", { value: each, selected: each === seat.colour }, colourName(each))));
+  const read = () => ({ name: name.value === playerName(seat.name) ? seat.name : name.value, colour: colour.value });
   const oninput = () => {
-    name.placeholder = form.seat_names[index] || capital(colour.value);
+    name.placeholder = form.seat_names[index] || colourName(colour.value);
     const shown = { name: name.value || name.placeholder, colour: colour.value };
     paint(token, shown, () => shown.colour && marble(shown));
   };
@@ -82,7 +83,7 @@ function seatRow(form, index, seat) {
     if (name.value === given) name.value = givenName();
     given = givenName();
   });
-  name.value = (seat.name.toLowerCase() === seat.colour ? "" : seat.name) || given;
+  name.value = (seat.name.toLowerCase() === seat.colour ? "" : playerName(seat.name)) || given;
   oninput();
   return { node: el("div", { class: "sitter", oninput }, token, name, colour), read };
 }

@@ -1,7 +1,9 @@
 // The ring of lights, mirrored in every socket on the page.
 
 import { stillness, svg } from "./dom.js";
+import { _ } from "./language.js";
 import { colourOf } from "./marbles.js";
+import { colourName } from "./names.js";
 
 const BEAT_MS = 200; // the real ring's, which keeps it under three flashes a second
 export const PLACES = Array.from({ length: 12 }, (_, index) => index + 1);
@@ -33,8 +35,22 @@ export function light(marks) {
   }
 }
 
-export const describe = (marks) =>
-  `The ring: ${marks.map((m) => `${m.colour}, ${m.pattern}, at ${m.places.join(" ")}`).join("; ") || "dark"}`;
+const PATTERNS = {
+  // Translators: Lights of the ring, for a screen reader. {colour} stands alone, and {places} are numbers.
+  steady: (mark) => _("{colour}, steady, at {places}", mark),
+  // Translators: The lights slowly fade and return.
+  breathe: (mark) => _("{colour}, breathing, at {places}", mark),
+  blink: (mark) => _("{colour}, blinking, at {places}", mark),
+  // Translators: The lights come on one after another, and stay on.
+  sweep: (mark) => _("{colour}, sweeping, at {places}", mark),
+  // Translators: One light runs along them, again and again.
+  chase: (mark) => _("{colour}, chasing, at {places}", mark),
+};
+
+export function describe(marks) {
+  const lights = marks.map(({ pattern, colour, places }) => PATTERNS[pattern]({ colour: colourName(colour), places: places.join(" ") }));
+  return lights.length ? _("The ring: {lights}", { lights: lights.join("; ") }) : _("The ring: dark");
+}
 
 function animate(lamp, { pattern, places }, order) {
   const forever = (opacity, beats, more) =>

@@ -1,10 +1,14 @@
-// The rules of the games on offer.
+// The rules of the games on offer, and the players' card.
 
 import { request } from "./api.js";
 import { byId, el, paint } from "./dom.js";
+import { _, pgettext } from "./language.js";
+
+// Translators: One page of reminders, to print and keep in the game's box.
+const CARD = { name: "card", title: _("The players' card") };
 
 export async function openRules(latest, chosen) {
-  const pages = latest().rules;
+  const pages = [...latest().rules, CARD];
   const shown = chosen || pages[0].name;
   const response = await request(`rules/${shown}`);
   if (!response) return;
@@ -13,6 +17,7 @@ export async function openRules(latest, chosen) {
   // The only markup that is ever parsed: timedisk's own manual, with nobody's text in it.
   const { body } = new DOMParser().parseFromString(await response.text(), "text/html");
   paint(byId("rules-tab"), [pages, shown], () => el("div", { class: "stack" },
-    pages.length > 1 && el("div", { class: "row" }, pages.map(choose)),
-    el("article", {}, [...body.children])));
+    el("div", { class: "row" }, pages.map(choose)),
+    el("article", {}, [...body.children]),
+    el("button", { onclick: () => print() }, pgettext("button", "Print"))));
 }

@@ -5,6 +5,7 @@ import { showLive } from "./camera.js";
 import { health } from "./devices.js";
 import { confirmFirst } from "./dialogs.js";
 import { byId, card, el, paint } from "./dom.js";
+import { _ } from "./language.js";
 import { showPhones } from "./phones.js";
 import { progress } from "./wizard.js";
 
@@ -41,20 +42,21 @@ export function showSetUp(table) {
 function learning({ steps, question, forms }) {
   if (!forms.length) {
     const answer = (label) => el("button", { onclick: () => act(latest, { do: "choose", label }) }, label);
-    return card("Learning the board",
+    return card(_("Learning the board"),
       el("p", { class: "asked" }, question.text), el("div", { class: "row" }, question.choices.map(answer)),
       steps.length > 0 && progress(steps));
   }
   const onclick = () =>
-    confirmFirst("Run the wizard? The game in hand is kept.", "Run it", () => act(latest, { do: "calibrate" }));
-  return card("The board",
-    el("p", { class: "faint" }, "The wizard learns the whole board again, or only one part, such as a new bead or a marble."),
-    el("button", { onclick }, "Calibrate"));
+    confirmFirst(_("Run the wizard? The game in hand is kept."), _("Run it"), () => act(latest, { do: "calibrate" }));
+  return card(_("The board"),
+    el("p", { class: "faint" }, _("The wizard learns the whole board again, or only one part, such as a new bead or a marble.")),
+    el("button", { onclick }, _("Calibrate")));
 }
 
 function gameSwitch({ name, title, note, offered }) {
   const onclick = () => act(latest, { do: "offer", game: name, offered: !offered });
   return card(title,
     el("p", { class: "faint" }, note),
-    el("button", { "aria-pressed": String(offered), onclick }, `Offer ${title}`));
+    // Translators: A switch that makes another game available at this table.
+    el("button", { "aria-pressed": String(offered), onclick }, _("Offer {game}", { game: title })));
 }

@@ -6,8 +6,9 @@ import { showLive } from "./camera.js";
 import { showControls } from "./controls.js";
 import { showDemo } from "./demo.js";
 import { byId, el, paint } from "./dom.js";
+import { tagOf } from "./language.js";
 import { marble } from "./marbles.js";
-import { shortener } from "./names.js";
+import { playerName, shortener } from "./names.js";
 import { describe, light, sockets } from "./ring.js";
 import { progress } from "./wizard.js";
 
@@ -27,6 +28,7 @@ export function showTable(table) {
   const { game, steps, ring, demo } = table;
   const isLearning = steps.length > 0;
   const shorten = shortener(game.seats);
+  for (const id of ["title", "news", "prompt"]) byId(id).lang = tagOf(table.game_language);
   byId("title").textContent = game.title;
   byId("prompt").textContent = shorten(table.question.text);
   byId("blind").textContent = table.blind;
@@ -69,4 +71,4 @@ function drawingOf({ drawing: name }) {
 const seatList = ({ seats }) =>
   el("ul", { class: "seats" }, seats.map((seat) =>
     el("li", { class: "seat", "aria-current": seat.to_play },
-      marble(seat, seats), el("b", {}, seat.name), el("span", {}, seat.note), el("p", {}, seat.holding))));
+      marble(seat, seats), el("b", {}, playerName(seat.name)), el("span", {}, seat.note), el("p", {}, seat.holding))));

@@ -34,7 +34,7 @@ def eventually(condition):
 
 
 class Served:
-    def __init__(self, path, presets=ADA_AND_BEN, *, hardware=True, port=0):
+    def __init__(self, path, presets=ADA_AND_BEN, *, hardware=True, port=0, **settings):
         self.folder = DataFolder(path)
         self.pairings = Pairings(self.folder.pairing)
         self.watcher, self.loop = fakes.PromptedWatcher(), fakes.Listener()
@@ -52,7 +52,7 @@ class Served:
                 voice=self.voice,
             )
         web = WebSettings.model_construct(listen="loopback", port=port)
-        self._settings = Settings(doubts={"keep": False}, web=web)
+        self._settings = Settings(doubts={"keep": False}, web=web, **settings)
         self.page = Page(self.folder, self._settings, self._devices.meant)
         self.url = self.page.address and self.page.address.url
         self._thread = threading.Thread(target=self._run, daemon=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pi_app.web.routes import STATIC
+from pi_app.web.index import STATIC
 
 # Playwright brings Node, and Node a parser that can be held to one edition of the language.
 PARSE = """

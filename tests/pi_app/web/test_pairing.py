@@ -130,7 +130,7 @@ def test_only_the_machines_own_names_are_answered(monkeypatch, header, on_the_ne
 
 
 def test_the_address_is_said_digit_by_digit():
-    assert "one zero, dot, zero, dot, zero, dot, four two, colon, eight zero one two." in (
+    assert "One zero, dot, zero, dot, zero, dot, four two, colon, eight zero one two." in (
         words.where("10.0.0.42", 8012)
     )
 

@@ -118,7 +118,7 @@ def test_a_phone_that_is_unpaired_stops_seeing_at_once(table):
 def test_the_menu_says_the_address_and_a_code_that_works(table):
     table.post(SayPhoneAddress())
     said = eventually(lambda: [say.text for say in table.loop.of(Say) if "code" in say.text])[0]
-    assert "one two seven, dot, zero, dot, zero, dot, one, colon" in said
+    assert "One two seven, dot, zero, dot, zero, dot, one, colon" in said
     assert not any("no phone page" in say.text for say in table.loop.of(Say))
     assert words.code(table.pairings.invite()) in said
 

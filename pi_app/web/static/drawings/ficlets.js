@@ -11,7 +11,7 @@ const dollars = (money) => `$${money.toLocaleString("en-US")}`;
 
 export function draw({ seats, details, state }, play) {
   const { roles, may_offer: mayOffer, ledger, round } = details;
-  return el("div", { class: "ficlets" },
+  return el("div", { class: "ficlets", lang: "en" },
     mayOffer && offerForm(mayOffer, play),
     board(seats, details),
     el("div", { class: "books" },

@@ -1,15 +1,23 @@
 // The clock of spools with its marbles, the herds, and the chances of the next drop.
 
 import { capital, el, stillness, svg } from "../dom.js";
+import { _, listed, ngettext, pgettext } from "../language.js";
 import { colourOf, marble, marbleShape } from "../marbles.js";
-import { shortener } from "../names.js";
+import { dropName, playerName, shortener } from "../names.js";
 import { PLACES, pointAt, sockets } from "../ring.js";
 import { beast } from "./beasts.js";
 
 const [BASE, LIGHTS, SPOOLS, DISK, START_Y] = [198, 187, 148, 84, -104];
 const STEP_MS = 110;
 const LONGEST_CAPTION = 18;
-const CHANCES = { land: "Lands", move: "Moves", out: "Goes out" };
+const WORD_WIDTH = 216; // on the disk, a word's letters times their size
+const CHANCES = {
+  // Translators: The marble lands on the target. The three share a small phone's width.
+  land: pgettext("what the next drop may do", "Lands"),
+  move: pgettext("what the next drop may do", "Moves"),
+  // Translators: The player is out of the round.
+  out: pgettext("what the next drop may do", "Goes out"),
+};
 const WOODS = { base: ["#8d5c32", "#5a361b"], disk: ["#f3d9a6", "#d9b072"], spool: ["#f6e3bb", "#d2a96e"] };
 
 let placesBefore = [];
@@ -39,9 +47,11 @@ function clock(game, call) {
 }
 
 function inWords({ seats, spools, target }) {
-  const where = ({ name, place }) => `${name} is ${place ? `on spool ${spools[place - 1]}` : "at the start"}.`;
-  const aim = target ? `The target is spool ${spools[target - 1]}.` : "There is no target yet.";
-  return ["The board.", aim, ...seats.filter(({ place }) => place !== null).map(where)].join(" ");
+  const where = ({ name, place }) => place
+    ? _("{name} is on spool {spool}.", { name: playerName(name), spool: spools[place - 1] })
+    : _("{name} is at the start.", { name: playerName(name) });
+  const aim = target ? _("The target is spool {spool}.", { spool: spools[target - 1] }) : _("There is no target yet.");
+  return [_("The board."), aim, ...seats.filter(({ place }) => place !== null).map(where)].join(" ");
 }
 
 /** The steps that are left to whoever's turn it is. */
@@ -64,8 +74,9 @@ function spool({ spools, target }, place) {
 }
 
 function disk(call) {
-  const face = call ? capital(String(call.drop || "?")) : "";
-  const caption = call && (call.spoken ? capital(call.spoken) : "Not sure");
+  const face = call ? dropName(call.drop || "?") : "";
+  // Translators: The table is not sure what was dropped. At most 18 letters.
+  const caption = call && (call.spoken ? capital(call.spoken) : _("Not sure"));
   const letters = [...(caption || "")];
   return svg("g", {},
     svg("circle", { r: DISK + 1, cx: 2, cy: 4, class: "shadow" }),
@@ -74,8 +85,9 @@ function disk(call) {
     svg("circle", { r: DISK - 12, class: "turning" }),
     call
       ? [
-          svg("text", { class: "called", y: -8, "font-size": face.length > 2 ? 36 : 84 }, face),
-          svg("text", { class: "caller", y: 41 }, letters.length > LONGEST_CAPTION ? "The last call" : caption),
+          svg("text", { class: "called", y: -8, "font-size": face.length > 2 ? Math.min(36, WORD_WIDTH / face.length) : 84 }, face),
+          // Translators: Under the number that was last announced. At most 18 letters.
+          svg("text", { class: "caller", y: 41 }, letters.length > LONGEST_CAPTION ? _("The last call") : caption),
         ]
       : svg("circle", { r: 9, fill: "url(#base-wood)" }));
 }
@@ -115,7 +127,11 @@ function victory({ seats, state, details: { herds } }) {
   const index = seats.findIndex(({ name }) => name === state.winner);
   const most = Math.max(...herds);
   const best = index < 0 ? seats.filter((_, seat) => herds[seat] === most) : [seats[index]];
-  const names = best.map(({ name }) => shortener(seats)(name)).join(" and ");
+  const names = listed(best.map(({ name }) => shortener(seats)(playerName(name))));
+  // Translators: Under "Red wins!"
+  const won = ngettext("with {count} beast", "with {count} beasts", herds[index] || 0);
+  // Translators: Under "Nobody wins", the players whose herds are level.
+  const level = ngettext("{names}: {count} beast each", "{names}: {count} beasts each", most, { names });
   const ray = (place) => svg("path", { d: "M0 0-13-100H13Z", transform: `rotate(${place * 30})` });
   const inRing = (_, place) => {
     const [x, y] = pointAt((12 * place) / herds[index], 72);
@@ -130,22 +146,23 @@ function victory({ seats, state, details: { herds } }) {
       Array.from({ length: herds[index] || 0 }, inRing),
       best.map((seat, place) =>
         svg("g", { transform: `scale(${size}) translate(${21 * (place - (best.length - 1) / 2)})` }, marbleShape(seat, seats)))),
-    el("h2", {}, index < 0 ? "Nobody wins" : `${names} wins!`),
-    el("p", {}, index < 0 ? `${names}: ${best[0].holding}${best.length > 1 ? " each" : ""}` : `with ${best[0].holding}`));
+    el("h2", {}, index < 0 ? _("Nobody wins") : _("{name} wins!", { name: names })),
+    el("p", {}, index >= 0 ? won : best.length > 1 ? level : `${names}: ${best[0].holding}`));
 }
 
 function seats({ seats, details: { herds = [] }, target }) {
   const shorten = shortener(seats);
-  return el("ul", { class: "seats", "aria-label": "Players", "data-count": seats.length }, seats.map((seat, index) =>
+  return el("ul", { class: "seats", "aria-label": _("Players"), "data-count": seats.length }, seats.map((seat, index) =>
     el("li", {
       class: `seat ${target && seat.place === null ? "off" : ""}`,
       "aria-current": seat.to_play,
       style: { "--colour": colourOf(seat.colour) },
     },
       marble(seat, seats),
-      el("b", { title: seat.name }, shorten(seat.name)),
-      el("span", {}, seat.to_play && el("em", {}, "to play"), " ", seat.note),
-      el("p", { class: "herd", role: "img", "aria-label": seat.holding || "no beasts yet" },
+      el("b", { title: playerName(seat.name) }, shorten(playerName(seat.name))),
+      // Translators: A small badge on the player whose turn it is.
+      el("span", {}, seat.to_play && el("em", {}, _("to play")), " ", seat.note),
+      el("p", { class: "herd", role: "img", "aria-label": seat.holding || _("no beasts yet") },
         index in herds && el("small", {}, herds[index]),
         Array.from({ length: herds[index] || 0 }, () => beast(index))))));
 }
@@ -155,11 +172,12 @@ function chances({ details: { chances = {} } }) {
   if (!kinds.length) return null;
   const kindOf = (number) => kinds.find((kind) => chances[kind].includes(number));
   return el("section", { class: "chances card" },
-    el("h2", {}, "The next drop"),
+    el("h2", {}, _("The next drop")),
     el("ol", {}, PLACES.map((number) =>
       el("li", { class: kindOf(number), "aria-label": `${number}: ${CHANCES[kindOf(number)]}` }, number))),
     el("dl", {}, kinds.map((kind) =>
       el("div", {},
         el("dt", {}, el("i", { class: kind }), CHANCES[kind]),
-        el("dd", {}, `${chances[kind].length} in 12`)))));
+        // Translators: A chance, as in "3 in 12".
+        el("dd", {}, _("{count} in 12", { count: chances[kind].length }))))));
 }

@@ -1,0 +1,43 @@
+// The table's language. The server puts what the scripts need of its catalogue into the page.
+// Babel finds a message only in double quotes, and not inside the arguments of another.
+
+const catalogue = JSON.parse(document.getElementById("catalogue").textContent);
+
+export const { language, languages } = catalogue;
+
+export const tagOf = (code) => code.replace("_", "-");
+
+/** Whether two tags or codes are of one language, as "de-AT" and "de" are. */
+export const isSameLanguage = (one, other) => one.split(/[-_]/)[0] === other.split(/[-_]/)[0];
+
+/** Dates and numbers are written in the table's language, as the phone's own country does. */
+export const locale = navigator.languages.find((tag) => isSameLanguage(tag, language)) || tagOf(language);
+
+export const numeral = (number) => number.toLocaleString(locale);
+
+const formsOf = (context, message) => catalogue.messages[`${context}|${message}`];
+
+const fill = (template, fillers) =>
+  template.replace(/\{(\w+)\}/g, (whole, name) => (typeof fillers[name] === "number" ? numeral(fillers[name]) : fillers[name]));
+
+/** Translate what has been marked elsewhere. Anything else is returned as it is. */
+export const lookUp = (context, text) => (formsOf(context, text) || [text])[0];
+
+export function pgettext(context, message, fillers) {
+  return fill(lookUp(context, message), fillers);
+}
+
+export function _(message, fillers) {
+  return fill(lookUp("", message), fillers);
+}
+
+/** The count also fills {count}. */
+export function ngettext(singular, plural, count, fillers) {
+  const { plurals } = catalogue;
+  const form = plurals[count < plurals.length ? count : 100 + (count % 100)];
+  return fill((formsOf("", singular) || [])[form] || (count === 1 ? singular : plural), { count, ...fillers });
+}
+
+export function listed(items) {
+  return items.length > 1 ? _("{others} and {last}", { others: items.slice(0, -1).join(", "), last: items.at(-1) }) : items[0];
+}

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 
 from pi_app.language.catalogue import Language
 from pi_app.language.text import Name, pgettext
@@ -33,6 +34,7 @@ def marble(colour: str) -> str:
     return _COLOURS.get(colour, colour)
 
 
+@lru_cache(maxsize=64)
 def player(name: str) -> Name:
     """Return a name as the scoresheet has it. One that the table gave is translated."""
     return Name(lambda wording: wording.put(_NAMES.get(said := wording.rename(name), said)))

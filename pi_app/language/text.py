@@ -75,7 +75,16 @@ class Name(Text):
 
 def _(message: str, **fillers: object) -> Text:
     """Mark a message for translation, and fill its placeholders."""
-    return _translated(message, lambda into: into.find(message), fillers)
+    return (
+        _translated(message, lambda into: into.find(message), fillers)
+        if fillers
+        else _fixed(message)
+    )
+
+
+@cache
+def _fixed(message: str) -> Text:
+    return _translated(message, lambda into: into.find(message), {})
 
 
 def N_(message: str) -> str:  # noqa: N802 (gettext's name for it)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 from pi_app.games.protocol import UNDO, LineUp, Move, RuleError, Score, Summary
 from pi_app.games.roulette import narration, rules, words
@@ -216,8 +217,9 @@ class Scoresheet:
 
     def commentary(self) -> Iterator[str]:
         yield words.opening(self.terms)
+        in_full = cache(narration.in_full)  # a long game is the same few events over and over
         for entry in self.entries:
-            yield narration.in_full(entry.after.names, entry.outcomes)
+            yield in_full(entry.after.names, entry.outcomes)
         yield words.standing(self.now)
 
     def summary(self) -> Summary:

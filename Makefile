@@ -26,9 +26,11 @@ PYBABEL := $(BIN)/pybabel --quiet
 # Brings every catalogue up to date with the source. NEW=it begins one for another language.
 catalogues: $(VENV)/has-product
 	$(PYBABEL) extract --mapping-file babel.cfg --add-comments Translators: --strip-comment-tags \
-		--add-location file --project timedisk --width 100 --output-file $(LOCALE)/timedisk.pot pi_app
+		--add-location file --project timedisk --omit-header --width 100 \
+		--output-file $(LOCALE)/timedisk.pot pi_app
 	$(if $(NEW),$(PYBABEL) init --locale $(NEW) $(CATALOGUES))
 	$(PYBABEL) update --ignore-obsolete --ignore-pot-creation-date $(CATALOGUES)
+	$(BIN)/python -m pi_app.language.documents docs/card.md
 
 LONG := $(BIN)/pytest -q -n auto --dist worksteal -m long
 VISION := tests/calibration tests/pi_app/vision

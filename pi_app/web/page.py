@@ -10,6 +10,7 @@ from pathlib import Path
 
 from firmware.errors import TimediskError
 from pi_app.health import RETRY_S
+from pi_app.language.text import joined
 from pi_app.messages.inputs import Device, Notice
 from pi_app.messages.outcomes import PhoneInvited
 from pi_app.messages.part import Message, Post
@@ -116,7 +117,7 @@ class Page:
         try:
             text = words.where(address.host, address.port) if self._socket else words.NO_PORT
             if pairings and self._socket:
-                text += f" {words.code(pairings.invite())}"
+                text = joined(text, words.code(pairings.invite()))
         except TimediskError as error:
             log.warning("timedisk: %s", error)
             text = words.NO_CODE

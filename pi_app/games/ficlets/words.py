@@ -13,7 +13,7 @@ from pi_app.games.ficlets.board import Card, PaperBoard, Role
 from pi_app.games.ficlets.heading import Dice
 from pi_app.games.ficlets.model import Event, Help, Offer, Outcome, Phase, State
 from pi_app.language.names import player
-from pi_app.language.text import capital, joined, untranslated
+from pi_app.language.text import _, capital, joined, untranslated
 
 TITLE = "Ficlets"
 COMPANION = "Companion"
@@ -24,7 +24,8 @@ FULL_NAMES = {
     Role.CONDUCTOR: "Conductor",
 }
 
-NOTE = (
+# The page shows this to whoever may switch the game on, so it alone is translated.
+NOTE = _(
     "Ficlets is a history game about slavery in the United States. "
     "It depicts how enslaved people were bought, sold and hunted for money, and how some escaped. "
     "Its numbers stand for people, and winning it is no measure of who was right. "
@@ -284,7 +285,7 @@ def _of_offers(outcome: Outcome) -> str:
             return f"The {name(seller)} makes no offer."
         case model.Offered(seller, Offer() as offer):
             return joined(f"The {name(seller)} offers {people(offer.people)}.", price_of(offer))
-        case model.Sold(_, offer):
+        case model.Sold(offer=offer):
             return f"The Owner buys {people(offer.people)}, for {dollars(offer.total)}."
         case model.Refused(affordable, fee):
             refusal = "The Owner refuses." if affordable else "The Owner cannot pay that."

@@ -25,7 +25,7 @@ from pi_app.games.roulette.notation import ROUNDS, check_players, joining_line
 from pi_app.games.roulette.scoresheet import Scoresheet
 from pi_app.games.sheets import quoted, tidy
 from pi_app.language.names import marble, player
-from pi_app.language.text import _, joined
+from pi_app.language.text import _, joined, pgettext
 from pi_app.messages.views import EventButton, Form, Option, SeatChoice
 
 _OPTIONS = {
@@ -54,7 +54,7 @@ def offers(sheet: Scoresheet) -> Iterator[EventButton]:
             yield EventButton(str(spool), write(Target(spool)), _("Target spool"))
     elif seat is not None and state.phase != Phase.TOSS:
         name = player(state.names[seat])
-        group = _("{name}'s drop", name=name)
+        group = pgettext("heading", "{name}'s drop", name=name)
         for drop in DROPS:
             yield EventButton(key_label(drop), write(Dropped(seat, drop)), group)
         if rules.may_stand(state) and not sheet.terms.is_time(seat):

@@ -9,19 +9,16 @@ import random
 import re
 import shutil
 
-import numpy as np
 import pytest
 
-from firmware.sound import SAMPLE_RATE
 from firmware.voice.download import DEFAULT_VOICE, download
 from firmware.voice.espeak import Espeak
 from firmware.voice.piper_voice import Piper
 from pi_app.arbiter import TableSetup, fixed_sentences
+from tests.pi_app.announce.whisper import Whisper
 
 pytestmark = pytest.mark.long
 
-LISTENER = "openai/whisper-base"
-LISTENERS_RATE = 16_000
 MARBLES = ("red", "blue", "green", "yellow", "white", "black")
 NUMBERS = (
     "zero", "one", "two", "three", "four", "five", "six",
@@ -52,19 +49,8 @@ def sample(size):
 
 @pytest.fixture(scope="module")
 def transcribe():
-    pytest.importorskip("torch")
-    transformers = pytest.importorskip("transformers")
-    processor = transformers.WhisperProcessor.from_pretrained(LISTENER)
-    model = transformers.WhisperForConditionalGeneration.from_pretrained(LISTENER)
-
-    def transcribe(sound):
-        wave = np.pad(np.frombuffer(sound.samples, "<i2") / 32768, SAMPLE_RATE // 4)
-        wave = np.fft.irfft(np.fft.rfft(wave), len(wave) * LISTENERS_RATE // SAMPLE_RATE)
-        heard = processor(wave, sampling_rate=LISTENERS_RATE, return_tensors="pt").input_features
-        tokens = model.generate(heard, language="en", task="transcribe", max_new_tokens=60)
-        return processor.batch_decode(tokens, skip_special_tokens=True)[0].strip()
-
-    return transcribe
+    whisper = Whisper("openai/whisper-base")
+    return lambda sound: whisper.write_down(whisper.hear(sound))
 
 
 def share_understood(synthesiser, transcribe, sentences):

@@ -38,12 +38,19 @@ def spoken(host):
 
 
 @pytest.mark.parametrize("seeds", [range(6), pytest.param(range(6, 100), marks=pytest.mark.long)])
-def test_nothing_is_said_or_shown_but_from_the_catalogue(greek, seeds):
+def test_nothing_is_said_or_shown_but_from_the_catalogue(fifth, seeds):
     for seed in seeds:
-        host = play_an_evening(seed, deeds=200, language=greek)
+        host = play_an_evening(seed, deeds=200, language=fifth)
         views = [asdict(view) | {"forms": ()} for view in host.sent(View)]
         texts = {*host.said, *shown_words(views), *shown_words(asdict(host.arbiter.view.forms[0]))}
         assert [text for text in texts if re.search("[A-Za-z]", re.sub("Una|Vic", "", text))] == []
+
+
+@each_language
+def test_no_two_buttons_of_a_screen_have_one_label(code):
+    for view in play_an_evening(1, deeds=200, language=code).sent(View):
+        assert len({*view.question.choices}) == len(view.question.choices)
+        assert len({*view.menu}) == len(view.menu)
 
 
 @each_language

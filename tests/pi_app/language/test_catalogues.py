@@ -1,10 +1,7 @@
 """Every catalogue is whole and sound. `-k de` checks one."""
 
 import re
-import subprocess
-import sys
 from itertools import chain
-from pathlib import Path
 
 import pytest
 
@@ -16,8 +13,8 @@ from pi_app.language.text import wording_in
 from pi_app.messages.calibration_tasks import Fault, Mistake
 from pi_app.sim.phrasebook import in_english
 from pi_app.wizard import words as wizard_words
+from tests.support.pseudo_language import extracted
 
-ROOT = Path(__file__).parents[3]
 each_language = pytest.mark.parametrize("code", codes()[1:])
 BUTTON = re.compile(r"(?<![\w'\u2019])[AB](?![\w'\u2019])")
 
@@ -41,14 +38,8 @@ def spoken(code):
 
 
 @pytest.fixture(scope="module")
-def source(tmp_path_factory):
-    found = tmp_path_factory.mktemp("extracted") / "timedisk.pot"
-    extract = [Path(sys.executable).with_name("pybabel"), "-q", "extract", "-F", "babel.cfg"]
-    run = subprocess.run(
-        [*extract, "-o", found, "pi_app"], cwd=ROOT, capture_output=True, text=True, check=True
-    )
-    assert run.stderr == ""
-    return keys(read_catalogue(found))
+def source():
+    return keys(extracted())
 
 
 def test_there_are_four_languages():

@@ -91,8 +91,8 @@ def test_a_table_with_no_buttons_does_not_ask(tmp_path):
         assert table.said.startswith("Hello, I am the arbiter. Let us learn the board.")
 
 
-def test_the_demo_plays_in_a_language_that_is_only_a_catalogue(greek):
-    *lines, state = demo("--language", greek, "--players", 2, "--rounds", 1, "--seed", 9)
+def test_the_demo_plays_in_a_language_that_is_only_a_catalogue(fifth):
+    *lines, state = demo("--language", fifth, "--players", 2, "--rounds", 1, "--seed", 9)
     assert state["phase"] == "over"
     assert [line for line in lines if re.search("[A-Za-z]", line.get("say", ""))] == []
 

@@ -1,7 +1,7 @@
 import pickle
 
 import pytest
-from babel.messages import Message
+from babel.messages import Catalog, Message
 
 from firmware.errors import TimediskError
 from pi_app.arbiter import words as arbiter_words
@@ -11,7 +11,7 @@ from pi_app.language import catalogue
 from pi_app.language.catalogue import code_of, fault_in, language
 from pi_app.language.names import name_to_say
 from pi_app.language.text import _, joined, without_buttons, wording_in
-from tests.pi_app.language.conftest import write_catalogue
+from tests.support import pseudo_language
 
 
 def test_a_text_is_its_english():
@@ -70,9 +70,7 @@ def test_plurals(code, forms):
 )
 def test_one_agrees_with_its_noun(code, a_beast, a_step):
     assert a_beast in wording_in(code).put(words.gives("Ada", "Ben", 1))
-    assert a_step in wording_in(code).put(words.propose_target(11, 1, brief=True)).lower().replace(
-        "schritt", "Schritt"
-    )
+    assert a_step in wording_in(code).put(words.propose_target(11, 1, brief=True))
 
 
 @pytest.mark.parametrize(
@@ -94,12 +92,11 @@ def test_faults_in_a_translation(english, translated, fault):
 
 def test_what_is_missing_fuzzy_or_faulty_is_said_in_english(tmp_path, monkeypatch):
     monkeypatch.setattr(catalogue, "LOCALE", tmp_path)
-    messages = [
-        Message("Corrected.", "Verbeterd."),
-        Message("Never mind.", "Laat maar.", flags=["fuzzy"]),
-        Message("{name} joins.", "{naam} doet mee."),
-    ]
-    write_catalogue(tmp_path, "nl", messages)
+    dutch = Catalog(locale="nl", fuzzy=False)
+    dutch.add("Corrected.", "Verbeterd.")
+    dutch.add("Never mind.", "Laat maar.", flags=["fuzzy"])
+    dutch.add("{name} joins.", "{naam} doet mee.")
+    pseudo_language.write(dutch, tmp_path)
     text = joined(arbiter_words.CORRECTED, arbiter_words.NEVER_MIND, words.joins("Ada"), words.DROP)
     assert wording_in("nl").put(text) == "Verbeterd. Never mind. Ada joins. Drop."
     assert language("nl").piper_voice is None
@@ -132,8 +129,8 @@ def test_a_name_is_said_if_it_can_be(name, said):
     assert name_to_say(name, {name: "green"}, language("en")) == said
 
 
-def test_a_language_can_say_its_own_script(greek):
-    assert name_to_say("Νίκος", {"Νίκος": "green"}, language(greek)) == "Νίκος"
+def test_a_language_can_say_its_own_script(fifth):
+    assert name_to_say("Иван", {"Иван": "green"}, language(fifth)) == "Иван"
 
 
 @pytest.mark.parametrize("other", ["Red", "rot"])

@@ -5,7 +5,6 @@ import re
 import pytest
 
 from pi_app.dialogue.table_setup import TableSetup
-from pi_app.games.ficlets.words import NOTE
 from pi_app.language import catalogue
 from pi_app.language.catalogue import Language, codes, language
 from pi_app.language.documents import MARKDOWN, read_markdown, translate_markdown
@@ -17,10 +16,10 @@ from pi_app.web.archive import RULES
 from pi_app.web.index import STATIC
 from pi_app.web.page_state import PageState
 from tests.pi_app.runtime.test_amendments import write_games
-from tests.pi_app.web import pseudo_language
-from tests.pi_app.web.pseudo_language import CODE, ROOT, pseudo
 from tests.pi_app.web.served import Served, eventually
 from tests.pi_app.web.test_browser import expect, link
+from tests.support import pseudo_language
+from tests.support.pseudo_language import CODE, ROOT, pseudo
 
 NARROW = (320, 640)
 RED_AND_BLUE = TableSetup(players=("Red", "Blue"), game="1", target=9)
@@ -39,16 +38,14 @@ WORDS = """() => [...document.querySelectorAll("body *")]
 TOO_WIDE = """() => [...document.querySelectorAll("html, nav, dialog, button, .card")]
   .filter((node) => node.scrollWidth > node.clientWidth + 1)
   .map((node) => node.outerHTML.slice(0, 99))"""
-NOT_TRANSLATED = re.compile(rf"{NOTE}|timedisk|Ficlets|Ada|Adda|Ben|Cy|Linux|http://\S+|\b[ABC]\b")
+NOT_TRANSLATED = re.compile(r"timedisk|Ficlets|Ada|Adda|Ben|Cy|Linux|http://\S+|\b[ABC]\b")
 
 
 @pytest.fixture(scope="module")
-def messages(tmp_path_factory):
-    found, locale = pseudo_language.extracted(), tmp_path_factory.mktemp("locale")
-    pseudo_language.write(found, locale)
+def messages():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(catalogue, "LOCALE", locale)
-        yield found
+        patch.setattr(catalogue, "LOCALE", pseudo_language.locale())
+        yield pseudo_language.extracted()
 
 
 def tap(page, english, role="button", **fillers):

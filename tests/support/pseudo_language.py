@@ -2,6 +2,7 @@
 
 import re
 import string
+from functools import cache
 from pathlib import Path
 
 from babel.messages import Catalog
@@ -10,8 +11,9 @@ from babel.messages.frontend import parse_mapping_cfg
 from babel.messages.pofile import write_po
 
 from pi_app.language.catalogue import forms
+from tests.support.harness import scratch_folder
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[2]
 CODE = "ru_UA"
 """It has a country, three plural forms, and dates with no Latin letter."""
 
@@ -31,6 +33,7 @@ def pseudo(english):
     return "".join(pieces)
 
 
+@cache
 def extracted():
     """Return every message, as `make catalogues` finds them."""
     with (ROOT / "babel.cfg").open() as mapping:
@@ -41,15 +44,26 @@ def extracted():
     return catalogue
 
 
-def write(catalogue, locale):
-    """Each plural form ends in as many marks as its index, to tell which was chosen."""
+@cache
+def locale():
+    """Return a folder with only this language. A plural form has as many ° as its index."""
+    catalogue = extracted()
     for message in catalogue:
         english = forms(message.id)
         if message.pluralizable:
-            message.string = [pseudo(english[min(form, 1)]) + "°" * form for form in range(3)]
+            message.string = [
+                re.sub("(?=[.!?]?$)", "°" * form, pseudo(english[min(form, 1)]), count=1)
+                for form in range(3)
+            ]
         elif message.id:
             message.string = pseudo(message.id)
-    path = locale / CODE / "LC_MESSAGES" / "timedisk.po"
+    folder = scratch_folder().path
+    write(catalogue, folder)
+    return folder
+
+
+def write(catalogue, folder):
+    path = folder / str(catalogue.locale) / "LC_MESSAGES" / "timedisk.po"
     path.parent.mkdir(parents=True)
     with path.open("wb") as file:
         write_po(file, catalogue)

@@ -123,6 +123,13 @@ def test_the_menu_says_the_address_and_a_code_that_works(table):
     assert words.code(table.pairings.invite()) in said
 
 
+def test_the_address_and_the_code_are_said_in_the_tables_language(tmp_path):
+    with Served(tmp_path, language="de") as table:
+        table.post(SayPhoneAddress())
+        said = eventually(lambda: [say.text for say in table.loop.of(Say) if "Code" in say.text])[0]
+    assert "Eins zwei sieben, Punkt, null, Punkt, null, Punkt, eins, Doppelpunkt" in said
+
+
 def test_a_busy_port_does_not_stop_play(tmp_path, caplog):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         with Served(tmp_path, port=taken.getsockname()[1]) as table:

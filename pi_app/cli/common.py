@@ -20,7 +20,8 @@ DataDirOption = Annotated[
 LanguageOption = Annotated[
     str | None,
     typer.Option(
-        metavar="CODE", help="Speak en, de, es or fr this time. Ficlets and errors stay English."
+        metavar="CODE",
+        help="The language for this run, such as de. Ficlets and errors stay English.",
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]

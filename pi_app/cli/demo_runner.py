@@ -52,7 +52,8 @@ class Demo:
     def _run_program(
         self, folder: DataFolder, profile: Path, opening: Opening
     ) -> dict[str, object]:
-        settings = load_settings(folder.settings).speaking(self.language)
+        saved = load_settings(folder.settings)
+        settings = saved.speaking(self.language)
         web = settings.web.model_copy(update={"port": self._port or settings.web.port})
         if settings.sound.manner is Manner.CHIMES:  # the simulated players go by ear
             sound = settings.sound.model_copy(update={"manner": Manner.BRIEF})
@@ -85,6 +86,8 @@ class Demo:
                     page=page, until=lambda: visitor.skips or (people.done and not page.watched)
                 )
         self._wizard_skipped = visitor.skips
+        if visitor.skips and load_settings(folder.settings).language != saved.language:
+            self.language = None  # the visitor has chosen another
         return program.state()
 
     def _board(self) -> Board:

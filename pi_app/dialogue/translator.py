@@ -1,12 +1,12 @@
 """Puts all that is said and shown in the table's language."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from pi_app.dialogue.phrasing import distinct_sentences
 from pi_app.dialogue.prompts import Callback
 from pi_app.language.catalogue import language
-from pi_app.language.names import name_to_say
+from pi_app.language.names import names_to_say
 from pi_app.language.text import Wording, without_buttons, wording_in
 from pi_app.messages.cues import Say
 from pi_app.messages.views import Form, View
@@ -27,7 +27,7 @@ class Translator:
 
     def say(self, say: Say) -> Say:
         shown = wording_in(say.language)
-        text, spoken = shown.put(say.text), self._aloud(say.language).put(say.text)
+        text, spoken = shown.put(say.text), self._aloud([say.text], say.language).put(say.text)
         on_screen = shown.put(without_buttons(say.text))
         return replace(
             say,
@@ -40,7 +40,8 @@ class Translator:
         """Translate a view, and note whose marble is whose."""
         self.remember(view.forms)
         self._absent |= self._seated
-        self._seated = {seat.name: seat.colour for seat in view.game.seats}
+        seats = view.game.seats if view.game.drawing == "spools" else ()  # others have no marbles
+        self._seated = {seat.name: seat.colour for seat in seats}
         shown: View = wording_in(self.speaking).put_all(replace(view, forms=()))
         forms = wording_in(self.language).put_all(view.forms)
         return replace(shown, forms=forms, language=self.speaking)
@@ -50,17 +51,22 @@ class Translator:
 
     def sentences(self, texts: Iterable[str]) -> list[str]:
         """Return the sentences that a voice would be given for these texts."""
-        return distinct_sentences(texts, self._aloud(self.speaking))
+        every = list(texts)
+        return distinct_sentences(every, self._aloud(every, self.speaking))
 
     def chosen(self, buttons: Mapping[str, Callback], label: str) -> Callback | None:
         """Return what a screen's button does, given its label as it is shown or in English."""
         put = wording_in(self.speaking).put
         return {**buttons, **{put(english): do for english, do in buttons.items()}}.get(label)
 
-    def _aloud(self, code: str) -> Wording:
-        spoken = language(code)
+    def _aloud(self, texts: Sequence[str], code: str) -> Wording:
+        """Return a wording in which a voice can say, and tell apart, all whom the texts name."""
+        colours = dict(self._seated)
 
-        def rename(name: str) -> str:
-            return name_to_say(name, self._seated if name in self._seated else self._absent, spoken)
+        def note(name: str) -> str:
+            return colours.setdefault(name, self._absent.get(name, ""))
 
-        return Wording(spoken, rename=rename)
+        noting = Wording(language(code), rename=note)
+        for text in texts:
+            noting.put(text)
+        return replace(noting, rename=names_to_say(colours, noting.language).__getitem__)

@@ -34,7 +34,8 @@ class Language:
     def name(self) -> str:
         """What its speakers call it."""
         # Translators: The name of your language, and not its word for English.
-        return self.translations.pgettext("this language", "English")
+        name = self.translations.pgettext("this language", "English")
+        return self.code if name == "English" and self.code != ENGLISH else name
 
     @cached_property
     def piper_voice(self) -> str | None:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import chain, count
 
 from pi_app.language.catalogue import Language
 from pi_app.language.text import Name, pgettext
@@ -22,7 +23,7 @@ _STOCK_NAMES = (
     pgettext("player", "White"), pgettext("player", "Grey"), pgettext("player", "Black"),
     pgettext("player", "Player 1"), pgettext("player", "Player 2"), pgettext("player", "Player 3"),
     pgettext("player", "Player 4"), pgettext("player", "Player 5"), pgettext("player", "Player 6"),
-    pgettext("player", "Time"), pgettext("player", "Somebody"),
+    pgettext("player", "Time"),
 )  # fmt: skip
 _COLOURS: dict[str, str] = {colour: colour for colour in _MARBLES}
 _NAMES: dict[str, str] = {name: name for name in _STOCK_NAMES}
@@ -40,19 +41,23 @@ def player(name: str) -> Name:
     return Name(lambda wording: wording.put(_NAMES.get(said := wording.rename(name), said)))
 
 
-def name_to_say(name: str, colours: Mapping[str, str], language: Language) -> str:
-    """Return the name if a voice can say it, or else its marble's colour. `colours` is by name."""
-    if sayable := _sayable(name, language):
-        return sayable
-    if name not in colours:
-        return "Somebody"
-    taken = {other.casefold() for other in colours}
-    colour = colours[name].capitalize()
-    if _sayable(colour, language) and taken.isdisjoint(
-        (colour.casefold(), language.find(colour, "player").casefold())
-    ):
-        return colour
-    return f"Player {list(colours).index(name) + 1}"
+def names_to_say(colours: Mapping[str, str], language: Language) -> dict[str, str]:
+    """Return a name for each player that a voice can say, and no two alike.
+
+    It is their own if it can be, or else their marble's colour, or else a number.
+    """
+    said = {name: sayable for name in colours if (sayable := _sayable(name, language))}
+
+    def heard(name: str) -> str:
+        return language.find(name, "player").casefold()
+
+    for place, (name, colour) in enumerate(colours.items(), 1):
+        if name not in said:
+            taken = set(map(heard, said.values()))
+            numbered = (f"Player {number}" for number in count(place))
+            wishes = chain([_sayable(colour.capitalize(), language)], numbered)
+            said[name] = next(wish for wish in wishes if wish and heard(wish) not in taken)
+    return said
 
 
 def _sayable(name: str, language: Language) -> str | None:

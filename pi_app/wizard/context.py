@@ -97,7 +97,10 @@ class CameraLost(Interruption):
 
 
 class Held(Interruption):
-    """A button was held down."""
+    """A button was held down, or with no `button`, a screen asked to stop."""
+
+    def __init__(self, button: Button | None = None) -> None:
+        self.button = button
 
 
 class CannotSave(Interruption):

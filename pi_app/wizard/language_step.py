@@ -9,14 +9,20 @@ from pi_app.language.text import _
 from pi_app.messages.inputs import Button, Device
 from pi_app.messages.outcomes import LanguageChanged
 from pi_app.wizard import words
-from pi_app.wizard.context import Ask, Held, ScriptSteps, Silence, WizardContext, wait_for
+from pi_app.wizard.context import (
+    Ask,
+    Held,
+    ScriptEvent,
+    ScriptSteps,
+    Silence,
+    WizardContext,
+    wait_for,
+)
 
 ANSWER_S = 3.0
 """Time to reach a button, and little enough that nobody gives up before their language comes."""
 SILENT_ROUNDS = 3
 """A button that was never wired looks like one that works, so the offers cannot go on for ever."""
-
-_ANSWERS = Button | Silence | LanguageChanged
 
 
 def choose_language(context: WizardContext) -> ScriptSteps[None]:
@@ -25,9 +31,9 @@ def choose_language(context: WizardContext) -> ScriptSteps[None]:
     with suppress(Held):
         while context.works(Device.BUTTONS) and silences < SILENT_ROUNDS * len(offered):
             place = turn % len(offered)
-            answer = yield from wait_for(_asking(words.OFFER_LANGUAGE, place), _ANSWERS)
+            answer = yield from _ask(words.OFFER_LANGUAGE, place)
             if answer is Button.A:  # it may have been a late answer to the offer before
-                answer = yield from wait_for(_asking(words.KEEP_LANGUAGE, place), _ANSWERS)
+                answer = yield from _ask(words.KEEP_LANGUAGE, place)
                 if answer is Button.A or isinstance(answer, Silence):
                     context.set_language(offered[place])
                     return
@@ -36,8 +42,14 @@ def choose_language(context: WizardContext) -> ScriptSteps[None]:
             turn, silences = turn + 1, silences + 1 if isinstance(answer, Silence) else 0
 
 
-def _asking(text: str, place: int) -> Ask:
+def _ask(text: str, place: int) -> ScriptSteps[ScriptEvent]:
     code = codes()[place]
     screen = OnScreen(a=language(code).name, b=_("Another language"))
     marks = ring_marks.counting(place % len(ring_marks.ALL_ROUND) + 1)
-    return Ask(text, marks, seconds=ANSWER_S, screen=screen, language=code)
+    ask = Ask(text, marks, seconds=ANSWER_S, screen=screen, language=code)
+    try:
+        return (yield from wait_for(ask, Button | Silence | LanguageChanged))
+    except Held as held:
+        if held.button is None:
+            raise
+        return held.button  # nobody has been told yet that a long press differs

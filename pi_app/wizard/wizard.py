@@ -90,7 +90,8 @@ class Wizard:
     def _take(self, message: Message | ModeRequest, prompt: Prompt) -> None:
         match message:
             case inputs.Pressed():
-                self._presses.press(message, prompt, partial(self._resume, context.Held()))
+                on_hold = partial(self._resume, context.Held(message.button))
+                self._presses.press(message, prompt, on_hold)
             case Answer(button):
                 self._resume(button)
             case Choose(label):

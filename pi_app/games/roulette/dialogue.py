@@ -72,13 +72,13 @@ class RouletteDialogue:
             brief = self._brief or self._targets.played_on
             told = announcements.latest(self._sheet, self._wit, brief=brief)
             self._host.narrate(told, announcements.chime(entry.outcomes))
-        self._host.flash(display.event(entry.outcomes, entry.after, self._colours))
+        self._host.flash(display.event(entry.outcomes, entry.after, self._sheet.colours))
         self._note_told()
 
     def amend(self, news: Sequence[int]) -> None:
         self._host.say(announcements.amendment(self._sheet, news, self._told))
         moved = announcements.marbles_moved(self._told, self._sheet.now)
-        self._host.flash(display.pointing(moved, self._colours), display.POINTING_S)
+        self._host.flash(display.pointing(moved, self._sheet.colours), display.POINTING_S)
         self._note_told()
 
     def score(self) -> str:
@@ -91,7 +91,9 @@ class RouletteDialogue:
         return self._seating.timeout() or self._marbles.timeout()
 
     def marks(self) -> Sequence[Mark]:
-        return () if self._pending_question() else display.board(self._sheet.now, self._colours)
+        return (
+            () if self._pending_question() else display.board(self._sheet.now, self._sheet.colours)
+        )
 
     def view(self) -> GameView:
         self._view = self._view or display.view(self._sheet, self._host.setup)
@@ -136,10 +138,6 @@ class RouletteDialogue:
         if self._sheet.heading != self._recorded_heading:
             self._recorded_heading = self._sheet.heading
             self._host.heading_changed()
-
-    @property
-    def _colours(self) -> tuple[str, ...]:
-        return display.colours(self._sheet.marbles)
 
     def _playing(self, event: Event) -> Callback:
         return partial(self._host.play, self._sheet.notation.write(event))
@@ -204,7 +202,7 @@ class RouletteDialogue:
             text=text,
             screen=OnScreen(text=self._drop_words(seat, brief=True)),
             reminder=self._drop_words(seat, brief=False),
-            marks=display.turn(state, seat, self._colours[seat]),
+            marks=display.turn(state, seat, self._sheet.colours[seat]),
             on_a=partial(self._stand, seat),
             on_b=None if host.sees else host.count_drop,
             on_marble=partial(self._read_move, seat) if in_turn and not host.sees else None,

@@ -6,7 +6,6 @@ from pi_app.dialogue import ring_marks
 from pi_app.dialogue.ring_marks import ALL_ROUND
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games.roulette import narration, rules, screen, words
-from pi_app.games.roulette.family import SPARE_COLOURS
 from pi_app.games.roulette.model import (
     FIVER,
     SHORT_GAME_ROUNDS,
@@ -42,12 +41,6 @@ CLOCKWISE = (Mark(ALL_ROUND[::-1], "yellow", Pattern.CHASE),)
 TOSSING = (Mark(_LEFT_HALF, "green", Pattern.BREATHE), Mark(_RIGHT_HALF, "red", Pattern.BLINK))
 
 
-def colours(marbles: Sequence[str | None]) -> tuple[str, ...]:
-    """Return each seat's colour: its marble's, or else one that nobody has."""
-    spare = (colour for colour in SPARE_COLOURS if colour not in marbles)
-    return tuple(marble or next(spare) for marble in marbles)
-
-
 def board(state: State, seat_colours: Sequence[str]) -> Marks:
     """Show the target and the marbles in a round, and a light for each beast between rounds."""
     if state.phase in (Phase.ORDER, Phase.TURN):
@@ -74,9 +67,9 @@ def turn(state: State, seat: int, colour: str) -> Marks:
     return (way, Mark((steps,), blink, Pattern.BLINK)) if rules.may_stand(state) else (way,)
 
 
-def seats(marbles: Sequence[str | None]) -> list[Marks]:
+def seats(seat_colours: Sequence[str]) -> list[Marks]:
     """Show each player as so many lights, in their colour."""
-    return [(Mark(ALL_ROUND[:n], colour),) for n, colour in enumerate(colours(marbles), 1)]
+    return [(Mark(ALL_ROUND[:n], colour),) for n, colour in enumerate(seat_colours, 1)]
 
 
 def proposed_target(steps: int) -> Marks:
@@ -154,7 +147,7 @@ def view(sheet: Scoresheet, setup: TableSetup) -> GameView:
             note=words.seat_note(state, seat),
             to_play=seat == state.to_play,
         )
-        for seat, (name, colour) in enumerate(zip(state.names, colours(sheet.marbles), strict=True))
+        for seat, (name, colour) in enumerate(zip(state.names, sheet.colours, strict=True))
     )
     return GameView(
         title=words.title_in_play(terms, state),

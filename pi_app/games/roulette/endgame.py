@@ -33,7 +33,7 @@ class Endgame:
             words.risk_it_all(self._sheet.now.names[seat]),
             lambda: self._host.ask(self._tossing(seat)),
             decline,
-            marks=display.risking(display.colours(self._sheet.marbles)[seat]),
+            marks=display.risking(self._sheet.colours[seat]),
             drops=DropPolicy.IGNORED,
             assumed=decline,
             screen=OnScreen(a=_("Risk it"), b=_("Keep the win")),

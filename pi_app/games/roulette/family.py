@@ -1,6 +1,6 @@
 """Who plays with which marble, as the headings of earlier games tell it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
@@ -17,6 +17,12 @@ SPARE_COLOURS = ("red", "blue", "green", "yellow", "purple", "orange")
 
 _NewNames = tuple[tuple[str, str], ...]
 _NUMBERED = tuple(map(words.numbered_player, range(1, FULL_TABLE + 1)))
+
+
+def with_spare_colours(marbles: Sequence[str | None]) -> tuple[str, ...]:
+    """Return each seat's colour: its marble's, or else one that nobody has."""
+    spare = (colour for colour in SPARE_COLOURS if colour not in marbles)
+    return tuple(marble or next(spare) for marble in marbles)
 
 
 def given_names(setup: TableSetup) -> Mapping[str, str]:

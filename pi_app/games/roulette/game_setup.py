@@ -109,7 +109,7 @@ class GameSetup:
         return GameView(words.TITLE, joined_so_far, drawing="spools")
 
     def _colours(self) -> tuple[str, ...]:
-        return display.colours([seat.marble for seat in self._seats])
+        return family.with_spare_colours([seat.marble for seat in self._seats])
 
     def _who_plays(self) -> Prompt:
         if self._arriving:

@@ -203,5 +203,5 @@ class MarbleChecker:
         self._at_event |= self._host.marbles
         self._unheeded.update(out_of_place.keys())
         self._host.say(words.marbles_to(self._sheet.terms, self._sheet.now, out_of_place))
-        marks = display.pointing(out_of_place, display.colours(self._sheet.marbles))
+        marks = display.pointing(out_of_place, self._sheet.colours)
         self._host.flash(marks, display.POINTING_S)

@@ -7,6 +7,7 @@ from functools import cache
 
 from pi_app.games.protocol import UNDO, LineUp, Move, RuleError, Score, Summary
 from pi_app.games.roulette import narration, rules, words
+from pi_app.games.roulette.family import SPARE_COLOURS, with_spare_colours
 from pi_app.games.roulette.heading import (
     NEWEST_FORMAT,
     Heading,
@@ -99,6 +100,16 @@ class Scoresheet:
         """Each seat's colour, where it is known. No two seats have the same."""
         colours = [self._marbles.get(name) for name in self.now.names]
         return tuple(None if c in colours[:seat] else c for seat, c in enumerate(colours))
+
+    @property
+    def colours(self) -> tuple[str, ...]:
+        """Each seat's marble's colour, or else a spare one, which stays when others come and go."""
+        marbles = dict(zip(self.now.names, self.marbles, strict=True))
+        everybody = (name for name, _ in self._spellings.values())
+        unmarked = (name for name in everybody if not marbles.get(name, self._marbles.get(name)))
+        spare = (colour for colour in SPARE_COLOURS if colour not in self._marbles.values())
+        dealt = dict(zip(unmarked, spare, strict=False))
+        return with_spare_colours([marble or dealt.get(name) for name, marble in marbles.items()])
 
     @property
     def last_target(self) -> int | None:

@@ -153,7 +153,7 @@ class Seating:
                 marks,
                 player(name),
             )
-            for name, marks in zip(state.names, display.seats(self._sheet.marbles), strict=True)
+            for name, marks in zip(state.names, display.seats(self._sheet.colours), strict=True)
         ]
         stay = Choice(words.ALL_STAY, nothing, ring_marks.YES_OR_NO, _("Everybody stays"))
         void = "" if state.phase == Phase.TARGET else words.ROUND_WOULD_BE_VOID

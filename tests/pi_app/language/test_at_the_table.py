@@ -7,10 +7,12 @@ from dataclasses import asdict
 import pytest
 
 from pi_app.arbiter import TableSetup, fixed_sentences
+from pi_app.arbiter.words import standings
 from pi_app.language.catalogue import codes, language
 from pi_app.language.template import sentences
 from pi_app.language.text import _, wording_in
 from pi_app.messages.cues import Say
+from pi_app.messages.inputs import Notice
 from pi_app.messages.outcomes import LanguageChanged, Refused
 from pi_app.messages.records import Record
 from pi_app.messages.requests import BeginGame, Choose, SetLanguage
@@ -93,10 +95,10 @@ def test_the_menu_names_each_language_in_that_language():
     host = Table.in_a_round().hold(A).choose("Language.")
     assert host.lately == "English. Tap B to change it, A to keep it."
     hint = _("[Tap B to change it, A to keep it.]")
-    for code, name in [("de", "Deutsch"), ("es", "Español"), ("fr", "Français")]:
-        assert host.tap(B).lately == f"{name}. {wording_in(code).put(hint)}"
-    assert host.tap(A).drop(3).heard("Rouge, trois.")
-    assert host.sent(LanguageChanged)[-1] == LanguageChanged("fr")
+    for code in codes()[1:]:
+        assert host.tap(B).lately == f"{language(code).name}. {wording_in(code).put(hint)}"
+        assert host.sent(LanguageChanged)[-1] == LanguageChanged(code)
+    assert host.tap(A).drop(3).heard(f"{language(code).find('Red', 'player')}, ")
 
 
 def test_an_open_question_is_asked_again_in_the_new_language():
@@ -109,7 +111,7 @@ def test_an_open_question_is_asked_again_in_the_new_language():
 def test_an_unknown_language_is_refused():
     host = Table.in_a_round().tell(SetLanguage("xx"))
     assert host.sent(Refused) == [
-        Refused("there is no such language: choose one of en, de, es, fr")
+        Refused(f"there is no such language: choose one of {', '.join(codes())}")
     ]
     assert host.drop(3).heard("Red, three.")
 
@@ -135,7 +137,7 @@ def test_a_name_that_cannot_be_said_is_its_marbles_colour_in_speech_only(code, c
     host = Table(language=code).tell(BeginGame("players: 李明, 王芳\n# marbles: blue, red"))
     host.play("target 9", "李明 1", "王芳 2").drop(3).play("王芳 leaves")
     assert call in spoken(host)
-    assert re.search("[李王]|Somebody|Jemand", spoken(host)) is None
+    assert re.search("[李王]|Player|Spieler", spoken(host)) is None
     assert call.replace(call[:4], "李明") in " ".join(host.said)
     assert "李明 3" in host.lines
 
@@ -143,3 +145,24 @@ def test_a_name_that_cannot_be_said_is_its_marbles_colour_in_speech_only(code, c
 def test_the_stand_ins_are_made_ahead():
     host = Table().tell(BeginGame("players: 李明, 王芳\n# marbles: blue, green"))
     assert {"Blue, three.", "Green, three."} <= set(host.arbiter.sentences_of_the_game())
+
+
+def test_a_stand_in_is_kept_when_another_player_leaves():
+    host = Table(players=("李明", "王芳", "张伟")).play("李明 leaves")
+    assert "Red leaves. Blue gets two. Green gets two." in spoken(host)
+    resumed = Table(last_sheet=host.sheet)
+    assert "There is an unfinished game, of Player 3, Blue and Green." in spoken(resumed)
+
+
+def test_no_two_players_are_spoken_of_by_one_name():
+    host = Table(headings=("players: 王芳, Ben\n# marbles: blue, red",))
+    host.tell(Notice(standings({"李明": 3, "张伟": 2, "王芳": 1, "Blue": 1})))
+    assert (
+        "Player 1 has won three games. Player 2 has won two games. "
+        "Player 4 and Blue have each won one game."
+    ) in spoken(host)
+
+
+def test_ficlets_numbers_the_players_whose_names_cannot_be_said():
+    host = Table(game="ficlets", players=("李明", "王芳")).tap(A)
+    assert "Player 1 plays the Owner. Player 2 plays the Trader." in spoken(host)

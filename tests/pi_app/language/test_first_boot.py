@@ -43,7 +43,9 @@ class NewTable(Harness):
 
     def waits_for(self, text, code):
         wanted = wording_in(code).put(text)
-        assert self.clock.run_until(lambda: wanted in self.said, within=60), self.said
+        assert self.clock.run_until(lambda: wanted in self.said, within=25 * len(codes())), (
+            self.said
+        )
         self.wait(0.5)
 
     @property
@@ -66,8 +68,15 @@ def test_b_goes_on_to_the_next_and_takes_a_slip_back(tmp_path):
         table.waits_for(words.OFFER_LANGUAGE, "en")
         for button in "BABA":
             table.press(button)
-        table.waits_for(words.BEGIN, "es")
-        assert table.language == "es"
+        table.waits_for(words.BEGIN, codes()[2])
+        assert table.language == codes()[2]
+
+
+def test_a_long_press_counts_as_a_tap(tmp_path):
+    with NewTable(tmp_path) as table:
+        table.waits_for(words.OFFER_LANGUAGE, "de")
+        table.press("A", seconds=2)
+        table.waits_for(words.BEGIN, "de")
 
 
 def test_with_no_answer_it_goes_on_in_english_and_will_ask_again(tmp_path):
@@ -112,4 +121,6 @@ def test_the_whole_demo_ends_in_each_language(code, players, game):
 def test_an_unknown_language_is_refused_in_one_line():
     run = timedisk("demo", "--fast", "--language", "xx")
     assert (run.returncode, run.stdout) == (1, "")
-    assert run.stderr == "timedisk: there is no language 'xx': choose one of en, de, es, fr\n"
+    assert (
+        run.stderr == f"timedisk: there is no language 'xx': choose one of {', '.join(codes())}\n"
+    )

@@ -8,8 +8,8 @@ from pi_app.arbiter import words as arbiter_words
 from pi_app.dialogue.phrasing import players
 from pi_app.games.roulette import words
 from pi_app.language import catalogue
-from pi_app.language.catalogue import code_of, fault_in, language
-from pi_app.language.names import name_to_say
+from pi_app.language.catalogue import code_of, codes, fault_in, language
+from pi_app.language.names import names_to_say
 from pi_app.language.text import _, joined, without_buttons, wording_in
 from tests.support import pseudo_language
 
@@ -99,7 +99,7 @@ def test_what_is_missing_fuzzy_or_faulty_is_said_in_english(tmp_path, monkeypatc
     pseudo_language.write(dutch, tmp_path)
     text = joined(arbiter_words.CORRECTED, arbiter_words.NEVER_MIND, words.joins("Ada"), words.DROP)
     assert wording_in("nl").put(text) == "Verbeterd. Never mind. Ada joins. Drop."
-    assert language("nl").piper_voice is None
+    assert (language("nl").name, language("nl").piper_voice) == ("nl", None)
 
 
 @pytest.mark.parametrize("typed", ["de", " DE ", "de-AT", "de_DE.UTF-8"])
@@ -109,7 +109,7 @@ def test_a_code_may_be_typed_as_people_know_it(typed):
 
 @pytest.mark.parametrize("typed", ["", "xx", "../de", "Deutsch"])
 def test_an_unknown_code_is_refused_with_the_known_ones(typed):
-    with pytest.raises(TimediskError, match="choose one of en, de, es, fr"):
+    with pytest.raises(TimediskError, match=f"choose one of {', '.join(codes())}"):
         code_of(typed)
 
 
@@ -126,13 +126,13 @@ def test_an_unknown_code_is_refused_with_the_known_ones(typed):
     ],
 )
 def test_a_name_is_said_if_it_can_be(name, said):
-    assert name_to_say(name, {name: "green"}, language("en")) == said
+    assert names_to_say({name: "green"}, language("en")) == {name: said}
 
 
 def test_a_language_can_say_its_own_script(fifth):
-    assert name_to_say("Иван", {"Иван": "green"}, language(fifth)) == "Иван"
+    assert names_to_say({"Иван": "green"}, language(fifth)) == {"Иван": "Иван"}
 
 
 @pytest.mark.parametrize("other", ["Red", "rot"])
 def test_a_colour_that_is_another_players_name_is_not_used(other):
-    assert name_to_say("李", {other: "blue", "李": "red"}, language("de")) == "Player 2"
+    assert names_to_say({other: "blue", "李": "red"}, language("de"))["李"] == "Player 2"

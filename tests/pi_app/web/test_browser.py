@@ -106,6 +106,7 @@ def test_people_come_and_go_and_their_marbles_keep_their_names(table, browse):
     tap(page, "Join with green")
     page.get_by_role("dialog").get_by_label("Name").fill(MARKUP)
     tap(page, "Join")
+    expect(page.get_by_role("button", name="Join with green")).to_be_hidden()  # or a tap is stale
     tap(page, "Ben leaves")
     page.get_by_role("dialog").get_by_role("button", name="Ben leaves").click()
     eventually(lambda: table.events[-2:] == [f"{MARKUP} joins", "Ben leaves"])

@@ -14,7 +14,7 @@ from pi_app.cli.progress import progress
 from pi_app.storage.data_folder import DataFolder
 
 if TYPE_CHECKING:
-    from calibration.reader import PictureReading
+    from pi_app.vision.reader import PictureReading
 
 
 def look(
@@ -27,8 +27,8 @@ def look(
     """Say where the bead and the marbles lie in pictures."""
     from calibration.pictures import read_picture, shrunk, write_picture
     from calibration.profile import Profile
-    from calibration.reader import BoardReader
     from pi_app.vision.overlay import draw_look
+    from pi_app.vision.reader import BoardReader
 
     reader = BoardReader(Profile.load(profile or DataFolder.find(data_dir).profile))
     failed, copies = False, set[Path]()

@@ -34,6 +34,11 @@ class DropCalled:
 
     It is in radians about the disk's centre, and fixed to the board.
     """
+    sleeve: tuple[float, ...] | None = None
+    """The colours of the thrower's arm, or None if vision could not tell.
+
+    They are scaled so that one person's drops scatter by about 1 in each number.
+    """
 
     def __str__(self) -> str:
         guesses = " or ".join(map(str, self.candidates)) or "hidden"

@@ -13,10 +13,10 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.locator import DiskView, Placement
-from calibration.reader import BoardReader, DiskReading
 from calibration.top_view import COARSE, COARSE_SIDE, coarse_pixel, grid, sample_view
+from pi_app.vision.locator import DiskView, Placement
 from pi_app.vision.moment import TURNING, BeadCandidate
+from pi_app.vision.reader import BoardReader, DiskReading
 
 AT_REST = 0.85  # bead radii of wander; its shadow alone makes it seem to circle on a turning disk
 SLOWING_S = 0.13  # that a bead takes over its last radius, as it brakes evenly

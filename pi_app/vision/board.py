@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.reader import DARKEST, BoardReader
 from calibration.top_view import grey, shift_px
 from pi_app.messages.observations import Advice, Advised, LightDrifted, Observation
+from pi_app.vision.reader import DARKEST, BoardReader
 
 CHECK_S = 0.45  # between looks for the landmarks while the disk is lost
 ROUTINE_S = 2.0  # and while it is seen, but hands that may have knocked the board are about

@@ -8,7 +8,6 @@ import math
 from dataclasses import dataclass
 from typing import Protocol
 
-from calibration.reader import Verdict
 from pi_app.messages.observations import (
     Advice,
     Advised,
@@ -19,6 +18,7 @@ from pi_app.messages.observations import (
     Observation,
 )
 from pi_app.vision.moment import BeadCandidate, Moment
+from pi_app.vision.reader import Verdict
 from pi_app.vision.turn import GONE, SETTLED_S, UNSEEN_S, LastSeen, TurnEvidence
 
 SLOPPY_S = 1.0  # on flat wood nothing holds it

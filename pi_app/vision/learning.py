@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from calibration.locator import DiskView
-from calibration.reader import BoardReader, DiskReading
 from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, coarse_pixel, grid, wrap
 from pi_app.vision.bead import BOLD
+from pi_app.vision.locator import DiskView
 from pi_app.vision.moment import Moment
+from pi_app.vision.reader import BoardReader, DiskReading
 
 LEAST_TURN = 0.25  # radians between two updates, so that each is of other wood
 LIGHT_RATE = 0.25  # of what is amiss; a lamp or a head's shadow is learned within one spin

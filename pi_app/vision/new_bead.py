@@ -12,16 +12,16 @@ import numpy as np
 
 from calibration.arrays import Array, Picture
 from calibration.bead import BeadLook, blobs
-from calibration.bead_detector import BeadDetector, BeadScores
 from calibration.face import Comparison
 from calibration.fit.bead import USUAL_RADIUS_PX, fit_look
-from calibration.locator import DiskView
 from calibration.profile import Profile
-from calibration.reader import BoardReader, DiskReading
 from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid
 from firmware.errors import TimediskError
 from pi_app.vision.bead import BOLD, FAINT, STEADY
+from pi_app.vision.bead_detector import BeadDetector, BeadScores
+from pi_app.vision.locator import DiskView
 from pi_app.vision.moment import Moment
+from pi_app.vision.reader import BoardReader, DiskReading
 
 STANDS_OUT = 2.0  # deviations; a bead of any colour has 4 or more, and an empty disk about 1
 PLAINLY_KNOWN = 4.5  # in strength; an ivory bead has up to 3 as a black one

@@ -11,12 +11,12 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.locator import Placement
-from calibration.reader import BoardReader, PictureReading
 from calibration.top_view import disk_radius_px, project
 from firmware.camera import Frame
 from firmware.camera.video_files import ClipWriter
 from pi_app.messages.observations import DropCalled, MarblesSeen, Observation
+from pi_app.vision.locator import Placement
+from pi_app.vision.reader import BoardReader, PictureReading
 from pi_app.vision.watcher import Watcher
 
 Colour = tuple[int, int, int]

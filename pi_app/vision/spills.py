@@ -10,7 +10,6 @@ import numpy as np
 
 from calibration.arrays import Array, Picture
 from calibration.face import Comparison, add_channels, as_colour, compare, relight, shrink
-from calibration.reader import BoardReader
 from calibration.top_view import (
     COARSE,
     COARSE_PIXELS_PER_RADIUS,
@@ -22,6 +21,7 @@ from calibration.top_view import (
     sample,
 )
 from pi_app.vision.moment import Moment
+from pi_app.vision.reader import BoardReader
 
 BEYOND_SPOOLS = 1.4  # times their distance: a little further than a base reaches
 SPOOL_BERTH = 1.9  # marble radii; a marble, or the bore that it uncovers, is much like a bead

@@ -9,8 +9,8 @@ import numpy as np
 
 from calibration.angle_reader import SURE_MARGIN
 from calibration.arrays import Array, Picture
-from calibration.locator import DiskLocator, DiskView, Placement
 from calibration.top_view import PIXELS_PER_RADIUS, project, shift_px, wrap
+from pi_app.vision.locator import DiskLocator, DiskView, Placement
 
 AS_EXPECTED = math.radians(4)  # a reading this near the forecast is no coincidence
 COASTED = math.radians(12)  # friction alone can put it this far from the forecast

@@ -8,9 +8,7 @@ import cv2
 
 from calibration.arrays import Picture
 from calibration.bead import BeadLook
-from calibration.locator import DiskView, Placement
 from calibration.profile import Profile
-from calibration.reader import BoardReader
 from calibration.refind import FoundBoard
 from firmware.camera import Frame
 from pi_app.messages.observations import (
@@ -25,10 +23,12 @@ from pi_app.vision.bead import GATHERED, BeadTracker
 from pi_app.vision.board import LOST_S, BoardTracker
 from pi_app.vision.drops import DropCaller
 from pi_app.vision.learning import Learner
+from pi_app.vision.locator import DiskView, Placement
 from pi_app.vision.marbles import MarbleWatcher
 from pi_app.vision.moment import Moment
 from pi_app.vision.motion import MotionDetector
 from pi_app.vision.new_bead import NewBeadDetector
+from pi_app.vision.reader import BoardReader
 from pi_app.vision.search import UNNUMBERED, BoardSearch, TwelveFinder
 from pi_app.vision.spills import SpillDetector
 from pi_app.vision.spin import SpinFollower

@@ -11,8 +11,8 @@ from calibration.layout import Layout
 from calibration.pictures import read_picture, size_of, stated_size
 from calibration.profile import Profile
 from calibration.profile_file import load_layout
-from calibration.reader import BoardReader
 from firmware.errors import TimediskError
+from pi_app.vision.reader import BoardReader
 from tests.calibration.boards import BAYS, CUPS, profile_of
 
 SPECKS = np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)

@@ -11,8 +11,8 @@ from calibration import fit
 from calibration.fit.spool_ring import UnseenSpoolError, sight_spools
 from calibration.kit import Kit, KitError
 from calibration.pictures import read_picture
-from calibration.reader import BoardReader
 from calibration.spools import SpoolReader
+from pi_app.vision.reader import BoardReader
 from tests.calibration.boards import BAYS, CUPS, kit_of, profile_of
 from tests.calibration.test_shared_kits import KITS
 from tests.calibration.test_spools import MARBLES, both_boards, laid, pixel_of, point

@@ -13,7 +13,6 @@ from calibration.layout import Layout
 from calibration.pictures import read_picture
 from calibration.profile import Profile
 from calibration.profile_file import load_layout
-from calibration.reader import BoardReader
 from firmware.camera import Optics
 from pi_app.journal.journal import Journal
 from pi_app.journal.store import read_games
@@ -22,6 +21,7 @@ from pi_app.runtime.history import History
 from pi_app.settings import Settings, load_settings
 from pi_app.storage.calibration_store import CalibrationStore
 from pi_app.storage.data_folder import DataFolder
+from pi_app.vision.reader import BoardReader
 from pi_app.web.pairing import Pairings
 
 STORED = Path(__file__).with_name("format-1")

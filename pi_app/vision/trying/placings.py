@@ -11,12 +11,12 @@ from calibration.angle_reader import SURE_MARGIN
 from calibration.arrays import Picture
 from calibration.disk import DiskReader
 from calibration.fit import Disk
-from calibration.hands import find_hands
 from calibration.kit import BEAD_NUMBERS
-from calibration.locator import DiskLocator, DiskView, Placement
 from calibration.spots import Spot, beads_among, spots_on
 from calibration.top_view import wrap
 from firmware.camera import Frame
+from pi_app.vision.hands import find_hands
+from pi_app.vision.locator import DiskLocator, DiskView, Placement
 
 LOOK_S = 0.12  # between looks
 LEAST_LOOKS = 3  # in a row; a fingertip or a rolling bead does not stay for so many

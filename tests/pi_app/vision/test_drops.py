@@ -3,10 +3,10 @@ from itertools import count
 
 import pytest
 
-from calibration.reader import BoardReader
 from pi_app.messages.observations import Advice, DropCalled
 from pi_app.sim.table import Table
 from pi_app.vision.pace import PacedWatcher
+from pi_app.vision.reader import BoardReader
 from pi_app.vision.spin import SpinFollower
 from tests.calibration.boards import BAYS, CUPS, profile_of
 from tests.pi_app.vision.watched import Watched

@@ -3,10 +3,10 @@
 import cv2
 import pytest
 
-from calibration.reader import BoardReader
 from pi_app.messages.observations import MarblesSeen
 from pi_app.sim.table import Table
 from pi_app.vision.marbles import MarbleWatcher
+from pi_app.vision.reader import BoardReader
 from tests.calibration.boards import CUPS, profile_of
 from tests.calibration.test_spools import pixel_of, point
 

@@ -10,12 +10,12 @@ import pytest
 from calibration.fit import fit_kit
 from calibration.kit import Kit
 from calibration.profile import Profile
-from calibration.reader import BoardReader
 from calibration.top_view import disk_radius_px
 from firmware.camera.video_files import Clip
 from pi_app.messages.observations import LookalikeSeen, MarbleLearned, MarblesSeen
 from pi_app.sim.board import MARBLES
 from pi_app.vision.calibrating.new_marbles import LearningMarbleWatcher, add_to_profile
+from pi_app.vision.reader import BoardReader
 from pi_app.vision.watcher import Watcher
 from tests.calibration.boards import CUPS, profile_of
 from tests.calibration.test_spool_ring import unwalked

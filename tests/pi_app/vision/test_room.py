@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from calibration.reader import BoardReader
 from firmware.camera import Frame
 from firmware.errors import TimediskError
 from pi_app.messages.observations import Advice, HandsMoved, LightDrifted, MarblesSeen
 from pi_app.sim.recordings import UPSETS
 from pi_app.sim.scene import Lamp
+from pi_app.vision.reader import BoardReader
 from tests.calibration.boards import BAYS, CUPS, profile_of
 from tests.pi_app.vision.watched import Watched
 

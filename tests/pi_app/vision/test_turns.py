@@ -3,10 +3,10 @@
 import cmath
 import math
 
-from calibration.reader import Verdict
 from pi_app.messages.observations import DropCalled
 from pi_app.vision.drops import DropCaller
 from pi_app.vision.moment import BeadCandidate, Moment
+from pi_app.vision.reader import Verdict
 
 RADIUS = 0.05
 HAND = {"covered": True}

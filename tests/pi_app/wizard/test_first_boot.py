@@ -7,12 +7,12 @@ from typer.testing import CliRunner
 from calibration.kit import Kit
 from calibration.profile import Profile
 from calibration.profile_file import load_layout
-from calibration.reader import BoardReader
 from pi_app.cli.app import app
 from pi_app.messages.calibration_progress import BEAD_STEPS, PICTURE_STEPS, SPOOL_STEPS
 from pi_app.sim.board import MARBLES, NUMBERS
 from pi_app.sim.owner import Owner
 from pi_app.sim.table import Table
+from pi_app.vision.reader import BoardReader
 from pi_app.wizard import words
 from tests.support.harness import (
     BOARD,

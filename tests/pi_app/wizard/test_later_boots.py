@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from calibration.profile import Profile
-from calibration.reader import BoardReader
 from pi_app.camera.opening import open_in_focus
 from pi_app.dialogue.words import GREETING
 from pi_app.runtime.program import Opening
@@ -13,6 +12,7 @@ from pi_app.sim.board import MARBLES
 from pi_app.sim.players import Players
 from pi_app.sim.scene import Nudge, Setting
 from pi_app.sim.table import Table
+from pi_app.vision.reader import BoardReader
 from pi_app.wizard import words
 from tests.calibration.boards import CUPS, kit_of
 from tests.support.harness import BOARD, WIRING, A, B

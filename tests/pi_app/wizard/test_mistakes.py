@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 
 from calibration.profile import Profile
-from calibration.reader import BoardReader
 from pi_app.sim.board import NUMBERS
 from pi_app.sim.owner import Owner
 from pi_app.sim.scene import Nudge, Setting
 from pi_app.sim.table import Table
+from pi_app.vision.reader import BoardReader
 from pi_app.wizard import words
 from tests.support.harness import (
     BOARD,

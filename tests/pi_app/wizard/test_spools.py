@@ -7,9 +7,9 @@ import pytest
 
 from calibration.fit import spool_ring
 from calibration.profile import Profile
-from calibration.reader import BoardReader
 from pi_app.sim.owner import Owner
 from pi_app.sim.table import Table
+from pi_app.vision.reader import BoardReader
 from pi_app.wizard import words
 from tests.support.harness import BOARD, CAMERA_ONLY, WIRING, B
 

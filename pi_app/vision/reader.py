@@ -9,14 +9,10 @@ import numpy as np
 
 from calibration.arrays import Array, Picture
 from calibration.bead import BeadLook
-from calibration.bead_detector import BeadDetector, BeadScores
 from calibration.board import BoardModel
 from calibration.face import Comparison
-from calibration.hands import find_hands
 from calibration.kit import SPOOLS
-from calibration.knob import knob_shadow
 from calibration.landmarks import realign
-from calibration.locator import DiskLocator, DiskView, Placement
 from calibration.pictures import check_size
 from calibration.pockets import Lie
 from calibration.profile import Profile
@@ -25,6 +21,10 @@ from calibration.refind import find_again
 from calibration.spools import Seating, SpoolReader, Spools
 from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid, lean
 from firmware.errors import TimediskError
+from pi_app.vision.bead_detector import BeadDetector, BeadScores
+from pi_app.vision.hands import find_hands
+from pi_app.vision.knob import knob_shadow
+from pi_app.vision.locator import DiskLocator, DiskView, Placement
 
 SURE_DEPTH = 0.35  # bead radii inside a pocket's edge; a bead against a fret is 1 inside
 DARKEST = 0.15  # of the kit's brightness; below this, noise and not wood fills the picture

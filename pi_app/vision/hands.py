@@ -7,8 +7,8 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.face import Comparison, middle_value
-from calibration.locator import DiskLocator, DiskView, Placement
 from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid
+from pi_app.vision.locator import DiskLocator, DiskView, Placement
 
 WINDOW = (5, 5)  # pixels over which grain is compared: about a finger's width
 FAINTEST_GRAIN = 0.012  # of the light; a camera's compression can smooth away what is fainter

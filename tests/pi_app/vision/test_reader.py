@@ -2,10 +2,10 @@ import cmath
 
 import pytest
 
-from calibration.reader import BoardReader
 from firmware.errors import TimediskError
 from pi_app.sim.recordings import UPSETS
 from pi_app.sim.table import Table
+from pi_app.vision.reader import BoardReader
 from tests.calibration.boards import BAYS, CUPS, profile_of
 
 both_boards = pytest.mark.parametrize("board", [CUPS, BAYS], ids=["cups", "bays"])

@@ -10,8 +10,8 @@ from calibration.angle_reader import SURE_MARGIN, Bearing
 from calibration.arrays import Array, Picture
 from calibration.disk import DiskReader
 from calibration.face import Comparison, Face, ring_means, shrink
-from calibration.registration import contrast, misplacement, ring_centre
 from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS
+from pi_app.vision.registration import contrast, misplacement, ring_centre
 
 MOST_STEPS = 4
 SETTLED = 0.25 / COARSE_PIXELS_PER_RADIUS  # after a smaller step, the next would change nothing

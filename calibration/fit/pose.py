@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.aim import overhang
-from calibration.angle_reader import SURE_MARGIN, markings, peak
+from calibration.angle_reader import LEAK_WEIGHT, SURE_MARGIN, markings, peak
 from calibration.arrays import Array
 from calibration.disk import is_upright, shutter_lag
 from calibration.fit.outline import Outline, outlines
@@ -30,6 +30,8 @@ SETTLED = 0.0007  # disk radii in a step: a sixteenth of a pixel in the view
 UNSETTLED = 0.006  # disk radii in the last step; half a pixel, and eight times a sound fit's
 BEYOND_RIM = 1.2  # disk radii; the shadow of a wobbling disk stays within this
 MOST_LEFT_OUT = 0.25  # of all that keeps changing; a sound fit leaves out none
+SOFTNESSES = (1.5, 0.6)  # 80ths of the radius; under more blur, a cup's highlight leads the fit
+FAINT_MARK = 0.02  # in log brightness; a bolder mark, or a highlight, counts for no more
 LEAST_RIM = 0.008  # change in log brightness over 0.01 radii; plain paint leaves a quarter of it
 CUT_OFF = (
     "the picture's edge cuts off the disk. Raise the camera, or slide the board to the middle."
@@ -76,21 +78,17 @@ def _fit(frames: list[Array], times: Array, outline: Outline) -> Spin:
         )
     coasting = [i for i in clear if outline.turning[i]] or clear
     chosen = spread(coasting[len(coasting) // 3 :], FITTED_FRAMES)  # the slower, the sharper
-    some, readout_s = [frames[i] for i in chosen], 0.0
-    pose = _centre(some, outline.pose)
-    angles = _angles(some, pose)
-    speeds: Array = np.zeros(len(some))
-    for softness in (2.5, 1.2):
-        pose, _, angles, step = _refine(some, pose, readout_s, angles, speeds, softness)
+    pose, readout_s = _centre([frames[i] for i in chosen], outline.pose), 0.0
     still = np.zeros(frames[0].shape, np.float32)
     for index in (averaged := spread(coasting, 60)):
         still += frames[index] / np.float32(len(averaged))
-    for softness in (1.0, 0.6):
-        followed, angles, speeds = _follow(frames, times, clear, still, pose, readout_s)
+    for softness in SOFTNESSES:
+        rough = softness == SOFTNESSES[0]
+        followed, angles, speeds = _follow(frames, times, clear, still, pose, readout_s, rough)
         chosen = spread(followed, FITTED_FRAMES, by=angles)
         some = [frames[i] for i in chosen]
         pose, readout_s, refined, step = _refine(
-            some, pose, readout_s, angles[chosen], speeds[chosen], softness
+            some, still, pose, readout_s, angles[chosen], speeds[chosen], softness
         )
     rim = _rim(some, pose, refined)
     pose = pose @ np.diag([rim, rim, 1])
@@ -145,7 +143,8 @@ def _key(rings: Array) -> Array:
     """Return a whitened spectrum to match against, which stresses how the pockets differ."""
     known = np.fft.rfft(rings)
     power = cv2.blur(np.abs(known) ** 2, (1, 5))
-    return np.asarray(np.conj(known) / (power + cv2.blur(power, (25, 1)) + 1e-6) ** 0.6)
+    leaked = LEAK_WEIGHT * cv2.blur(power, (3, 1))
+    return np.asarray(np.conj(known) / (power + leaked + cv2.blur(power, (25, 1)) + 1e-6) ** 0.75)
 
 
 def _scores(rings: Array, key: Array) -> Array:
@@ -174,16 +173,9 @@ def _centre(frames: list[Array], outline: Array) -> Array:
     return max((shifted(x, y) for x in offsets for y in offsets), key=likeness)
 
 
-def _angles(frames: list[Array], pose: Array) -> Array:
-    """Return each frame's angle, measured from the last frame's."""
-    soft = [soften(frame.astype(np.float32), disk_radius_px(pose) / 32) for frame in frames]
-    rings = _unwrap(soft, project(pose, _PLACES))
-    key = _key(rings[-1])
-    return np.array([peak(_scores(each, key)).angle for each in rings])
-
-
 def _refine(
     frames: list[Array],
+    still: Array,
     pose: Array,
     readout_s: float,
     angles: Array,
@@ -192,7 +184,8 @@ def _refine(
 ) -> tuple[Array, float, Array, float]:
     """Refine the pose, the shutter's readout and each frame's angle together, by Gauss-Newton.
 
-    Gives those three, and the size of the last step in disk radii.
+    Only fine marks are matched, since the shading of a cup stays with the lamp.
+    Returns those three, and the size of the last step in disk radii.
     """
     size = size_of(frames[0])
     around = project(pose, ring_places(np.array([1.3]), 24))
@@ -201,9 +194,10 @@ def _refine(
     right, bottom = max(int(around.real.max()), left + 8), max(int(around.imag.max()), top + 8)
     crop = np.s_[top:bottom, left:right]
     to_crop = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]])
-    layers = []
+    layers, sigma = [], softness * disk_radius_px(pose) / 80
     for frame in frames:
-        soft = soften(frame[crop].astype(np.float32), softness * disk_radius_px(pose) / 80)
+        logs = cv2.log((frame[crop].astype(np.float32) + 8) / (still[crop] + 8))
+        soft = np.tanh((soften(logs, sigma) - soften(logs, 2 * sigma)) / FAINT_MARK)
         slopes = [cv2.Scharr(soft, -1, *way, scale=1 / 32) for way in ((1, 0), (0, 1))]
         layers.append([soft, *slopes])
     rows = np.empty((len(frames), _SHARED + 2, _PLACES.size), np.float32)
@@ -248,12 +242,12 @@ def _linearise(
         cv2.remap(layer, u, v, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         for layer in layers
     )
-    scale, inward = 1 / ((shade + 4) * depth), u * by_u + v * by_v
+    scale, inward = 1 / depth, u * by_u + v * by_v
     by_x = (a * by_u + d * by_v - g * inward) * scale
     by_y = (b * by_u + e * by_v - h * inward) * scale
     outward, onward = x * by_x + y * by_y, x * by_y - y * by_x
     of_pose = [by_x, by_y, x * by_x - y * by_y, y * by_x + x * by_y, -x * outward, -y * outward]
-    values = [markings(shade), *of_pose, lag * onward, onward]
+    values = [shade, *of_pose, lag * onward, onward]
     for row, value in zip(rows, values, strict=True):
         row[:] = value.ravel()
 
@@ -273,12 +267,19 @@ def _solve(rows: Array) -> Array:
 
 
 def _follow(
-    frames: list[Array], times: Array, clear: list[int], still: Array, pose: Array, readout_s: float
+    frames: list[Array],
+    times: Array,
+    clear: list[int],
+    still: Array,
+    pose: Array,
+    readout_s: float,
+    rough: bool,
 ) -> tuple[list[int], Array, Array]:
     """Follow the disk back in time from its rest, for as long as it is slow enough to be sharp.
 
-    `still` is the mean of the turning frames: glare and shadow. Gives the frames followed,
-    and every frame's angle and speed.
+    `still` is the mean of the turning frames: glare and shadow. While the pose is `rough`, a wrong
+    pocket can match best, so only the angles that the speed allows are considered.
+    Returns the frames followed, and every frame's angle and speed.
     """
     lag = shutter_lag(pose, _PLACES, size_of(still), readout_s)
     pixels = project(pose, _PLACES).astype(np.complex64)
@@ -298,7 +299,11 @@ def _follow(
         expected, bearing = angles[-1] - speed * gap, peak(scores)
         if len(followed) > 2 and gap < LONGEST_GAP_S:
             near = np.cos(np.arange(SPOKES) * math.tau / SPOKES - expected) > math.cos(MOST_JOLT)
-            if bearing.margin < SURE_MARGIN or scores[near].max() > LIKE_POCKET * scores.max():
+            if (
+                rough
+                or bearing.margin < SURE_MARGIN
+                or scores[near].max() > LIKE_POCKET * scores.max()
+            ):
                 bearing = peak(np.where(near, scores, scores.min()))
         followed.append(index)
         angles.append(expected + wrap(bearing.angle - expected))

@@ -12,6 +12,7 @@ from calibration.kit import Kit, KitError
 from calibration.pictures import read_picture
 from calibration.top_view import lean, project
 from firmware.errors import TimediskError
+from pi_app.sim.art.sketch import Sheet
 from pi_app.sim.board import DISK_TOP, NUMBERS
 from pi_app.sim.lens import Lens
 from pi_app.sim.scene import Nudge
@@ -35,6 +36,27 @@ def test_a_kit_tells_what_kind_of_board_it_is(board):
     assert learned.bead.radius == pytest.approx(board.bead_radius / board.disk_radius, rel=0.25)
     tilt = np.degrees(np.arctan(abs(lean(learned.pose, board.size))))
     assert tilt == pytest.approx(board.tilt, abs=3)
+
+
+def test_a_disk_whose_cups_have_highlights_that_stay_with_the_lamp_is_fitted(monkeypatch):
+    matt = Sheet.shade
+
+    def polished(sheet, heights, cast):
+        light, glints = matt(sheet, heights, cast)
+        down, right = np.gradient(heights * sheet.scale)
+        off_lamp = np.abs(right + 1j * down - 0.3 * cast / abs(cast))
+        shine = 0.45 + 1.3 * np.exp(-((off_lamp / 0.35) ** 2))
+        return np.where(heights < -0.3, shine, light).astype(np.float32), glints
+
+    monkeypatch.setattr(Sheet, "shade", polished)
+    board = replace(CUPS, seed=33, ink=0.15, bead="steel", tilt=4, noise=2, fps=30, readout_s=0.015)
+    kit = Kit.open(kit_of(board))
+    disk = learn_disk(kit)
+    true = Lens(board, Nudge()).pixel(board.disk_radius * np.array([0, 1, 1j, -1, -1j]), DISK_TOP)
+    centre, *rim = project(np.linalg.inv(disk.pose), true)
+    assert abs(centre) < 0.003
+    assert np.ptp(np.abs(rim)) < 0.01
+    assert learn_bead(kit, disk)[1].kind == "cups"
 
 
 def test_missing_parts_are_named(kit):

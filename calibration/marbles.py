@@ -10,7 +10,7 @@ import numpy as np
 from calibration.arrays import Array, Picture
 from calibration.fit.spools import LEAST_CHANGE, SIDE, STEP, change_from
 from calibration.pictures import size_of
-from calibration.spools import FACE_SHARE, SpoolReader, Spools, spool_views, tint, view_scale
+from calibration.spools import FACE_SHARE, Spools, spool_views, tint, view_scale
 from calibration.top_view import PIXELS_PER_RADIUS, TopView, grid, soften
 
 ALIKE = 1.6  # in the spread between two sights of one marble; red and orange differ by 2.5
@@ -80,12 +80,6 @@ def on_twelve(spools: Spools, picture: Picture, pose: Array) -> Array:
     views = spool_views(picture, pose, spools.places)
     gain = np.median((views + 4) / (spools.bare.astype(np.float32) + 4), axis=(0, 1, 2))
     return np.asarray(views[-1] / gain.clip(1 / MOST_RELIGHTING, MOST_RELIGHTING), np.float16)
-
-
-def shows_a_marble(spools: Spools, picture: Picture, pose: Array) -> bool:
-    """Return whether play would find what is on spool 12, were it taught that as a marble."""
-    taught = spools.model_copy(update={"marbles": {"this": on_twelve(spools, picture, pose)}})
-    return 12 in SpoolReader(taught).read(picture, pose).colours
 
 
 def is_bare(spools: Spools, view: Array) -> bool:

@@ -13,6 +13,7 @@ from calibration.fit.bead import LEAST_BLOB, boldest_blobs
 from calibration.top_view import grid
 
 SPOTS = 4
+SAME_POCKET = 0.15  # disk radii: about a bead's play in its pocket
 OVER_GLINTS = 2.2  # times the faintest spot; a bead is over 3, and an empty disk's boldest 1.3
 RIVAL_SHARE = 0.5  # of the boldest
 SWAPPED_WITHIN = 0.4  # of the difference between bead and wood

@@ -20,7 +20,7 @@ EVERYTHING = ("spin", "ring", *BEAD_STEPS, "numbers", *SIGHTING, "switches", "tr
 STEPS = (*EVERYTHING, *WALK, "marble")
 
 
-class Progress(BaseModel):
+class WizardProgress(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     version: Literal[1, 2] = 2
@@ -57,7 +57,7 @@ class Progress(BaseModel):
         """Plan for the marble to be shown on every spool."""
         first = self.plan.index(WALK[0])
         later = (step for step in self.plan[first:] if step not in WALK)
-        return self.but(plan=(*self.plan[:first], *WALK, *later))
+        return self.replace(plan=(*self.plan[:first], *WALK, *later))
 
     def upgraded(self) -> Self:
         """Return the same progress in the steps of today's version."""
@@ -65,23 +65,23 @@ class Progress(BaseModel):
             return self
         plan = tuple(step for step in self.plan if step != "marbles")
         done = tuple(step for step in self.done if step != "marbles")
-        progress = self.but(version=2, plan=plan, done=done)
+        progress = self.replace(version=2, plan=plan, done=done)
         # The trial drafts the profile, so it must follow the direction.
         return progress.walking().forgetting(["trial"]) if progress.walks else progress
 
-    def but(self, **changes: object) -> Self:
+    def replace(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
 
     def knowing(self, **facts: object) -> Self:
-        return self.but(layout=self.layout.model_copy(update=facts))
+        return self.replace(layout=self.layout.model_copy(update=facts))
 
     def finishing(self, step: str) -> Self:
-        return self.but(done=(*self.done, step))
+        return self.replace(done=(*self.done, step))
 
     def forgetting(self, steps: Collection[str]) -> Self:
         """Mark steps as not done. With the spin go all pictures, as the camera may have moved."""
         steps = {*steps, *(CAMERA_STEPS if "spin" in steps else ())}
-        progress = self.but(done=tuple(step for step in self.done if step not in steps))
+        progress = self.replace(done=tuple(step for step in self.done if step not in steps))
         for spool in SPOOLS:
             if "switches" in steps or f"spool-{spool}" in steps:
                 progress = progress.wiring(spool, None)

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from calibration.layout import Layout
 from calibration.profile_file import read_profile, write_profile
 from firmware.storage import save_atomically
-from pi_app.messages.calibration_progress import STEPS, Progress
+from pi_app.messages.calibration_progress import STEPS, WizardProgress
 from pi_app.storage.data_folder import DataFolder
 
 _PART = re.compile(r"(empty|spin|bead-\d+|spool-\d+|marble-.+)\.\w+")
@@ -38,10 +38,10 @@ class CalibrationStore:
         """The wizard's unfinished kit, its progress, and at last the profile made from them."""
         return self.kit.with_name(f"{self.kit.name}.unfinished")
 
-    def unfinished(self) -> Progress | None:
+    def unfinished(self) -> WizardProgress | None:
         path = self.draft / "notes.json"
         try:
-            progress = Progress.model_validate_json(path.read_bytes()).upgraded()
+            progress = WizardProgress.model_validate_json(path.read_bytes()).upgraded()
         except FileNotFoundError:
             return None
         except (OSError, ValidationError):
@@ -49,12 +49,12 @@ class CalibrationStore:
             return None
         return progress if set(progress.plan).issubset(STEPS) else None
 
-    def save_progress(self, progress: Progress, *, fresh: bool) -> None:
+    def save_progress(self, progress: WizardProgress, *, fresh: bool) -> None:
         if fresh:
             self._discard_draft()
         save_atomically(self.draft / "notes.json", progress.model_dump_json(indent=1).encode())
 
-    def adopt(self, progress: Progress) -> None:
+    def adopt(self, progress: WizardProgress) -> None:
         """Save the kit and the profile. The draft goes last, so a power cut loses nothing."""
         layout, board = progress.layout, None
         if "trial" in progress.plan:

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.recognition import is_turned
-from calibration.spools import SpoolReading, one_of_each
 from calibration.top_view import grid, project, sample
 from pi_app.messages.observations import MarblesSeen, Observation
+from pi_app.vision.base_turn import is_turned
 from pi_app.vision.reader import BoardReader
+from pi_app.vision.spool_reader import SpoolReading, one_of_each
 
 STEADY_S = 0.45  # a marble that is counted along the spools touches each for less
 LIFTED_S = 1.2  # a marble is carried to its next spool in about this, which makes one report of two

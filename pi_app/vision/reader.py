@@ -16,15 +16,16 @@ from calibration.landmarks import realign
 from calibration.pictures import check_size
 from calibration.pockets import Lie
 from calibration.profile import Profile
-from calibration.recognition import is_turned
-from calibration.refind import find_again
-from calibration.spools import Seating, SpoolReader, Spools
+from calibration.spools import Spools
 from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid, lean
 from firmware.errors import TimediskError
+from pi_app.vision.base_turn import is_turned
 from pi_app.vision.bead_detector import BeadDetector, BeadScores
 from pi_app.vision.hands import find_hands
 from pi_app.vision.knob import knob_shadow
 from pi_app.vision.locator import DiskLocator, DiskView, Placement
+from pi_app.vision.refind import find_again
+from pi_app.vision.spool_reader import SeatedMarbles, SpoolReader
 
 SURE_DEPTH = 0.35  # bead radii inside a pocket's edge; a bead against a fret is 1 inside
 DARKEST = 0.15  # of the kit's brightness; below this, noise and not wood fills the picture
@@ -52,7 +53,7 @@ class Verdict:
 class PictureReading:
     verdict: Verdict | None
     """None if the disk is plainly empty."""
-    seating: Seating
+    seating: SeatedMarbles
     angle: float | None = None
     bead: complex | None = None
     """Its place on the disk."""
@@ -144,7 +145,7 @@ class BoardReader:
         pose = realign(marks, picture, self.board.pose, far=True)
         return None if pose is None or is_turned(marks, picture, pose) else pose
 
-    def seating(self, picture: Picture) -> Seating:
+    def seating(self, picture: Picture) -> SeatedMarbles:
         return self.spools.read(picture, self.pose)
 
     def read_disk(self, view: DiskView, at: Placement, *, reaching: bool = False) -> DiskReading:
@@ -194,7 +195,9 @@ class BoardReader:
             seating = self.seating(picture)
         elif moved := find_again(self.kit, picture):
             self.move_to(moved.board)
-            seating = self.seating(picture) if moved.numbered else Seating({}, frozenset(SPOOLS))
+            seating = (
+                self.seating(picture) if moved.numbered else SeatedMarbles({}, frozenset(SPOOLS))
+            )
         else:
             raise TimediskError(
                 f"{name} does not show the board that was calibrated. "

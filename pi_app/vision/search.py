@@ -2,13 +2,13 @@
 
 import math
 
-from calibration import refind
 from calibration.arrays import Picture
 from calibration.kit import SPOOLS
 from calibration.landmarks import realign
-from calibration.refind import FoundBoard
 from pi_app.messages.observations import Advice, Advised, DropCalled, MarblesSeen, Observation
+from pi_app.vision import refind
 from pi_app.vision.reader import BoardReader
+from pi_app.vision.refind import FoundBoard
 
 CALM_S = 0.45  # after the last hand, so that no arm is learned as part of the base
 RESTLESS_S = 4.0  # people may never keep still, so then it is searched for all the same

@@ -9,7 +9,6 @@ import cv2
 from calibration.arrays import Picture
 from calibration.bead import BeadLook
 from calibration.profile import Profile
-from calibration.refind import FoundBoard
 from firmware.camera import Frame
 from pi_app.messages.observations import (
     Advice,
@@ -29,6 +28,7 @@ from pi_app.vision.moment import Moment
 from pi_app.vision.motion import MotionDetector
 from pi_app.vision.new_bead import NewBeadDetector
 from pi_app.vision.reader import BoardReader
+from pi_app.vision.refind import FoundBoard
 from pi_app.vision.search import UNNUMBERED, BoardSearch, TwelveFinder
 from pi_app.vision.spills import SpillDetector
 from pi_app.vision.spin import SpinFollower

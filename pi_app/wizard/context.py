@@ -13,7 +13,7 @@ from calibration.layout import Layout
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.prompts import YES_NO, OnScreen
 from pi_app.language.text import _
-from pi_app.messages.calibration_progress import Progress
+from pi_app.messages.calibration_progress import WizardProgress
 from pi_app.messages.calibration_tasks import Mistake, Task, TaskResult
 from pi_app.messages.camera_orders import TaskOrder
 from pi_app.messages.cues import Chime, Layer
@@ -63,7 +63,7 @@ ScriptSteps = Generator[Ask, ScriptEvent, _Result]
 class SaveProgress:
     """Asks for this progress to be saved."""
 
-    progress: Progress
+    progress: WizardProgress
     fresh: bool = False
     """It begins a new plan, so an unfinished kit is of no more use."""
 
@@ -72,7 +72,7 @@ class SaveProgress:
 class Adopt:
     """Make what was learned the table's profile."""
 
-    progress: Progress
+    progress: WizardProgress
 
 
 StoreOrder = SaveProgress | Adopt
@@ -116,7 +116,7 @@ class WizardContext:
         """The profile's layout, which stands until a new one is adopted."""
         self.pixels = pixels
         """How many pixels the ring has."""
-        self.progress = Progress.begin((), known)
+        self.progress = WizardProgress.begin((), known)
         self.channels: list[int] = []
         """The channels that feel a magnet, the newest last, but for any closed from the start."""
         self.task_order = TaskOrder(0, None)
@@ -135,7 +135,7 @@ class WizardContext:
         self.channels = [channel for channel in self.channels if channel in channels] + new
         self._felt = channels
 
-    def save_progress(self, progress: Progress, *, fresh: bool = False) -> None:
+    def save_progress(self, progress: WizardProgress, *, fresh: bool = False) -> None:
         self.progress = progress
         self.send(SaveProgress(progress, fresh))
 

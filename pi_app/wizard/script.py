@@ -7,7 +7,12 @@ from calibration.layout import Layout
 from pi_app.dialogue.prompts import OnScreen
 from pi_app.language.text import Text, _, joined
 from pi_app.messages import calibration_tasks
-from pi_app.messages.calibration_progress import BEAD_STEPS, CAMERA_STEPS, EVERYTHING, Progress
+from pi_app.messages.calibration_progress import (
+    BEAD_STEPS,
+    CAMERA_STEPS,
+    EVERYTHING,
+    WizardProgress,
+)
 from pi_app.messages.calibration_tasks import Fault, Mistake, TaskDone
 from pi_app.messages.cues import Chime, OrientRing
 from pi_app.messages.inputs import Button, Device
@@ -39,7 +44,7 @@ _NEEDS |= {"ring": Device.RING, "switches": Device.HALLS}
 
 
 class Script:
-    def __init__(self, context: WizardContext, unfinished: Progress | None) -> None:
+    def __init__(self, context: WizardContext, unfinished: WizardProgress | None) -> None:
         self._context = context
         self._camera = CameraSteps(context)
         self._unfinished = unfinished
@@ -145,7 +150,7 @@ class Script:
         plan = (yield from self._choose()) if choose else EVERYTHING
         if not plan:
             return False
-        context.save_progress(Progress.begin(self._possible(plan), context.known), fresh=True)
+        context.save_progress(WizardProgress.begin(self._possible(plan), context.known), fresh=True)
         if plan == EVERYTHING:
             context.say(words.BEGIN)
         yield from self._find_board_again()
@@ -249,13 +254,13 @@ class Script:
         context = self._context
         progress = context.progress
         if progress.done[-1:] == ("switches",):  # they were felt along with the spools
-            context.progress = progress.but(done=progress.done[:-1])
+            context.progress = progress.replace(done=progress.done[:-1])
         self._redo(context.progress.done[-1:])
 
     def _redo(self, steps: tuple[str, ...]) -> None:
         progress = self._context.progress
         if not set(steps).issubset(progress.plan):
-            progress = progress.but(plan=self._possible(EVERYTHING))
+            progress = progress.replace(plan=self._possible(EVERYTHING))
         self._context.save_progress(progress.forgetting(steps))
         self._camera.afresh = True
 
@@ -268,7 +273,7 @@ class Script:
             if context.progress.next_step == "spin" and not self._camera.has_seen:
                 # There is no camera after all, so learn the rest.
                 plan = self._possible(context.progress.plan)
-                context.save_progress(Progress.begin(plan, context.known))
+                context.save_progress(WizardProgress.begin(plan, context.known))
                 return True
             screen = OnScreen(a=_("Stop for now"))
             ask = Ask(words.CAMERA_LOST, step_marks.CONFIRM_STOP, assumed=Button.A, screen=screen)

@@ -44,7 +44,7 @@ def ring(context: WizardContext) -> ScriptSteps[None]:
 def numbers(context: WizardContext) -> ScriptSteps[None]:
     """Ask whether the spools have numbers, and which way they run if no camera can see it."""
     numbered = yield from yes(words.ARE_NUMBERED, step_marks.ARE_NUMBERED, assumed=True)
-    progress = context.progress.but(numbered=numbered)
+    progress = context.progress.replace(numbered=numbered)
     if not progress.spool_steps and progress.layout.picture_size is None:
         clockwise = numbered and (
             yield from yes(words.RUN_CLOCKWISE, step_marks.runs("clockwise"), assumed=False)

@@ -12,7 +12,7 @@ from pi_app.dialogue.prompts import Prompt, Timeout
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.language.text import wording_in
 from pi_app.messages import inputs
-from pi_app.messages.calibration_progress import PICTURE_STEPS, Progress
+from pi_app.messages.calibration_progress import PICTURE_STEPS, WizardProgress
 from pi_app.messages.calibration_tasks import TaskReport
 from pi_app.messages.inputs import Button, Device
 from pi_app.messages.outcomes import LanguageChanged, Refused, WizardFinished
@@ -38,7 +38,7 @@ class Wizard:
         setup: TableSetup,
         *,
         known: Layout | None,
-        unfinished: Progress | None,
+        unfinished: WizardProgress | None,
         ring_pixels: int,
         asked_for: bool,
     ) -> None:

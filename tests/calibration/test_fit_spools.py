@@ -10,8 +10,8 @@ from calibration.fit import Disk
 from calibration.fit.spools import fit_spools
 from calibration.kit import Kit
 from calibration.landmarks import choose_landmarks
-from calibration.spools import SpoolReader
 from pi_app.sim.table import Table
+from pi_app.vision.spool_reader import SpoolReader
 from tests.calibration.boards import CUPS, profile_of
 
 

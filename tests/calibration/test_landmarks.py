@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from calibration.landmarks import Landmarks, realign
-from calibration.recognition import is_turned
 from calibration.top_view import shift_px
 from pi_app.sim.table import Table
+from pi_app.vision.base_turn import is_turned
 from tests.calibration.boards import BAYS, CUPS, profile_of
-from tests.calibration.test_spools import OTHER_LAMP, pixel_of, point
+from tests.pi_app.vision.test_spool_reader import OTHER_LAMP, pixel_of, point
 
 
 def unsettled(board):

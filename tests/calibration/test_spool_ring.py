@@ -11,11 +11,11 @@ from calibration import fit
 from calibration.fit.spool_ring import UnseenSpoolError, sight_spools
 from calibration.kit import Kit, KitError
 from calibration.pictures import read_picture
-from calibration.spools import SpoolReader
 from pi_app.vision.reader import BoardReader
+from pi_app.vision.spool_reader import SpoolReader
 from tests.calibration.boards import BAYS, CUPS, kit_of, profile_of
 from tests.calibration.test_shared_kits import KITS
-from tests.calibration.test_spools import MARBLES, both_boards, laid, pixel_of, point
+from tests.pi_app.vision.test_spool_reader import MARBLES, both_boards, laid, pixel_of, point
 
 MOST_OFF = 0.4  # marble radii; play searches further than this for a knocked spool
 

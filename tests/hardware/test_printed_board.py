@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from calibration.spools import SpoolReader
 from pi_app.sim.board import MARBLES, NUMBERS, Board
 from pi_app.sim.recordings import UPSETS
 from pi_app.vision.drops import CREEPING_S
+from pi_app.vision.spool_reader import SpoolReader
 from tests.calibration.boards import profile_of
 from tests.pi_app.vision.watched import Watched
 

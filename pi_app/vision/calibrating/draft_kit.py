@@ -20,9 +20,9 @@ from calibration.marbles import on_twelve
 from calibration.pictures import size_of, write_picture
 from calibration.pockets import Bays, Cups
 from calibration.profile import Profile
-from calibration.recognition import is_turned
 from calibration.spools import Spools
 from firmware.camera.video_files import ClipWriter
+from pi_app.vision.base_turn import is_turned
 
 Fitted = TypeVar("Fitted")
 

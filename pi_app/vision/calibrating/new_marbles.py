@@ -8,11 +8,11 @@ from pathlib import Path
 from calibration.arrays import Array, Picture
 from calibration.marbles import ALIKE, likest, name_if_new
 from calibration.profile import Profile
-from calibration.spools import SpoolReader, SpoolReading, one_of_each
 from firmware.errors import TimediskError
 from pi_app.messages.observations import LookalikeSeen, MarbleLearned, MarblesSeen, Observation
 from pi_app.vision.marbles import STEADY_S, MarbleWatcher
 from pi_app.vision.reader import BoardReader
+from pi_app.vision.spool_reader import SpoolReader, SpoolReading, one_of_each
 
 log = logging.getLogger(__name__)
 

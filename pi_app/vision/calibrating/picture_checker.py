@@ -12,15 +12,15 @@ from calibration.disk import DiskReader
 from calibration.kit import BEAD_NUMBERS, SPOOLS
 from calibration.pictures import size_of
 from calibration.profile import Profile
-from calibration.refind import find_again
-from calibration.spots import Spot, bead_was_in_spin, beads_among, spots_on
+from calibration.spots import SAME_POCKET, Spot, bead_was_in_spin, beads_among, spots_on
 from calibration.top_view import grey, shift_px
 from pi_app.messages import calibration_tasks as tasks
 from pi_app.messages.calibration_tasks import Fault, Mistake, TaskDone, TaskResult
 from pi_app.vision.calibrating.draft_kit import DraftKit
 from pi_app.vision.overlay import FoundSoFar
+from pi_app.vision.refind import find_again
+from pi_app.vision.spool_reader import SpoolReader
 
-SAME_PLACE = 0.15  # disk radii: about a bead's play in its pocket
 BEAD_IN_SPIN_PICTURES = 3  # of the four; in one, the bead may lie just where it did for the spin
 HOUR = math.tau / 12
 NEXT_SPOOL = 0.26  # of its distance from the centre: half-way to the spool beyond
@@ -94,7 +94,7 @@ class PictureChecker:
             return Mistake(Fault.NO_BEAD, task.number)
         for number in task.unlike:
             earlier = beads_among(self._spots_for(number))
-            if all(any(abs(now - was) < SAME_PLACE for was in earlier) for now in beads):
+            if all(any(abs(now - was) < SAME_POCKET for was in earlier) for now in beads):
                 return Mistake(Fault.BEAD_NOT_MOVED, number)
         self._draft_kit.keep(f"bead-{task.number}", picture)
         return TaskDone()
@@ -181,9 +181,10 @@ class PictureChecker:
         spools, earlier = self._draft_kit.spools(), self._bases("empty", f"spool-{SPOOLS[-1]}")
         if earlier and marbles.BaseChange(marbles.base_view(picture, pose), earlier).is_a_hand:
             return Mistake(Fault.HIDDEN)
-        if not marbles.shows_a_marble(spools, picture, pose):
-            return Mistake(Fault.NO_MARBLE, 12)
         view = marbles.on_twelve(spools, picture, pose)
+        taught = SpoolReader(spools.model_copy(update={"marbles": {"this": view}}))
+        if 12 not in taught.read(picture, pose).colours:  # so play would not find it either
+            return Mistake(Fault.NO_MARBLE, 12)
         if lookalike := self._lookalike(view, task.unlike):
             return Mistake(Fault.ALIKE, lookalike)
         self._shown = picture, view

@@ -24,7 +24,7 @@ BEAD_CURE = (
     "Set the bead on 12, 3, 6 and 9 in turn, and after each take your hand right away for 2 s."
 )
 
-Progress = Callable[[str, float | None], None]
+ShowProgress = Callable[[str, float | None], None]
 """Is told what is being done, and the time in the video that it has reached, if any."""
 
 
@@ -59,7 +59,7 @@ class Learned:
     """A few frames from all through the spin."""
 
 
-def learn_board(video: PhoneVideo, progress: Progress) -> Learned:
+def learn_board(video: PhoneVideo, progress: ShowProgress) -> Learned:
     """Raises `NotLearnedError`, with the cause and the cure."""
     failures = []
     frames = _opening(video.frames(), "Looking for the spin", progress)
@@ -77,7 +77,7 @@ def learn_board(video: PhoneVideo, progress: Progress) -> Learned:
     )
 
 
-def _learn(video: PhoneVideo, shots: list[Shot], progress: Progress) -> Learned:
+def _learn(video: PhoneVideo, shots: list[Shot], progress: ShowProgress) -> Learned:
     start, end, empty = shots[0].t, shots[-1].t, from_jpeg(shots[-1].jpeg)
     progress("Learning the disk", None)
     try:
@@ -110,7 +110,7 @@ def _learn(video: PhoneVideo, shots: list[Shot], progress: Progress) -> Learned:
     )
 
 
-def _opening(frames: Iterator[Frame], doing: str, progress: Progress) -> Iterator[Frame]:
+def _opening(frames: Iterator[Frame], doing: str, progress: ShowProgress) -> Iterator[Frame]:
     for frame in takewhile(lambda frame: frame.t < 60 * LEARNING_MINUTES, frames):
         progress(doing, frame.t)
         yield frame

@@ -12,7 +12,7 @@ from calibration.arrays import Picture
 from calibration.disk import DiskReader
 from calibration.fit import Disk
 from calibration.kit import BEAD_NUMBERS
-from calibration.spots import Spot, beads_among, spots_on
+from calibration.spots import SAME_POCKET, Spot, beads_among, spots_on
 from calibration.top_view import wrap
 from firmware.camera import Frame
 from pi_app.vision.hands import find_hands
@@ -21,7 +21,6 @@ from pi_app.vision.locator import DiskLocator, DiskView, Placement
 LOOK_S = 0.12  # between looks
 LEAST_LOOKS = 3  # in a row; a fingertip or a rolling bead does not stay for so many
 MOST_LOOKS = 15  # that are held of one rest
-SAME_PLACE = 0.15  # disk radii: about a bead's play in its pocket
 SPUN = math.radians(90)  # a second; setting the bead down turns the disk more gently
 OFF_QUARTER = math.radians(20)  # a pocket is 30 degrees wide
 MOST_KEPT = 8  # placings, which leaves room for four second thoughts
@@ -49,7 +48,7 @@ def find_placings(frames: Iterable[Frame], disk: Disk) -> list[Placing]:
     """Return the first four placings that go round by quarters, or else those before any drop."""
     kept = deque[Placing](maxlen=MOST_KEPT)
     for placing in _rests(_looks(frames, disk)):
-        if kept and abs(placing.place - kept[-1].place) < SAME_PLACE:
+        if kept and abs(placing.place - kept[-1].place) < SAME_POCKET:
             kept[-1] = max(kept[-1], placing, key=lambda each: each.looks)
         elif placing.dropped:
             break
@@ -79,7 +78,7 @@ def _rests(looks: Iterable[Placing | None]) -> Iterator[Placing]:
     """Yield the middle look of each run with the bead in one place. Hands are at its ends."""
     run = deque[Placing](maxlen=MOST_LOOKS)
     for look in chain(looks, [None]):
-        if run and (look is None or abs(look.place - run[0].place) > SAME_PLACE):
+        if run and (look is None or abs(look.place - run[0].place) > SAME_POCKET):
             if len(run) >= LEAST_LOOKS:
                 yield replace(run[len(run) // 2], looks=len(run))
             run.clear()

@@ -8,7 +8,7 @@ from pi_app.sim.table import Table
 from pi_app.vision.marbles import MarbleWatcher
 from pi_app.vision.reader import BoardReader
 from tests.calibration.boards import CUPS, profile_of
-from tests.calibration.test_spools import pixel_of, point
+from tests.pi_app.vision.test_spool_reader import pixel_of, point
 
 
 def picture(hand_on=None, knocked=None, **marbles):

@@ -19,11 +19,11 @@ from pi_app.vision.reader import BoardReader
 from pi_app.vision.watcher import Watcher
 from tests.calibration.boards import CUPS, profile_of
 from tests.calibration.test_spool_ring import unwalked
-from tests.calibration.test_spools import OTHER_LAMP, both_boards, laid, pixel_of, point
 from tests.pi_app.test_format_1 import STORED
 from tests.pi_app.vision.test_marbles import picture
 from tests.pi_app.vision.test_shared_footage import TABLES, by_turn, clips_of, of_kind
 from tests.pi_app.vision.test_shared_footage import profile_of as shared_profile
+from tests.pi_app.vision.test_spool_reader import OTHER_LAMP, both_boards, laid, pixel_of, point
 
 
 def knowing(profile, *colours):

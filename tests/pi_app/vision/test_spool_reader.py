@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.spools import SpoolReader
 from calibration.top_view import disk_radius_px, project
 from pi_app.sim.scene import Lamp
 from pi_app.sim.table import Table
+from pi_app.vision.spool_reader import SpoolReader
 from tests.calibration.boards import BAYS, CUPS, profile_of
 
 MARBLES = {2: "green", 3: "red", 4: "white", 7: "purple", 9: "blue", 12: "yellow"}

@@ -15,11 +15,11 @@ from calibration.arrays import Array, Picture
 from calibration.board import BoardModel
 from calibration.landmarks import base_view, choose_landmarks
 from calibration.pictures import size_of
-from calibration.refind.disk import find_disk
-from calibration.refind.spools import SpoolFinder, SpoolRing
-from calibration.refind.turn import find_turn
 from calibration.spools import Spools
 from calibration.top_view import grey, lean, project, similarity
+from pi_app.vision.refind.disk import find_disk
+from pi_app.vision.refind.spools import SpoolFinder, SpoolRing
+from pi_app.vision.refind.turn import find_turn
 
 GUESSES = np.arange(5) * math.tau / 60  # between two spools, if the base does not tell its turn
 FOUND_LIKENESS = 0.5  # the spools' median

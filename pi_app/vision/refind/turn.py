@@ -13,8 +13,8 @@ import numpy as np
 from calibration.arrays import Array
 from calibration.board import BoardModel
 from calibration.landmarks import PIXELS_PER_RADIUS, SIDE, grain
-from calibration.recognition import SPOKES, agreement, ring_spectrum
 from calibration.top_view import grid, soften
+from pi_app.vision.base_turn import SPOKES, agreement, ring_spectrum
 
 STEP = 0.025  # disk radii between the centres that are tried, which is about a pixel
 CENTRES = 9  # each way; the disk may sit elsewhere, and the base lies an unknown depth below it

@@ -1,0 +1,207 @@
+"""Reading whose marble sits on each spool in one picture."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array, Picture
+from calibration.spool_match import (
+    BEYOND_MARBLE,
+    MARBLE_PX,
+    RADII,
+    REACH,
+    WIDE,
+    Patterns,
+    best_match,
+    cut,
+    features,
+    middle_colour,
+)
+from calibration.spools import FACE_SHARE, SHADE_SPREAD, SIDE, Spools, draw_marble, tint, view_scale
+from calibration.top_view import grey, grid, sample, soften
+from pi_app.vision.spool_look import SAME_COLOUR, SpoolLook
+
+SPOOL_SHARE = 1.9  # marble radii; towards this, ever more is base, which a knock leaves behind
+PLAINLY_BARE = 0.85  # likeness, which nine bare spools in ten have
+LEAST_BARE = 0.4  # under another lamp; a finger can have 0.7, so the bore must show as well
+LEAST_BORE = 0.4  # of its depth in the kit
+LEAST_SEATED = 0.5  # a marble under another lamp has 0.6 or more
+LEAST_SETTING = 0.3  # and the spool round it 0.34 or more, which a marble carried past lacks
+LEAST_UNKNOWN = 0.6  # likeness, for a marble whose markings are not known yet
+SAME_HUE = 0.08  # in the channels' shares; white, yellow or red may be as bright as the wood
+LEAST_LEAD = 0.06  # over the bare spool; a marble has 0.1 or more, and a deep shadow up to 0.02
+# The distance from its colour that is allowed a marble of each likeness. A fingertip on a spool
+# can have a likeness of 0.75, but is then 2 or more from any marble's colour.
+LIKENESSES, MOST_DISTANCES = (0.72, 0.88), (1.8, 4.5)
+MOST_SPREAD = 0.06  # of the ring beyond a marble may have its colour; a finger fills about 0.1
+UNRIVALLED = 2.5  # it is allowed this much if every other colour is twice as far
+_FACE = RADII < FACE_SHARE
+_OFFSETS = grid(len(RADII), 1)
+_WITHIN_FACE = _OFFSETS * FACE_SHARE / np.maximum(RADII, FACE_SHARE) + len(RADII) // 2 * (1 + 1j)
+
+_BEARINGS = np.exp(1j * np.arange(24) * math.tau / 24)
+_RAYS: Array = np.outer(_BEARINGS, np.arange(MARBLE_PX, WIDE // 2)) + WIDE // 2 * (1 + 1j)
+
+
+@dataclass(frozen=True, slots=True)
+class SeatedMarbles:
+    """The colour of the marble on each spool that has one, and the spools that are not seen."""
+
+    colours: dict[int, str]
+    hidden: frozenset[int]
+
+
+@dataclass(frozen=True, slots=True)
+class SpoolReading:
+    """What one picture shows of one spool that nothing hides."""
+
+    shift: complex
+    """How far it stands from where it stood for the kit, in marble radii."""
+    likeness: float
+    distances: dict[str, float] = field(default_factory=dict)
+    """How unlike each marble that it might be the one on it is. A bare spool has none."""
+
+    @property
+    def colour(self) -> str | None:
+        return min(self.distances, key=self.distances.__getitem__, default=None)
+
+    @property
+    def is_plainly_bare(self) -> bool:
+        return not self.distances and self.likeness > PLAINLY_BARE
+
+
+class SpoolReader:
+    def __init__(self, spools: Spools) -> None:
+        self.spools = spools
+        self._places, self._radius = spools.places, spools.marble_radius
+        self._radius_px = radius_px = spools.marble_radius * view_scale(spools.places)
+        out_px = np.maximum(abs(_OFFSETS.real), abs(_OFFSETS.imag)) / MARBLE_PX * radius_px
+        weights = (SPOOL_SHARE - RADII).clip(0, 1) * (out_px < SIDE / 2)
+
+        def aligned(view: Array, like: Picture) -> Picture:
+            """A spool may have been knocked between the kit's pictures."""
+            wide, setting = _rescaled(view, radius_px), weights * (RADII > BEYOND_MARBLE)
+            return cut(wide, best_match(Patterns([like], setting).likeness(features(wide))).shift)
+
+        seated = [cut(_rescaled(view, radius_px), 0) for view in spools.seated]
+        marbles = {colour: aligned(view, seated[-1]) for colour, view in spools.marbles.items()}
+        self._tints = {colour: tint(view[_FACE]) for colour, view in marbles.items()}
+        # Clear glass is known by its markings, and a marble under another lamp by colour alone.
+        faces = [sample(view, _WITHIN_FACE) for view in marbles.values()]
+        faces += [middle_colour(view[_FACE]) for view in marbles.values()]
+        shown = grey(sample(seated[-1], _WITHIN_FACE))[..., None] + 1
+        self._shading = shown / np.median(shown[_FACE])
+        # The marble that went round shows how the kit's light differs from spool to spool.
+        shades = np.array([tint(view[_FACE])[3] for view in seated])
+        lit = np.exp((shades - shades[-1]) * SHADE_SPREAD).tolist()
+        self._looks = [
+            SpoolLook(aligned(bare, under), under, faces, share, weights)
+            for bare, under, share in zip(spools.bare, seated, lit, strict=True)
+        ]
+
+    def read(self, picture: Picture, pose: Array) -> SeatedMarbles:
+        spools = range(1, len(self._places) + 1)
+        readings = {n: each for n in spools if (each := self.read_one(picture, pose, n))}
+        colours = one_of_each(readings)
+        bare = {spool for spool, reading in readings.items() if not reading.distances}
+        return SeatedMarbles(colours, frozenset(spools) - bare - set(colours))
+
+    def read_one(
+        self, picture: Picture, pose: Array, spool: int, near: complex = 0, reach: int = REACH
+    ) -> SpoolReading | None:
+        """Look for a spool within `reach` pixels of the shift `near`. None if it is not seen."""
+        look = self._looks[spool - 1]
+        wide = self._view(picture, pose, self._places[spool - 1] + near * self._radius, reach)
+        seen = features(wide)
+        match = best_match(look.whole.likeness(seen))
+        shift = near + match.shift / MARBLE_PX
+        if not match.pattern:
+            bare = match.likeness > PLAINLY_BARE or (
+                match.likeness > LEAST_BARE and look.bore(cut(wide, match.shift)) > LEAST_BORE
+            )
+            return SpoolReading(shift, match.likeness) if bare else None
+        if match.likeness < LEAST_SEATED or look.setting.at(seen, match) < LEAST_SETTING:
+            return None
+        distances = self._distances(look, cut(wide, match.shift), match.likeness)
+        return SpoolReading(shift, match.likeness, distances) if distances else None
+
+    def any_marble(
+        self, picture: Picture, pose: Array, spool: int, near: complex = 0
+    ) -> Array | None:
+        """Return the marble that plainly sits on a spool, known or not, as a profile stores one."""
+        look = self._looks[spool - 1]
+        wide = self._view(picture, pose, self._places[spool - 1] + near * self._radius, REACH)
+        seen = features(wide)
+        roughly = look.relit(cut(wide, best_match(look.setting.likeness(seen)).shift))
+        # Only its colour is taken, since a pattern with its own markings would fit anything.
+        colour = middle_colour(roughly[_FACE]) / look.lit
+        patterns = look.bearing([colour, colour * self._shading])
+        likeness = patterns.likeness(seen)
+        match = best_match(likeness)
+        view = look.relit(cut(wide, match.shift))
+        least = max(LEAST_UNKNOWN, likeness[..., 0].max() + LEAST_LEAD)
+        if match.likeness < least or look.spread(view) > MOST_SPREAD:
+            return None
+        if look.setting.at(seen, replace(match, pattern=0)) < LEAST_SETTING:
+            return None
+        middle = self._places[spool - 1] + (near + match.shift / MARBLE_PX) * self._radius
+        if _runs_outwards(self._view(picture, pose, middle, REACH)):
+            return None
+        pixels = grid(SIDE, self._radius_px) * MARBLE_PX + len(RADII) // 2 * (1 + 1j)
+        marble = sample(view / look.lit, pixels)
+        return draw_marble(self.spools.bare[-1], marble, self._radius_px).astype(np.float16)
+
+    def _distances(self, look: SpoolLook, view: Picture, likeness: float) -> dict[str, float]:
+        """How unlike each marble that it might be the round thing in this view is."""
+        view = look.relit(view)
+        if look.spread(view) > MOST_SPREAD:
+            return {}
+        own = tint(view[_FACE] / look.lit)
+        apart = {colour: math.dist(own, known) for colour, known in self._tints.items()}
+        rival = sorted([*apart.values(), math.inf])[1]
+        most = max(np.interp(likeness, LIKENESSES, MOST_DISTANCES), min(rival / 2, UNRIVALLED))
+        return {colour: far for colour, far in apart.items() if far < most}
+
+    def _view(self, picture: Picture, pose: Array, middle: complex, reach: int) -> Picture:
+        """It is sampled twice as finely and then shrunk, against noise."""
+        side = len(RADII) + 2 * reach
+        step = self._radius / MARBLE_PX / 2
+        corner = middle - (side - 0.5) * step * (1 + 1j)
+        warp = pose @ np.array([[step, 0, corner.real], [0, step, corner.imag], [0, 0, 1]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        fine = cv2.warpPerspective(
+            picture, warp, (2 * side, 2 * side), flags=flags, borderMode=cv2.BORDER_REPLICATE
+        )
+        small = cv2.resize(fine, (side, side), interpolation=cv2.INTER_AREA)
+        return cv2.GaussianBlur(small.astype(np.float32), (3, 3), 0.5)
+
+
+def one_of_each(readings: Mapping[int, SpoolReading]) -> dict[int, str]:
+    """There is one marble of each colour, so the surest spools choose first."""
+    colours: dict[int, str] = {}
+    pairs = [
+        (far, spool, name)
+        for spool, reading in readings.items()
+        for name, far in reading.distances.items()
+    ]
+    for _, spool, colour in sorted(pairs):
+        if spool not in colours and colour not in colours.values():
+            colours[spool] = colour
+    return dict(sorted(colours.items()))
+
+
+def _rescaled(stored: Array, radius_px: float) -> Picture:
+    """A stored view, in which a marble has this radius, as a WIDE view for matching."""
+    pixels = grid(WIDE, MARBLE_PX) * radius_px + (SIDE - 1) / 2 * (1 + 1j)
+    return sample(soften(stored.astype(np.float32), 0.3 * radius_px / MARBLE_PX), pixels)
+
+
+def _runs_outwards(wide: Picture) -> bool:
+    """Whether the colour of a view's middle goes on to its edge some way, as a finger's does."""
+    colour, rays = middle_colour(cut(wide, 0)[_FACE]) + 8, sample(wide, _RAYS) + 8
+    apart = np.abs(rays - colour).sum(axis=2) / colour.sum()
+    hues_apart = np.abs(rays / rays.sum(axis=2, keepdims=True) - colour / colour.sum()).sum(axis=2)
+    return bool(((apart < SAME_COLOUR) & (hues_apart < SAME_HUE)).all(axis=1).any())

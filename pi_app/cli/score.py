@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -110,6 +111,7 @@ def call_as_json(name: str, t: float, call: DropCalled) -> dict[str, object]:
     answer["call"] = call.candidates[0] if call.sure else "unsure"
     if not call.sure:
         answer["candidates"] = call.candidates
+    answer["side"] = None if call.side is None else round(math.degrees(call.side)) % 360
     if call.revises:
         answer["revises"] = True
     return answer

@@ -32,11 +32,12 @@ class DropCalled:
     side: float | None = None
     """The bearing from which the thrower's arm came, or None if vision could not tell.
 
-    It is in radians about the disk's centre, and fixed to the board.
+    It is in radians about the disk's centre, clockwise in the kit's pictures from their right.
     """
     sleeve: tuple[float, ...] | None = None
     """The colours of the thrower's arm, or None if vision could not tell.
 
+    Three numbers are for the skin. Three more follow only if a sleeve came into the picture.
     They are scaled so that one person's drops scatter by about 1 in each number.
     """
 

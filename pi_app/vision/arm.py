@@ -1,96 +1,126 @@
-"""Tells from which side of the table the thrower's arm came."""
+"""Tells which of the arms over the table threw the bead: from which side, and in what sleeve."""
 
 import cmath
 import math
-from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-import cv2
 import numpy as np
 
-from calibration.arrays import Array, Picture
-from calibration.face import middle_value
-from calibration.top_view import grid, project, sample
-from pi_app.messages.observations import DropBegun, DropCalled, Observation
+from calibration.arrays import Array
+from pi_app.messages.observations import DropCalled, Observation
+from pi_app.vision.arm_finder import Arm, ArmFinder
 from pi_app.vision.moment import Moment
-from pi_app.vision.turn import NEAR_RIM
 
-SIDE, PIXELS_PER_RADIUS = 72, 16  # out to the forearm, which is then nine pixels wide
-WRIST = 1.25  # disk radii; nearer in, a hand may reach round to either side
-OTHER_HUE = 0.09  # in the log of one colour over another; a shadow changes it less
-BRIGHTER = 0.2  # in log brightness
-LEAST_PIXELS = 15  # of a wrist
-WIDEST = math.radians(24)  # standard deviation of its bearings; more is two arms that touch
-AGREE = math.radians(25)  # between two looks at one arm
-HAND = 0.5  # disk radii from the bead to the middle of the hand that let it go
-RELEASE_S = 0.45  # before the bead shows, that hand is still over it
-EARLIER_S, EARLIER = 0.7, 5  # between the views kept of the table, and how many
-_PLACES = grid(SIDE, PIXELS_PER_RADIUS)
-_RADII = np.abs(_PLACES)
-_LOG = np.log(np.arange(256, dtype=np.float32) + 20)
-_SHADE_AND_HUES = np.array([[1 / 3, 1 / 3, 1 / 3], [-1, 0, 1], [0, -1, 1]], np.float32)
+SPIN_S = 1.3  # the bead is taken up within so long before the spin, and let go as soon after it
+RELEASE_S = 0.8  # before the bead shows, the hand that lets it go is over it
+FALL_S = 0.4  # a bead that shows sooner after the spin was on the disk before it
+AT_DISK = (0.9, 1.3)  # disk radii; fingertips count fully within the first, and least beyond both
+AT_SPOOLS = 0.1  # that least weight
+HAND = 0.7  # disk radii from the fingertips to where the bead first shows
+SAME_ARM = math.radians(30)  # between two looks at one arm
+BACK_OF_HAND = slice(2, 8)  # of an arm's colours: 0.3 to 1.2 disk radii from the fingertips
+SCATTER = np.array([0.15, 0.04, 0.04])  # of one person's shade and two hues, from drop to drop
+SAME_COLOUR = 3.0  # in those scatters; skin and sleeve are twice as far apart
+LEAST_SAMPLES = 6  # of one colour; fewer may be a marble or a spool
+
+
+@dataclass(slots=True)
+class _Throw:
+    pushed_at: float = -math.inf
+    released_at: float = math.inf
+    bead: complex = 0j
+    """Where the bead first showed."""
+    arms: list[tuple[float, Arm]] = field(default_factory=list)
+    """Each look at an arm, with how strongly it suggests that this arm threw."""
 
 
 class ArmTracker:
-    """The thrower's is the arm that was nearest to where the bead first showed."""
+    """The thrower's arm has its fingers on the disk through the spin, and by the bead as it falls.
 
-    def __init__(self) -> None:
-        self._earlier: deque[Array] = deque(maxlen=EARLIER)
-        self._kept_at = -math.inf
-        self._at_disk: deque[tuple[float, Picture]] = deque(maxlen=8)
-        self._release: complex | None = None
+    Each view is weighed a little late, when it is known whether a spin or a drop followed it.
+    """
+
+    def __init__(self, finder: ArmFinder) -> None:
+        self._finder = finder
+        self._views = finder.views
+        self._throw, self._earlier = _Throw(), _Throw()
+        self._t = self._bead_at = -math.inf
         self._side: float | None = None
-        self._pose: Array = np.eye(3)
+        self._sleeve: tuple[float, ...] | None = None
 
-    def step(self, moment: Moment, picture: Picture, pose: Array, bead: complex | None) -> None:
+    def step(self, moment: Moment, bead: complex | None) -> None:
         """`bead` is the place in the view of a bead that is on its way across the disk."""
-        t, self._pose = moment.t, pose
-        if not moment.covered and t - self._kept_at > EARLIER_S:
-            self._kept_at = t
-            self._earlier.append(_view(picture, pose))
-        if not moment.turning:
-            self._at_disk.clear()
-        if moment.pushed or not self._at_disk:
-            self._release = None
-        if self._release is None and moment.covered and moment.turning:
-            self._at_disk.append((t, picture))
-        # At the rim it may be the fingertip that spins, which sweeps to one side.
-        if self._release is None and bead is not None and abs(bead) < NEAR_RIM:
-            self._release = bead
+        t, throw = moment.t, self._throw
+        if moment.pushed:
+            if t - throw.pushed_at > SPIN_S:
+                self._earlier, self._throw = throw, _Throw()
+            self._throw.pushed_at, self._throw.released_at = t, math.inf
+        elif bead is not None:
+            if throw.pushed_at == -math.inf and t - self._bead_at > SPIN_S:
+                self._throw = throw = _Throw()  # on a disk that still turns from the last drop
+            if throw.pushed_at + FALL_S < t < throw.released_at:
+                throw.released_at, throw.bead = t, bead
+            self._bead_at = t
+        self._t = t
+        while len(self._views) > 1 and self._views[0].t < t - SPIN_S:
+            self._weigh_oldest_view()
 
-    def with_side(self, said: Observation) -> Observation:
-        """Adds to a call the side from which its drop began."""
-        if isinstance(said, DropBegun):
-            self._side = self._find_side()
-            self._at_disk.clear()
-        return replace(said, side=self._side) if isinstance(said, DropCalled) else said
+    def with_side(self, observation: Observation) -> Observation:
+        """Add the thrower's side and sleeve to a call. A revised call has those of the last."""
+        if not isinstance(observation, DropCalled):
+            return observation
+        if not observation.revises:
+            self._side, self._sleeve = _thrower(self._take_called_throw().arms)
+        return replace(observation, side=self._side, sleeve=self._sleeve)
 
-    def _find_side(self) -> float | None:
-        if not (self._at_disk and self._earlier):
-            return None
-        t, bead = self._at_disk[-1][0], self._release or 0j
-        table = np.median(self._earlier, axis=0)
-        views = (_view(each, self._pose) for at, each in self._at_disk if at > t - RELEASE_S)
-        seen = [each for view in views if (each := _bearing(view - table, bead)) is not None]
-        if not seen or any(abs(math.remainder(each - seen[0], math.tau)) > AGREE for each in seen):
-            return None
-        return cmath.phase(sum(cmath.rect(1, bearing) for bearing in seen))
+    def _take_called_throw(self) -> _Throw:
+        throw, self._earlier = self._earlier, _Throw()
+        if throw.arms and self._t - self._throw.pushed_at < FALL_S:
+            return throw  # it was left open until the next spin
+        while len(self._views) > 1:
+            self._weigh_oldest_view()
+        throw, self._throw = self._throw, _Throw()
+        return throw
+
+    def _weigh_oldest_view(self) -> None:
+        view, throw = self._views.popleft(), self._throw
+        spinning = abs(view.t - throw.pushed_at) < SPIN_S
+        releasing = view.t > throw.released_at - RELEASE_S
+        if view.t > throw.released_at or not (spinning or releasing):
+            return
+        # The thrower's arm moves on, unlike a head's shadow or a hand that leans at the edge.
+        left = np.any([later.changed for later in self._views], axis=0)
+        for arm in self._finder.arms(view, left):
+            at_disk = np.interp(abs(arm.fingertips), AT_DISK, (1, AT_SPOOLS))
+            at_bead = math.exp(-((abs(arm.fingertips - throw.bead) / HAND) ** 2))
+            throw.arms.append((arm.clarity * (spinning * at_disk + 2 * releasing * at_bead), arm))
 
 
-def _view(picture: Picture, pose: Array) -> Array:
-    colours = sample(picture, project(pose, _PLACES).astype(np.complex64))
-    return cv2.transform(cv2.LUT(colours, _LOG), _SHADE_AND_HUES)
+def _thrower(arms: list[tuple[float, Arm]]) -> tuple[float | None, tuple[float, ...] | None]:
+    """Return the side and the colours of the arm that has the most weight."""
+    if not arms:
+        return None, None
+    weights, seats = np.array([w for w, _ in arms]), np.array([arm.seat for _, arm in arms])
+    apart = np.abs(np.angle(seats[:, None] / seats))
+    same = apart[(np.exp(-2 * (apart / SAME_ARM) ** 2) @ weights).argmax()] < SAME_ARM
+    side = cmath.phase((weights * same) @ seats)
+    return side, _colours([arm for (_, arm), ours in zip(arms, same, strict=True) if ours])
 
 
-def _bearing(change: Array, bead: complex) -> float | None:
-    """Follows whatever is new beside the bead outward, to where it is an arm."""
-    shade, *hues = (each - middle_value(each[::3, ::3]) for each in cv2.split(change))
-    new = (shade > BRIGHTER) | (np.maximum(*np.abs(hues)) > OTHER_HUE)
-    _, labels = cv2.connectedComponents(cv2.medianBlur(new.view(np.uint8), 5))
-    nearness = np.exp(-((np.abs(_PLACES - bead) / HAND) ** 2)) * (labels > 0)
-    hand = np.bincount(labels.ravel(), nearness.ravel()).argmax()
-    arm = _PLACES[(labels == hand) & (_RADII > WRIST)]
-    if not hand or len(arm) < LEAST_PIXELS:
+def _colours(looks: list[Arm]) -> tuple[float, ...] | None:
+    """Return the skin's three numbers, and then the sleeve's if it came into the picture."""
+    skin = _commonest(np.vstack([arm.colours[BACK_OF_HAND] for arm in looks]) / SCATTER)
+    if not skin:
         return None
-    mean = complex(np.mean(arm / np.abs(arm)))
-    return cmath.phase(mean) if abs(mean) > math.exp(-(WIDEST**2) / 2) else None
+    beyond = np.vstack([arm.colours[BACK_OF_HAND.stop :] for arm in looks]) / SCATTER
+    return skin + _commonest(beyond[np.linalg.norm(beyond - skin, axis=1) > 2 * SAME_COLOUR])
+
+
+def _commonest(colours: Array) -> tuple[float, ...]:
+    """Return the colour that most of these share, or nothing if there is no such colour."""
+    colours = colours[np.isfinite(colours[:, 0])]
+    alike = np.linalg.norm(colours[:, None] - colours, axis=2) < SAME_COLOUR
+    counts = alike.sum(axis=1)
+    if counts.max(initial=0) < max(LEAST_SAMPLES, len(colours) / 2):
+        return ()
+    return tuple(round(float(each), 2) for each in colours[alike[counts.argmax()]].mean(axis=0))

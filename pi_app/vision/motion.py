@@ -8,9 +8,12 @@ import numpy as np
 from calibration.arrays import Array, Picture
 from calibration.face import middle_value
 from calibration.top_view import grey, grid, project, sample
+from pi_app.vision import arm_finder
 
-SIDE = 128
-PIXELS_PER_RADIUS = 26  # a bead is two or three pixels across, and a finger four
+SIDE = 2 * arm_finder.SIDE
+PIXELS_PER_RADIUS = (
+    2 * arm_finder.PIXELS_PER_RADIUS
+)  # a bead is two or three pixels across, and a finger four
 LEAST_EDGE = 0.1  # change in log brightness against the neighbours; flicker bands stay under it
 NOISES = 8  # times the median change; a dim room's noise reaches it in no pixel, or one
 RELIT = 0.17  # change in log brightness of the whole picture
@@ -38,11 +41,14 @@ def find_motion(change: Array, least_edge: float, noises: float) -> Array:
 class MotionDetector:
     """Keeps when something last moved on the disk and on the base, and when that was a hand."""
 
-    def __init__(self, pose: Array) -> None:
+    def __init__(self, pose: Array, picture_size: tuple[int, int]) -> None:
         self.checked_at = self.disk_at = self.base_at = self.hand_at = -math.inf
         self.near_at = -math.inf
         """When something last moved just outside the rim, as an arm at the disk must."""
         self.aim(pose)
+        pixels, (width, height) = self._where[::2, ::2], picture_size
+        inside = (abs(pixels.real / width - 0.5) < 0.5) & (abs(pixels.imag / height - 0.5) < 0.5)
+        self.arm_finder = arm_finder.ArmFinder(inside)
 
     def aim(self, pose: Array) -> None:
         self._where = project(pose, _PLACES).astype(np.complex64)
@@ -50,7 +56,9 @@ class MotionDetector:
 
     def step(self, t: float, picture: Picture) -> None:
         """Compares each part with how it was when it last moved, so that slow movement adds up."""
-        shades = log_shades(grey(sample(picture, self._where)))
+        view = sample(picture, self._where)
+        shades = log_shades(grey(view))
+        self.arm_finder.compare(t, cv2.resize(view, None, fx=0.5, fy=0.5))
         self.checked_at = t
         if self._before is None:
             self._before, self.disk_at, self.base_at = shades, t, t

@@ -76,8 +76,9 @@ class Watcher:
     def _aim(self) -> None:
         """Makes anew all that depends on where the board stands."""
         reader = self.reader
-        self._motion, self._spin = MotionDetector(reader.pose), SpinFollower(reader.disk)
-        self._marbles, self._arm = self._watch_marbles(reader), ArmTracker()
+        self._motion = MotionDetector(reader.pose, reader.size)
+        self._spin, self._arm = SpinFollower(reader.disk), ArmTracker(self._motion.arm_finder)
+        self._marbles = self._watch_marbles(reader)
         self._drops = DropCaller(reader.judge, reader.board.bead.radius)
         self._spills, self._new_bead = SpillDetector(reader), NewBeadDetector(reader)
         self._bead, self._learner = BeadTracker(reader), Learner(reader)
@@ -105,7 +106,8 @@ class Watcher:
         self._checked_at, due_at = t, self._drops.due_at
         # While a bead rolls, all the time there is goes to the disk.
         rolling = self._drops.busy and self.moment.turning and self._placement is not None
-        if not rolling or (t - self._motion.checked_at >= COASTING_S and due_at is None):
+        pause = HANDS_S if t - self._motion.hand_at < HANDS_LINGER_S else COASTING_S
+        if not rolling or (t - self._motion.checked_at >= pause and due_at is None):
             self._motion.step(t, picture)
         if rolling or t - self._looked_at >= self._pause():
             said += self._look(t, picture, rolling=rolling)
@@ -211,7 +213,7 @@ class Watcher:
         likely = bead if bead and bead.strength > GATHERED else None
         crossing = reader.above(likely.place, at) if likely and likely.since == t else None
         self._spills.follow(moment, picture, crossing)
-        self._arm.step(moment, picture, reader.pose, crossing if likely and likely.clear else None)
+        self._arm.step(moment, crossing if likely and likely.clear else None)
         if self._drops.may_have_spilled and not likely:
             moment = replace(moment, on_base=self._spills.search(t, picture, reading.comparison))
         if self._drops.due_at is None:

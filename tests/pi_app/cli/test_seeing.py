@@ -44,8 +44,10 @@ def test_score_gives_a_line_for_each_call_and_takes_each_clip_by_itself(timedisk
     result = timedisk("score ./a.avi ./a.avi --json")
     first, second, *again = lines(result)
     assert result.exit_code == 0
-    assert first == {"file": "./a.avi", "t": first["t"], "call": 7}
-    assert second == {"file": "./a.avi", "t": second["t"], "call": 8, "revises": True}
+    assert abs(first["side"] - 63) < 15  # degrees, at which the simulator's first seat is
+    both = {"file": "./a.avi", "side": first["side"]}
+    assert first == {**both, "t": first["t"], "call": 7}
+    assert second == {**both, "t": second["t"], "call": 8, "revises": True}
     assert 0 < first["t"] < second["t"]
     assert again == [first, second]
 

@@ -30,7 +30,7 @@ SETTLED = 0.0007  # disk radii in a step: a sixteenth of a pixel in the view
 UNSETTLED = 0.006  # disk radii in the last step; half a pixel, and eight times a sound fit's
 BEYOND_RIM = 1.2  # disk radii; the shadow of a wobbling disk stays within this
 MOST_LEFT_OUT = 0.25  # of all that keeps changing; a sound fit leaves out none
-SOFTNESSES = (1.5, 0.6)  # 80ths of the radius; under more blur, a cup's highlight leads the fit
+SOFTNESSES = (2.0, 1.0, 0.6)  # 80ths of the radius; each pass starts within reach of the next
 FAINT_MARK = 0.02  # in log brightness; a bolder mark, or a highlight, counts for no more
 LEAST_RIM = 0.008  # change in log brightness over 0.01 radii; plain paint leaves a quarter of it
 CUT_OFF = (
@@ -78,12 +78,12 @@ def _fit(frames: list[Array], times: Array, outline: Outline) -> Spin:
         )
     coasting = [i for i in clear if outline.turning[i]] or clear
     chosen = spread(coasting[len(coasting) // 3 :], FITTED_FRAMES)  # the slower, the sharper
-    pose, readout_s = _centre([frames[i] for i in chosen], outline.pose), 0.0
     still = np.zeros(frames[0].shape, np.float32)
     for index in (averaged := spread(coasting, 60)):
         still += frames[index] / np.float32(len(averaged))
+    pose, readout_s = _centre([frames[i] for i in chosen], still, outline.pose), 0.0
     for softness in SOFTNESSES:
-        rough = softness == SOFTNESSES[0]
+        rough = softness > SOFTNESSES[-1]
         followed, angles, speeds = _follow(frames, times, clear, still, pose, readout_s, rough)
         chosen = spread(followed, FITTED_FRAMES, by=angles)
         some = [frames[i] for i in chosen]
@@ -126,17 +126,11 @@ def _without_hands(frames: list[Array], pose: Array) -> list[int]:
     return [int(i) for i in np.flatnonzero(crossed <= np.percentile(crossed, 35) + 0.01)]
 
 
-def _unwrap(frames: list[Array], pixels: Array) -> Array:
-    """Return the markings of each frame, less what all of them share."""
-    rings = markings(np.vstack([sample(frame, pixels) for frame in frames]))
-    rings = rings.reshape(len(frames), *pixels.shape)
-    return np.asarray(rings - rings.mean(axis=0))
-
-
-def _agreement(rings: Array, key: Array) -> Array:
-    """Return how well each frame matches `key` at every angle."""
-    spectra = np.fft.rfft(rings) * np.conj(np.fft.rfft(key))
-    return np.fft.irfft(spectra.sum(axis=1))
+def _fine_marks(frame: Array, still: Array, pose: Array, softness: float) -> Array:
+    """Return the edges and grain that a frame has over `still`, each from -1 to 1."""
+    blur_px = softness * disk_radius_px(pose) / 80
+    logs = cv2.log((frame.astype(np.float32) + 8) / (still + 8))
+    return np.asarray(np.tanh((soften(logs, blur_px) - soften(logs, 2 * blur_px)) / FAINT_MARK))
 
 
 def _key(rings: Array) -> Array:
@@ -151,10 +145,11 @@ def _scores(rings: Array, key: Array) -> Array:
     return np.fft.irfft((np.fft.rfft(rings) * key).sum(axis=0))
 
 
-def _centre(frames: list[Array], outline: Array) -> Array:
+def _centre(frames: list[Array], still: Array, outline: Array) -> Array:
     """Find the disk's true centre, which perspective puts off the middle of its outline."""
-    soft = [soften(frame.astype(np.float32), disk_radius_px(outline) / 45) for frame in frames[::2]]
+    soft = [_fine_marks(frame, still, outline, SOFTNESSES[0]) for frame in frames[::2]]
     places = ring_places(np.linspace(0.3, 0.95, 14), SPOKES // 2)
+    first, second = np.triu_indices(len(soft), 1)
 
     def shifted(x: float, y: float) -> Array:
         way = np.array([x, y])
@@ -165,9 +160,11 @@ def _centre(frames: list[Array], outline: Array) -> Array:
         return np.asarray(outline @ boost)
 
     def likeness(pose: Array) -> float:
-        rings = _unwrap(soft, project(pose, places))
-        pairs = _agreement(rings, np.roll(rings, len(soft) // 2, axis=0))
-        return float(pairs.max(axis=1).sum() / (rings**2).sum())
+        pixels = project(pose, places)
+        rings = np.array([sample(marks, pixels) for marks in soft])
+        spectra = np.fft.rfft(rings - rings.mean(axis=0))
+        pairs = np.fft.irfft((spectra[first] * np.conj(spectra[second])).sum(axis=1))
+        return float(pairs.max(axis=1).sum() / (np.abs(spectra) ** 2).sum())
 
     offsets = np.linspace(-MOST_OFFSET, MOST_OFFSET, 9)
     return max((shifted(x, y) for x in offsets for y in offsets), key=likeness)
@@ -194,10 +191,9 @@ def _refine(
     right, bottom = max(int(around.real.max()), left + 8), max(int(around.imag.max()), top + 8)
     crop = np.s_[top:bottom, left:right]
     to_crop = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]])
-    layers, sigma = [], softness * disk_radius_px(pose) / 80
+    layers = []
     for frame in frames:
-        logs = cv2.log((frame[crop].astype(np.float32) + 8) / (still[crop] + 8))
-        soft = np.tanh((soften(logs, sigma) - soften(logs, 2 * sigma)) / FAINT_MARK)
+        soft = _fine_marks(frame[crop], still[crop], pose, softness)
         slopes = [cv2.Scharr(soft, -1, *way, scale=1 / 32) for way in ((1, 0), (0, 1))]
         layers.append([soft, *slopes])
     rows = np.empty((len(frames), _SHARED + 2, _PLACES.size), np.float32)

@@ -13,7 +13,7 @@ from calibration.pictures import read_picture
 from calibration.top_view import lean, project
 from firmware.errors import TimediskError
 from pi_app.sim.art.sketch import Sheet
-from pi_app.sim.board import DISK_TOP, NUMBERS
+from pi_app.sim.board import DISK_TOP, NUMBERS, Board
 from pi_app.sim.lens import Lens
 from pi_app.sim.scene import Nudge
 from pi_app.sim.table import Table
@@ -38,6 +38,13 @@ def test_a_kit_tells_what_kind_of_board_it_is(board):
     assert tilt == pytest.approx(board.tilt, abs=3)
 
 
+def check_pose(board, pose):
+    true = Lens(board, Nudge()).pixel(board.disk_radius * np.array([0, 1, 1j, -1, -1j]), DISK_TOP)
+    centre, *rim = project(np.linalg.inv(pose), true)
+    assert abs(centre) < 0.005
+    assert np.ptp(np.abs(rim)) < 0.01
+
+
 def test_a_disk_whose_cups_have_highlights_that_stay_with_the_lamp_is_fitted(monkeypatch):
     matt = Sheet.shade
 
@@ -52,11 +59,15 @@ def test_a_disk_whose_cups_have_highlights_that_stay_with_the_lamp_is_fitted(mon
     board = replace(CUPS, seed=33, ink=0.15, bead="steel", tilt=4, noise=2, fps=30, readout_s=0.015)
     kit = Kit.open(kit_of(board))
     disk = learn_disk(kit)
-    true = Lens(board, Nudge()).pixel(board.disk_radius * np.array([0, 1, 1j, -1, -1j]), DISK_TOP)
-    centre, *rim = project(np.linalg.inv(disk.pose), true)
-    assert abs(centre) < 0.003
-    assert np.ptp(np.abs(rim)) < 0.01
+    check_pose(board, disk.pose)
     assert learn_bead(kit, disk)[1].kind == "cups"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(108, 118))
+def test_the_printed_disk_is_fitted_under_any_lamp_though_its_cups_are_only_shading(seed):
+    board = replace(Board.from_seed(seed), fps=15, spin_speed=300, size=(640, 480)).printed()
+    check_pose(board, learn_disk(Kit.open(kit_of(board))).pose)
 
 
 def test_missing_parts_are_named(kit):

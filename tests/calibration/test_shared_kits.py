@@ -1,6 +1,7 @@
 """The fit on footage from outside the project. These skip where `../shared` is absent."""
 
 import cmath
+import json
 from pathlib import Path
 
 import cv2
@@ -24,7 +25,8 @@ pytestmark = [pytest.mark.long, pytest.mark.skipif(not SHARED.is_dir(), reason="
 def test_a_kit_fits_whichever_way_the_camera_is_held(folder, quarters, mirrored):
     kit = TurnedKit(Kit.open(folder).files, quarters, mirrored)
     _, pockets = learn_bead(kit, learn_disk(kit))
-    assert pockets.kind == ("cups" if folder.parent.name.endswith("cups") else "bays")
+    about = json.loads((folder.parent / "truth.json").read_text())["about"]
+    assert pockets.kind == ("cups" if ", cups," in about else "bays")
 
 
 def white_disk(picture):

@@ -1,15 +1,16 @@
 """The arbiter referees a game: it turns messages and requests into records and cues."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import assert_never
 
 from firmware.errors import TimediskError
 from pi_app.arbiter import words
+from pi_app.arbiter.call import Call
 from pi_app.arbiter.game_host import GameHost, InPlay
-from pi_app.arbiter.ledger import Call
 from pi_app.arbiter.menu import Menu
+from pi_app.arbiter.seats import Arm, have_moved
 from pi_app.dialogue import words as common_words
 from pi_app.dialogue.conversation import Conversation, Pacing
 from pi_app.dialogue.presses import DOUBLE_TAP_S, PressHandler
@@ -22,7 +23,7 @@ from pi_app.language.catalogue import ENGLISH
 from pi_app.language.text import joined
 from pi_app.messages import inputs, observations, requests
 from pi_app.messages.cues import Chime, Layer
-from pi_app.messages.outcomes import Refused
+from pi_app.messages.outcomes import Refused, SeatsLearned
 from pi_app.messages.part import Message, Output
 from pi_app.messages.records import GameResumed, PlayerRenamed, Record
 from pi_app.messages.requests import Action, ModeRequest
@@ -58,8 +59,11 @@ class Arbiter:
         self._presses = PressHandler(self._conversation, self._conversation.refuse_early_tap)
         self._host = GameHost(setup, self._conversation)
         self._menu = Menu(self._conversation, self._host)
+        self._before_first_drop = setup.unattended
+        """A clip has shown no drop yet, so its marbles may be those of another game."""
         self._played_at = 0.0
         self._active_at = 0.0
+        self._saved_seats = setup.seats
 
     def start(self, now: float, failures: Iterable[inputs.DeviceFailed] = ()) -> list[Output]:
         """Greet the table. The first prompt does not count on the devices in `failures`."""
@@ -126,8 +130,9 @@ class Arbiter:
             case observations.HandsMoved(over_board):
                 devices.hands_over_board = over_board
             case observations.MarblesSettled(colours):
-                for spool in devices.settle(colours):
-                    self._take_marble(spool)
+                self._take_marbles(colours)
+            case observations.ClipEnded():
+                self._end_clip()
             case observations.MarbleLearned(colour):
                 setup = self._host.setup
                 known = dict.fromkeys((*setup.marbles, colour))
@@ -173,14 +178,31 @@ class Arbiter:
         if (game := self._host.in_play) is None:
             return
         now = self._conversation.now
-        # With nobody there to hear a stand and dispute it, none is inferred.
-        side = None if self._unattended else called.side
-        call = Call(now, called.candidates, called.sure and bool(called.candidates), side)
+        self._before_first_drop = False
+        sure = called.sure and bool(called.candidates)
+        call = Call(now, called.candidates, sure, Arm(called.side, called.sleeve))
         if called.revises:
             game.calls.revise(call)
             return
         idle = now - self._played_at >= IDLE_S and not self._unattended
         game.calls.receive(call, self._prompt, suspect=idle)
+
+    def _end_clip(self) -> None:
+        self._before_first_drop = True
+        if game := self._host.in_play:
+            game.calls.end_clip()
+
+    def _take_marbles(self, colours: Mapping[int, str | None]) -> None:
+        devices, game = self._conversation.devices, self._host.in_play
+        before = devices.marbles
+        new_spools = devices.settle(colours)
+        if game and not self._before_first_drop:
+            revision = game.ledger.revision
+            game.calls.see_marbles(before, self._prompt)
+            if game.ledger.revision != revision:  # they were the players' moves, but for a proposal
+                new_spools = [game.calls.proposal] if game.calls.proposal else []
+        for spool in new_spools:
+            self._take_marble(spool)
 
     def _take_marble(self, spool: int) -> None:
         on_marble = self._prompt.on_marble
@@ -242,7 +264,7 @@ class Arbiter:
         conversation = self._conversation
         while True:
             prompt, game = self._prompt, self._host.in_play
-            if self._unattended and prompt.assumed:
+            if self._unattended and prompt.assumed and prompt.drops != DropPolicy.SETTLES:
                 conversation.answer(prompt.assumed)
             elif prompt.timeout and prompt.timeout.seconds == 0:
                 conversation.answer(prompt.timeout.callback)
@@ -259,12 +281,20 @@ class Arbiter:
         timeout = game.ledger.dialogue.timeout() if game and still else None
         return timeout or (None if self._unattended else conversation.reminder(prompt))
 
+    def _save_seats(self) -> None:
+        if (game := self._host.in_play) and not self._unattended:
+            seats = game.ledger.seats.arms().seats()
+            if have_moved(self._saved_seats, seats):
+                self._saved_seats = seats
+                self._conversation.send(SeatsLearned(seats))
+
     def _flush(self) -> list[Output]:
         conversation, prompt_source = self._conversation, self._host.prompt_source
         records = sum(isinstance(output, Record) for output in conversation.outputs)
         if records:
             self._played_at = conversation.now
             self._menu.last_announcement = joined(*conversation.narrated)
+            self._save_seats()
         conversation.light(Layer.BOARD, prompt_source.marks())
         prompt, game = self._prompt, self._host.in_play
         view = View(

@@ -1,19 +1,21 @@
 """Takes the camera's calls to the scoresheet, holding or asking about them where it must."""
 
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 from pi_app.arbiter import words
+from pi_app.arbiter.attribution import Attribution
+from pi_app.arbiter.call import Call
 from pi_app.arbiter.corrections import RUNNERS_UP, CorrectionKind, Corrections, guess, review
 from pi_app.arbiter.entry import count_drop
-from pi_app.arbiter.ledger import Call, Ledger
-from pi_app.arbiter.seats import Stood
+from pi_app.arbiter.ledger import Ledger
 from pi_app.dialogue import ring_marks
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import DROPS, YES_OR_NO
 from pi_app.dialogue.prompts import Choice, DropPolicy, OnScreen, Prompt, yes_or_no
-from pi_app.games.protocol import Move, RuleError
+from pi_app.games.protocol import RuleError
 from pi_app.language.text import _, joined
 from pi_app.messages.cues import Chime
 from pi_app.messages.observations import Drop
@@ -33,11 +35,20 @@ class _Waiting:
 
 class Calls:
     def __init__(
-        self, conversation: Conversation, ledger: Ledger, corrections: Corrections
+        self,
+        conversation: Conversation,
+        ledger: Ledger,
+        corrections: Corrections,
+        *,
+        unattended: bool,
     ) -> None:
         self._conversation = conversation
         self._ledger = ledger
         self._corrections = corrections
+        self._unattended = unattended
+        self._attribution = Attribution(conversation, ledger) if ledger.match.position() else None
+        self._during_doubt = DropPolicy.SETTLES if self._attribution else DropPolicy.HELD
+        """What becomes of a drop that is made while the one before is asked about."""
         self._waiting: deque[_Waiting] = deque()
         self._latest: Call | None = None
         self._in_question: Call | None = None
@@ -59,7 +70,7 @@ class Calls:
     def revise(self, call: Call) -> None:
         """Replace the latest call, since its bead has moved by itself."""
         old = self._latest
-        self._latest = call = replace(call, side=old.side) if old else call
+        self._latest = call = replace(call, arm=old.arm) if old else call
         question = self._conversation.question
         if old is None or (question and question.drops == DropPolicy.IGNORED):
             return
@@ -67,6 +78,8 @@ class Calls:
             self._waiting[-1] = replace(self._waiting[-1], call=call)
         elif self._in_question is old:
             self._conversation.clear()
+            if self._attribution:
+                self._attribution.revise(old, call)
             self._doubt(call, words.BEAD_MOVED)
         elif self._proposal is old:
             self._conversation.clear()
@@ -76,22 +89,55 @@ class Calls:
             self._latest = old
             if call.candidates and call.candidates[0] != self._ledger.match.move(index).drop:
                 self._conversation.clear()
-                drop = call.candidates[0]
-                self._corrections.reopen(index, drop, words.BEAD_MOVED, assume=call.sure)
+                self._reopen(index, old, call)
+
+    def see_marbles(self, before: Mapping[int, str | None], prompt: Prompt) -> None:
+        """Weigh a change of the marbles, and act on it unless somebody is busy with the buttons."""
+        conversation, attribution = self._conversation, self._attribution
+        is_paused = conversation.question and prompt.drops == DropPolicy.IGNORED
+        if attribution is None or is_paused or self._waiting or not conversation.devices.sees:
+            return
+        attribution.see_marbles(before, conversation.devices.marbles)
+        if not (conversation.question and prompt.drops == DropPolicy.HELD):
+            attribution.believe_marbles()
+            if not conversation.question:
+                self._note_unanswered()
+
+    @property
+    def proposal(self) -> int | None:
+        """The spool of a marble that proposed a target before the round was known to be over."""
+        return self._attribution.proposal if self._attribution else None
+
+    def end_clip(self) -> None:
+        """Settle all that is open, since nothing in the next clip can bear on it."""
+        if self._attribution is None:
+            return
+        question = self._conversation.question
+        if question and question.drops == DropPolicy.SETTLES and question.assumed:
+            self._conversation.answer(question.assumed)
+        self._attribution.settle()
+        self._attribution.forget_players()
 
     def release(self, prompt: Prompt) -> bool:
         """Deal with the next drop that is waiting, if the prompt lets it through."""
         if self._conversation.question is None:
             self._in_question = self._proposal = None
+            if self._attribution and self._attribution.undecided:  # the players have decided it
+                self._attribution.restart()
             if prompt.drops == DropPolicy.IGNORED:
                 self._waiting.clear()
-        if prompt.drops != DropPolicy.TAKEN or not self._waiting:
+        if prompt.drops not in (DropPolicy.TAKEN, DropPolicy.SETTLES) or not self._waiting:
             return False
         if prompt.on_play_on:
             self._conversation.answer(prompt.on_play_on)
             return True
-        waiting = self._waiting.popleft()
-        if waiting.suspect and prompt.on_drop is None:
+        if prompt.drops == DropPolicy.SETTLES:
+            self._conversation.answer(self._note_unanswered)
+            prompt = self._ledger.dialogue.prompt()
+        waiting, proposes = self._waiting.popleft(), prompt.on_drop is not None
+        if self._attribution:
+            self._attribution.weigh(waiting.call, suspect=waiting.suspect, proposes=proposes)
+        if waiting.suspect and not proposes:
             self._ask_if_it_counts(waiting.call)
         else:
             self._judge(waiting.call)
@@ -129,15 +175,35 @@ class Calls:
         candidates, filmed = (call.candidates, call is self._latest) if call else ((), False)
         return CallView(move.spoken, move.drop, candidates, filmed)
 
+    def _reopen(self, index: int, old: Call, new: Call) -> None:
+        """Ask whether a call on the scoresheet should be replaced, since its bead has moved."""
+        is_taken_at_once = new.sure and self._unattended
+        is_weighed = self._attribution is not None and self._attribution.revise(old, new)
+        if is_taken_at_once and is_weighed and self._attribution:
+            self._attribution.settle()
+            return
+        drops = DropPolicy.HELD if is_taken_at_once else self._during_doubt
+        drop = new.candidates[0]
+        self._corrections.reopen(index, drop, words.BEAD_MOVED, drops=drops, assume=new.sure)
+
     def _ask_if_it_counts(self, call: Call) -> None:
+        def yes() -> None:
+            if self._attribution:
+                self._attribution.confirm()
+            self._judge(call)
+
         drop = call.candidates[0] if call.sure else None
-        yes = partial(self._judge, call)
-        no = partial(self._conversation.say, words.NOT_COUNTED)
-        marks = ring_marks.YES_OR_NO if drop is None else ring_marks.asking_about(drop)
-        screen = OnScreen(a=_("Count it"), b=_("Not a turn"))
         self._in_question, self._number_in_doubt = call, False
         self._conversation.ask(
-            yes_or_no(words.does_it_count(drop), yes, no, marks=marks, assumed=yes, screen=screen)
+            yes_or_no(
+                words.does_it_count(drop),
+                yes,
+                partial(self._conversation.say, words.NOT_COUNTED),
+                marks=ring_marks.YES_OR_NO if drop is None else ring_marks.asking_about(drop),
+                drops=self._during_doubt,
+                assumed=partial(self._judge, call),
+                screen=OnScreen(a=_("Count it"), b=_("Nobody's turn")),
+            )
         )
 
     def _judge(self, call: Call) -> None:
@@ -149,37 +215,14 @@ class Calls:
     def _take(self, call: Call | None, drop: Drop) -> None:
         self._in_question = None
         prompt = self._ledger.dialogue.prompt()
-        if prompt.on_drop:
+        if call and self._attribution and self._attribution.undecided:
+            self._attribution.decide()
+            if self._attribution.undecided:
+                self._in_question, self._number_in_doubt = call, False
+        elif prompt.on_drop:
             self._proposal = call
             prompt.on_drop(drop)
-        elif call:
-            self._find_thrower(call, drop)
-        else:
-            self._play(None, drop)
-
-    def _find_thrower(self, call: Call, drop: Drop) -> None:
-        """Play a drop, after the stands of any players who only said that they stood."""
-        stands, last = self._ledger.possible_stands()
-        match self._ledger.seats.judge(call.side, stands, last):
-            case Stood.NO:
-                self._play(call, drop)
-            case Stood.PLAINLY:
-                self._stand_first(stands[0], call, drop)
-            case Stood.PERHAPS:
-                yes = partial(self._stand_first, stands[0], call, drop)
-                no = partial(self._play, call, drop)
-                question = yes_or_no(joined(stands[0].spoken, YES_OR_NO), yes, no, assumed=no)
-                self._in_question, self._number_in_doubt = call, False
-                self._conversation.ask(replace(question, chime=Chime.QUESTION, on_back=no))
-
-    def _stand_first(self, stand: Move, call: Call, drop: Drop) -> None:
-        with self._conversation.aloud():
-            self._ledger.play(stand.line, call)
-            self._take(call, drop)
-
-    def _play(self, call: Call | None, drop: Drop) -> None:
-        self._in_question = None
-        if line := self._ledger.match.line_for(drop):
+        elif line := self._ledger.match.line_for(drop):
             self._ledger.play(line, call)
 
     def _doubt(self, call: Call, preamble: str = "") -> None:
@@ -197,7 +240,10 @@ class Calls:
             first = partial(self._play_first, silent.line, call)
             choices.append(CorrectionKind.SILENT_MOVE.choice(first, silent.spoken))
         not_a_turn = partial(self._discard, call, "no drop")
-        choices.append(CorrectionKind.NOT_A_TURN.choice(not_a_turn))
+        is_first = self._attribution is not None and self._attribution.seems_no_turn
+        choices.insert(
+            0 if is_first else len(choices), CorrectionKind.NOT_A_TURN.choice(not_a_turn)
+        )
         choices.append(CorrectionKind.DROP_AGAIN.choice(again))
 
         self._in_question, self._number_in_doubt = call, True
@@ -209,19 +255,41 @@ class Calls:
                 preamble if call.candidates else words.BEAD_UNSEEN, _("What was that drop?")
             ),
             chime=Chime.QUESTION,
-            assumed=partial(self._discard, call, None),
+            drops=self._during_doubt,
+            assumed=partial(self._give_up, call),
         )
 
     def _settle(self, call: Call, drop: Drop) -> None:
         review(self._conversation, call, drop)
+        if self._attribution:
+            self._attribution.confirm(drop)
         self._take(call, drop)
 
     def _play_first(self, line: str, call: Call) -> None:
         self._ledger.play(line, call)
         if self._ledger.match.line_for(1):
+            if self._attribution:
+                self._attribution.weigh(call, suspect=False, proposes=False)
             self._doubt(call)
+
+    def _give_up(self, call: Call) -> None:
+        """Settle an unsure call that nobody can be asked about, by the witnesses if it has any."""
+        attribution = self._attribution
+        if attribution and attribution.undecided and attribution.has_witnesses:
+            self._note_unanswered()
+            attribution.settle()
+        else:
+            self._discard(call, None)
+
+    def _note_unanswered(self) -> None:
+        """Have the footage kept of an unsure call that play has settled."""
+        if self._number_in_doubt:
+            review(self._conversation, self._in_question, "unknown")
+        self._in_question = None
 
     def _discard(self, call: Call, verdict: Verdict | None) -> None:
         """Leave a drop uncounted. The verdict is None if there was nobody to ask."""
         review(self._conversation, call, verdict or "unknown")
+        if self._attribution:
+            self._attribution.discard()
         self._conversation.say(words.NOT_COUNTED if verdict else words.TOO_UNSURE)

@@ -5,12 +5,13 @@ from enum import Enum
 from functools import partial
 
 from pi_app.arbiter import words
+from pi_app.arbiter.call import Call
 from pi_app.arbiter.entry import count_drop
-from pi_app.arbiter.ledger import Call, Ledger, Rewrite
+from pi_app.arbiter.ledger import Ledger, Rewrite
 from pi_app.dialogue import ring_marks
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import YES_OR_NO, a_drop
-from pi_app.dialogue.prompts import Callback, Choice, OnScreen, Timeout, yes_or_no
+from pi_app.dialogue.prompts import Callback, Choice, DropPolicy, OnScreen, Timeout, yes_or_no
 from pi_app.games.protocol import UNDO
 from pi_app.language.names import player
 from pi_app.language.text import _, capital, joined
@@ -31,7 +32,7 @@ class CorrectionKind(Enum):
     ANOTHER_NUMBER = 1, words.ANOTHER_NUMBER, _("Another number")
     SILENT_MOVE = 2, "", ""
     MISSED_DROP = 2, words.MISSED_DROP, _("A drop was missed"), Pattern.BLINK
-    NOT_A_TURN = 3, words.NOT_A_TURN, _("Not a turn")
+    NOT_A_TURN = 3, words.NOT_A_TURN, _("Nobody's turn")
     DROP_AGAIN = 4, words.DROP_AGAIN, _("Drop again")
     EARLIER_CALL = 5, words.EARLIER_CALL, _("An earlier call")
     LEAVE_IT = 6, words.LEAVE_IT, _("Leave it")
@@ -93,7 +94,9 @@ class Corrections:
         title = _("What is wrong with {move}?", move=move.spoken)
         self._conversation.offer(choices, preamble, YES_OR_NO, title=title, timeout=self._abandoned)
 
-    def reopen(self, index: int, drop: Drop, preamble: str = "", *, assume: bool = False) -> None:
+    def reopen(
+        self, index: int, drop: Drop, preamble: str = "", *, drops: DropPolicy, assume: bool = False
+    ) -> None:
         """Ask whether a call should have been this one."""
         correct = partial(self.correct, index, drop)
         self._conversation.ask(
@@ -102,6 +105,7 @@ class Corrections:
                 correct,
                 self._leave_it,
                 marks=ring_marks.asking_about(drop),
+                drops=drops,
                 assumed=correct if assume else self._leave_it,
             )
         )
@@ -122,6 +126,7 @@ class Corrections:
         first = ledger.first_of(index)
         stands = (at for at in range(first, index) if not ledger.match.move(at).forced)
         choices = [self._giving_back(stand, index) for stand in stands]
+        after_stands = len(choices)
         choices += [guess(words.was_it(d), d, partial(correct, d)) for d in self.runners_up(index)]
         count = partial(count_drop, self._conversation, correct, give_up=self._leave_it)
         choices.append(CorrectionKind.ANOTHER_NUMBER.choice(count))
@@ -131,7 +136,11 @@ class Corrections:
             insert = partial(self._propose, index, rewrite, None)
             choices.append(CorrectionKind.SILENT_MOVE.choice(insert, silent.spoken))
         strike = partial(self._propose, index, ledger.without(first, index))
-        choices.append(CorrectionKind.NOT_A_TURN.choice(partial(strike, "no drop")))
+        call = ledger.call_at(index)
+        # Of a throw that the camera followed from first to last, the number is seldom at fault.
+        was_followed = call is not None and call.sure and call.arm.side is not None
+        no_turn = CorrectionKind.NOT_A_TURN.choice(partial(strike, "no drop"))
+        choices.insert(after_stands if was_followed else len(choices), no_turn)
         if index == ledger.latest():
             choices.append(CorrectionKind.DROP_AGAIN.choice(partial(strike, "unknown")))
         missed = partial(self._put_in_before, index)

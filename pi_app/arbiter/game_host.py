@@ -207,7 +207,7 @@ class GameHost:
         def resume() -> None:
             self._take_up(ledger).open()
 
-        self._offered_back = ledger
+        self._offered_back, ledger.seats = ledger, Seats(self.setup.seats)
         self._forms.follow(ledger.match)
         text = joined(words.unfinished_game(ledger.match.summary().players), words.CARRY_ON)
         screen = OnScreen(a=_("Carry on"), b=_("Leave it"))
@@ -298,7 +298,7 @@ class GameHost:
     def _start_playing(self, ledger: Ledger) -> Ledger:
         self._turn_to(registry.game_of(ledger.match.heading))
         corrections = Corrections(self._conversation, ledger)
-        calls = Calls(self._conversation, ledger, corrections)
+        calls = Calls(self._conversation, ledger, corrections, unattended=self.setup.unattended)
         self.in_play, self._offered_back = InPlay(ledger, calls, corrections), None
         self._forms.follow(ledger.match)
         self.prompt_source = ledger.dialogue
@@ -379,4 +379,5 @@ class GameHost:
         return self.playing.corrections.runners_up(index) if index >= 0 else ()
 
     def reopen_call(self, drop: Drop) -> None:
-        self.playing.corrections.reopen(len(self.playing.ledger.match) - 1, drop)
+        index = len(self.playing.ledger.match) - 1
+        self.playing.corrections.reopen(index, drop, drops=DropPolicy.SETTLES)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from pi_app.arbiter import words
-from pi_app.arbiter.seats import Seats, Turn
+from pi_app.arbiter.call import Call
+from pi_app.arbiter.seats import Arm, Seats, SeenTurn
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import listed
 from pi_app.dialogue.speech_tracker import Utterance
@@ -16,16 +17,6 @@ from pi_app.messages.records import GameBegun, Played
 
 REMEMBERED_EVENTS = 24
 """How many of the players' events back a call can be corrected. Undo has no limit."""
-
-
-@dataclass(frozen=True, slots=True)
-class Call:
-    """What the camera made of a drop."""
-
-    at: float
-    candidates: tuple[Drop, ...]
-    sure: bool
-    side: float | None = None
 
 
 @dataclass(slots=True)
@@ -53,6 +44,8 @@ class Ledger:
         self.seats = seats
         self.recorded = recorded
         """Whether the journal has the game. If not, it gets it with the first event."""
+        self.revision = 0
+        """It rises with every line that is written, an undo included."""
         self._conversation = conversation
         self._calls: dict[int, Call] = {}
         """By index. A silent move has the call of the drop that brought it to light."""
@@ -93,21 +86,6 @@ class Ledger:
         """Name an event with its silent moves, as in "Red's stand and Blue's four"."""
         moves = map(self.match.move, range(self.first_of(index), index + 1))
         return listed(move.spoken for move in moves if not move.forced)
-
-    def possible_stands(self) -> tuple[list[Move], str]:
-        """Return the silent moves that could come in a row before a drop, and who would drop."""
-        stands: list[Move] = []
-        last = ""
-        with self._rewound(len(self.match)):
-            while stand := self.match.silent_move():
-                self._try(Rewrite(0), stand.line, None)
-                if (line := self.match.line_for(1)) is None:
-                    break
-                stands.append(stand)
-                self.match.play(line)
-                last = self.match.move(len(self.match) - 1).player
-                self.match.play(UNDO)
-        return stands, last
 
     def latest(self, before: int | None = None) -> int | None:
         """Return the index of the latest event that the players made, skipping forced ones."""
@@ -158,7 +136,19 @@ class Ledger:
         with self._rewound(first) as moves:
             return self._replay(Rewrite(first), moves[last + 1 - first :], last + 1, reassign=True)
 
-    def apply(self, rewrite: Rewrite) -> None:
+    def in_place_of_latest(self, count: int, events: Sequence[tuple[str, Call | None]]) -> Rewrite:
+        """Put these events in place of so many of the players' latest."""
+        first = len(self.match)
+        for _ in range(count):
+            first = self.latest(first) or 0
+        with self._rewound(first):
+            rewrite = Rewrite(first)
+            for line, call in events:
+                self._try(rewrite, line, call)
+            return rewrite
+
+    def apply(self, rewrite: Rewrite, opening: str = "") -> None:
+        """Carry out a rewrite, and tell what it changes, after `opening` or the usual words."""
         self._conversation.hush()
         heard = [self.match.move(index) for index in self._heard_since(rewrite.first)]
         while len(self.match) > rewrite.first:
@@ -171,7 +161,7 @@ class Ledger:
                 del heard[: heard.index(move) + 1]
             else:
                 news.append(index)
-        self._amend(words.CORRECTED if rewrite.events else words.TAKEN_BACK, news)
+        self._amend(opening or (words.CORRECTED if rewrite.events else words.TAKEN_BACK), news)
 
     def _heard_since(self, first: int) -> Iterator[int]:
         """Yield the indexes of the events whose announcements were not cut off."""
@@ -180,8 +170,9 @@ class Ledger:
                 yield index
 
     def _write(self, line: str, call: Call | None) -> None:
-        index, stand = len(self.match), self.match.silent_move()
+        index, position = len(self.match), self.match.position() if call else None
         written = self.match.play(line)
+        self.revision += 1
         if not self.recorded:
             self._conversation.send(GameBegun(self.match.heading))
             self.recorded = True
@@ -193,9 +184,10 @@ class Ledger:
         self.seats.forget(len(self.match))
         if call:
             self._calls[index] = call
-            move = self.match.move(index)
-            stood = move.drop is None
-            self.seats.learn(Turn(index, move.player, None if stood else call.side, stand, stood))
+        if call and position and position.player:
+            stood = self.match.move(index).drop is None
+            arm = Arm() if stood else call.arm
+            self.seats.learn(SeenTurn(index, position.player, arm, position.stand_chance, stood))
 
     def _announce(self) -> None:
         earlier = self._conversation.speech.latest

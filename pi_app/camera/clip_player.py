@@ -9,6 +9,7 @@ from pi_app.camera.frame_pipeline import FramePipeline
 from pi_app.messages.camera_orders import CameraOrder, CameraReport, Watch
 from pi_app.messages.cues import Say
 from pi_app.messages.inputs import SpeechEnded, Tick
+from pi_app.messages.observations import ClipEnded
 from pi_app.messages.outcomes import Finished
 from pi_app.messages.part import Message
 
@@ -33,7 +34,7 @@ class ClipPlayer:
             return self._clip_began + self._next.t
         return None if self._being_said or self._over else self._pause_until
 
-    def step(self, now: float, message: Message) -> Sequence[CameraReport | Finished]:
+    def step(self, now: float, message: Message) -> Sequence[CameraReport | ClipEnded | Finished]:
         match message:
             case Say(say_id):
                 self._being_said.add(say_id)
@@ -53,13 +54,15 @@ class ClipPlayer:
         self._camera.close()
         self._pipeline.close()
 
-    def _play(self, now: float) -> Sequence[CameraReport | Finished]:
+    def _play(self, now: float) -> Sequence[CameraReport | ClipEnded | Finished]:
         frame = self._next
         if frame is None:
             self._over = True
-            return [Finished()]
+            return [ClipEnded(), Finished()]
+        follows_a_clip = frame.starts_afresh and self._clip_began > 0
         if frame.starts_afresh:
             self._clip_began = now - frame.t
         seen = self._pipeline.see(frame)
         self._next, self._pause_until = self._camera.read(), now + PAUSE_S
-        return seen
+        # Only on seeing a new clip does the watcher call a throw that the last one broke off.
+        return [*seen, ClipEnded()] if follows_a_clip else seen

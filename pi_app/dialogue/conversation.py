@@ -12,7 +12,7 @@ from functools import partial
 
 from pi_app.dialogue import ring_marks, words
 from pi_app.dialogue.device_status import DeviceStatus
-from pi_app.dialogue.prompts import Callback, Choice, OnScreen, Prompt, Timeout
+from pi_app.dialogue.prompts import Callback, Choice, DropPolicy, OnScreen, Prompt, Timeout
 from pi_app.dialogue.speech_tracker import SpeechTracker, Utterance
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.dialogue.translator import Translator
@@ -195,9 +195,9 @@ class Conversation:
             self.narrated.append(text)
 
     @contextmanager
-    def aloud(self) -> Iterator[None]:
+    def aloud(self, wanted: bool = True) -> Iterator[None]:
         """Have all that is narrated within the block spoken, whatever the manner."""
-        before, self._aloud = self._aloud, True
+        before, self._aloud = self._aloud, wanted
         try:
             yield
         finally:
@@ -290,6 +290,7 @@ class Conversation:
         hint: str = "",
         *,
         title: str,
+        drops: DropPolicy = DropPolicy.HELD,
         eager: bool = False,
         timeout: Timeout | None = None,
         assumed: Callback | None = None,
@@ -314,6 +315,7 @@ class Conversation:
                     on_b=partial(ask_about, index + 1),
                     chime=chime if first else None,
                     on_back=None if timeout else partial(ask_about, len(choices) - 1),
+                    drops=drops,
                     eager=eager,
                     timeout=timeout,
                     assumed=assumed,

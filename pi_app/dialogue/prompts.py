@@ -21,6 +21,8 @@ class DropPolicy(Enum):
 
     TAKEN = auto()
     HELD = auto()
+    SETTLES = auto()
+    """The drop closes the question, which is then settled by what people have done."""
     IGNORED = auto()
 
 

@@ -39,6 +39,8 @@ class TableSetup:
     """Nobody has chosen one, so a table that has no board yet asks."""
     last_sheet: str | None = None
     """The latest game's scoresheet. It is offered back if it is unfinished."""
+    seats: Mapping[str, float] = field(default_factory=dict)
+    """The bearings at which its players last sat, in radians."""
     previous_sheet: str | None = None
     """The scoresheet of the game before that, into which an undo can go back."""
     headings: tuple[str, ...] | None = ()
@@ -65,4 +67,4 @@ class TableSetup:
     target: int | None = None
     """The first round's target spool; every round's if `unattended`."""
     unattended: bool = False
-    """Recorded footage: nobody can answer a question or move a marble, so none is asked to."""
+    """Recorded footage: a question that play cannot settle takes its assumed answer at once."""

@@ -1,8 +1,8 @@
 """What a game offers the rest of the program, and what the arbiter offers a game."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from firmware.errors import TimediskError
 from pi_app.dialogue.prompts import Choice, Prompt, Timeout
@@ -34,8 +34,71 @@ class Move:
     """What it brought about. After a correction, it is told again only if this has changed."""
     player: str = ""
     """Who made it, in a game that has silent moves."""
-    likely: bool = True
-    """False for a silent move that few would make, such as standing while behind."""
+
+
+class MarbleMove(NamedTuple):
+    """A move of a player's marble, in steps from the start. 0 is anywhere off the spools."""
+
+    player: str
+    start: int
+    end: int
+
+
+class Position(Protocol):
+    """A game of rounds, stands and marbles at one moment. It never changes.
+
+    The arbiter plays on from it to try out what may have happened. Forced events are played too.
+    """
+
+    @property
+    def state(self) -> Hashable:
+        """It is equal for two positions from which play goes on alike."""
+
+    @property
+    def line(self) -> str:
+        """The event that was tried out to reach it."""
+
+    @property
+    def moves(self) -> Sequence[MarbleMove]:
+        """What the latest event has people do with their marbles."""
+
+    @property
+    def puts_out(self) -> bool:
+        """Whether the event that was tried out put its player out."""
+
+    @property
+    def player(self) -> str:
+        """Whose turn it is to drop, or nothing if no drop is awaited."""
+
+    @property
+    def stand_chance(self) -> float:
+        """A first guess of how often people stand here. It is 0 if the player may not."""
+
+    @property
+    def between_rounds(self) -> bool: ...
+
+    @property
+    def target(self) -> int | None:
+        """The spool of the latest target."""
+
+    @property
+    def marbles(self) -> Mapping[str, str | None]:
+        """Every player, with the colour of their marble if it is known."""
+
+    @property
+    def steps(self) -> Mapping[str, int]:
+        """The players whose marbles belong on a spool, with its steps from the start."""
+
+    def steps_to(self, spool: int) -> int: ...
+
+    def after_drop(self, drop: Drop) -> "Position": ...
+
+    def after_overshoot(self) -> "Position | None":
+        """Return the position after a drop of an unknown number that goes too far, if one can."""
+
+    def after_stand(self) -> "Position": ...
+
+    def after_target(self, spool: int) -> "Position": ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +167,9 @@ class Match(Protocol):
 
         It is spoken as a question: "Had Red stood?".
         """
+
+    def position(self) -> Position | None:
+        """Return the present position, or None if each drop is plainly the next player's."""
 
     def closing_move(self) -> Move | None:
         """Return a move that would stop the game here and give it a winner, if there is one.

@@ -116,6 +116,11 @@ class MarblesSettled:
     """By occupied spool; None if nothing can tell whose marble it is."""
 
 
+@dataclass(frozen=True, slots=True)
+class ClipEnded:
+    """A video file has ended. The next, if there is one, may show other people at another time."""
+
+
 Observation = (
     DropBegun
     | DropVoid

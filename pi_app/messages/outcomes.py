@@ -1,5 +1,6 @@
 """What has been decided: the facts that requests come to, and the refusals."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pi_app.language.text import _
@@ -57,6 +58,14 @@ class OfferChanged:
 
 
 @dataclass(frozen=True, slots=True)
+class SeatsLearned:
+    """A player's seat has been found, or has moved."""
+
+    sides: Mapping[str, float]
+    """By player, the bearing from which their arm comes, as in `DropCalled`."""
+
+
+@dataclass(frozen=True, slots=True)
 class PhoneInvited:
     """The players are to hear the page's address and code, which the page posts as a `Notice`."""
 
@@ -87,6 +96,7 @@ Outcome = (
     | SpeedChanged
     | LanguageChanged
     | OfferChanged
+    | SeatsLearned
     | PhoneInvited
     | NetworkChosen
     | WizardFinished

@@ -7,7 +7,7 @@ from typing import Protocol
 from pi_app.messages.camera_orders import CameraOrder, CameraReport
 from pi_app.messages.cues import Cue
 from pi_app.messages.inputs import Input
-from pi_app.messages.observations import MarblesSettled
+from pi_app.messages.observations import ClipEnded, MarblesSettled
 from pi_app.messages.outcomes import Outcome
 from pi_app.messages.records import CallReviewed, Record
 from pi_app.messages.requests import ProgramRequest, Request, Tap
@@ -16,6 +16,7 @@ from pi_app.messages.views import View
 Message = (
     Input
     | CameraReport
+    | ClipEnded
     | MarblesSettled
     | Outcome
     | Record

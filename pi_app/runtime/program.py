@@ -58,6 +58,7 @@ from pi_app.runtime.history_keeper import HistoryKeeper, is_caught_up
 from pi_app.runtime.live import run_live
 from pi_app.runtime.parts import BackgroundPart
 from pi_app.runtime.play_mode import PlayMode
+from pi_app.runtime.seat_keeper import SeatKeeper, load_seats
 from pi_app.runtime.service import Systemd, stopping_on_signals
 from pi_app.runtime.settings_saver import SettingsSaver
 from pi_app.runtime.simulated import SimulatedClock
@@ -117,6 +118,7 @@ class Program:
         self._listeners = [
             *listeners,
             SettingsSaver(folder.settings),
+            SeatKeeper(folder.seats),
             HistoryKeeper(folder.journal),
         ]
         self._store = CalibrationStore.of(folder, profile)
@@ -373,6 +375,7 @@ class Program:
             learns_marbles=self._learns,
             house_rules={**self._settings.house_rules.model_dump(), **presets.house_rules},
             last_sheet=self._journal.latest_scoresheet,
+            seats=load_seats(self._folder.seats),
             headings=None if presets.headings is None else tuple(self._journal.headings),
             new_names=self._journal.headings,
             previous_sheet=self._journal.previous_scoresheet,

@@ -23,7 +23,9 @@ MENU_ITEMS = (
     "|Somebody is|Language|Calibrate|Shut down|Leave the menu"
 )
 NAMES = "|".join((*MARBLES, r"Player \d", "Time"))
-WRONG_REMEDIES = r"Had .* stood|Was that not a turn|Drop again|Was an earlier call|Leave it as it"
+WRONG_REMEDIES = (
+    r"Had .* stood|Was that nobody's turn|Drop again|Was an earlier call|Leave it as it"
+)
 
 
 class Players(GamePlayers):

@@ -18,6 +18,7 @@ class DataFolder:
         self.kit = path / "kit"
         self.settings = path / "settings.toml"
         self.journal = path / "journal.sqlite"
+        self.seats = path / "seats.json"
         self.phrases = path / "phrases"
         self.voices = path / "voices"
         self.pairing = path / "pairing"

@@ -105,6 +105,9 @@ class Scoresheet:
     def silent_move(self) -> None:
         return None
 
+    def position(self) -> None:
+        return None
+
     def closing_move(self) -> None:
         return None
 

@@ -1,10 +1,11 @@
 """What to say of a scoresheet at the table, where people have marbles and beasts to move."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pi_app.games.roulette import narration, words
 from pi_app.games.roulette.model import (
+    Dropped,
     GameDecided,
     Joined,
     Moved,
@@ -13,6 +14,7 @@ from pi_app.games.roulette.model import (
     RoundEnded,
     RoundOpened,
     State,
+    Stood,
     Toss,
     Tossed,
     TurnLost,
@@ -57,7 +59,14 @@ def latest(sheet: Scoresheet, wit: Wit, *, brief: bool) -> str:
     return story
 
 
-def amendment(sheet: Scoresheet, news: Sequence[int], told: State) -> str:
+def amendment(
+    sheet: Scoresheet,
+    news: Sequence[int],
+    told: State,
+    to_move: Mapping[int, int | None],
+    *,
+    brief: bool,
+) -> str:
     """Tell the events at these indexes, and how the table must change from what it was told."""
     terms, state = sheet.terms, sheet.now
     entries = [sheet.entries[index] for index in news]
@@ -66,14 +75,16 @@ def amendment(sheet: Scoresheet, news: Sequence[int], told: State) -> str:
     back_in_a_round = state.target and state.target != told.target and not target_told
     return joined(
         *(
-            narration.in_full(entry.after.names, entry.outcomes, payments=False)
+            narration.in_brief(terms, entry.after, entry.outcomes)
+            if brief and isinstance(entry.event, Dropped | Stood)
+            else narration.in_full(entry.after.names, entry.outcomes, payments=False)
             for entry in entries
         ),
         *(words.seated_again(name) for name in state.names if name not in told.names),
         *(words.unseated(name) for name in told.names if name not in state.names),
         *(words.gives(*transfer) for transfer in _transfers(told, state)),
         _target(sheet) if back_in_a_round else "",
-        words.marbles_to(terms, state, marbles_moved(told, state)),
+        words.marbles_to(terms, state, to_move),
     )
 
 

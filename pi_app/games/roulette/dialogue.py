@@ -23,7 +23,6 @@ from pi_app.games.roulette.game_setup import explain_the_game
 from pi_app.games.roulette.marbles import MarbleChecker
 from pi_app.games.roulette.model import (
     FIVER,
-    SPOOLS,
     Dropped,
     Event,
     Phase,
@@ -76,8 +75,11 @@ class RouletteDialogue:
         self._note_told()
 
     def amend(self, news: Sequence[int]) -> None:
-        self._host.say(announcements.amendment(self._sheet, news, self._told))
-        moved = announcements.marbles_moved(self._told, self._sheet.now)
+        moved = self._marbles.still_to_move(
+            announcements.marbles_moved(self._told, self._sheet.now)
+        )
+        told = announcements.amendment(self._sheet, news, self._told, moved, brief=self._brief)
+        self._host.say(told)
         self._host.flash(display.pointing(moved, self._sheet.colours), display.POINTING_S)
         self._note_told()
 
@@ -266,11 +268,8 @@ class RouletteDialogue:
             (words.MENU_FIVER, Dropped(seat, FIVER)),
             (words.MENU_SLOPPY, Dropped(seat, "sloppy")),
         ]
-        if state.phase == Phase.TURN:
-            least = state.target - state.left[seat] + 1
-            least += least == FIVER
-            if least <= SPOOLS:
-                ways.insert(0, (words.MENU_TOO_FAR, Dropped(seat, least, noted=False)))
+        if overshoot := rules.overshoot(state):
+            ways.insert(0, (words.MENU_TOO_FAR, overshoot))
         return [
             Choice(text, self._playing(event), ring_marks.asking_about(event.drop))
             for text, event in ways

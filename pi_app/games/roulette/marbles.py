@@ -7,7 +7,17 @@ from pi_app.dialogue import ring_marks
 from pi_app.dialogue.prompts import Callback, Prompt, Timeout, at_once
 from pi_app.games.protocol import Host
 from pi_app.games.roulette import display, words
-from pi_app.games.roulette.model import FIVER, SPOOLS, Dropped, Joins, Moved, Phase, Stood, WentOut
+from pi_app.games.roulette.model import (
+    FIVER,
+    SPOOLS,
+    Dropped,
+    Joined,
+    Joins,
+    Moved,
+    Phase,
+    Stood,
+    WentOut,
+)
 from pi_app.games.roulette.scoresheet import Scoresheet
 
 MISPLACED_S = 3.0
@@ -40,6 +50,8 @@ class MarbleChecker:
         self._filled = set(host.marbles)
         self._unfinished: dict[int, int] = {}
         """By seat, the spool that its marble had yet to reach when the round ended."""
+        self._counted_out: tuple[int, int] | None = None
+        """The seat whose overshoot ended the round, and the spool that it would have reached."""
 
     def reset(self) -> None:
         """Note that the scoresheet has changed, which allows one more prompt."""
@@ -47,10 +59,11 @@ class MarbleChecker:
         self._filled = set(self._host.marbles)
         self._spoken = False
         self._unfinished = self._unfinished_moves()
+        self._counted_out = self._overshot_to()
 
     def timeout(self) -> Timeout | None:
         host, state = self._host, self._sheet.now
-        if host.setup.unattended or not host.senses_marbles:
+        if not host.senses_marbles:
             return None
         if state.phase not in (Phase.ORDER, Phase.TURN):
             return None
@@ -68,6 +81,16 @@ class MarbleChecker:
         return Timeout(
             MISPLACED_S if wrongly_filled else UNMOVED_S, partial(self._point, out_of_place)
         )
+
+    def still_to_move(self, places: dict[int, int | None]) -> dict[int, int | None]:
+        """Return these places by seat, less those of marbles that are seen to be there already."""
+        seen, marbles = self._host.marbles, self._sheet.marbles
+        spool_at = self._sheet.terms.spool_at
+        return {
+            seat: steps
+            for seat, steps in places.items()
+            if not (steps and marbles[seat] and seen.get(spool_at(steps)) == marbles[seat])
+        }
 
     def drop_shown_by(self, spool: int) -> int | None:
         """Return the number that moving a marble to this spool stands for, with no camera."""
@@ -94,10 +117,26 @@ class MarbleChecker:
             if due == spool and self._could_be(seat, self._host.marbles.get(spool)):
                 del self._unfinished[seat]
                 return True
-        return False
+        counted_out, self._counted_out = self._counted_out, None
+        is_cleared = len(self._at_event) > 1 and set(self._host.marbles) == {spool}
+        if counted_out is None or counted_out[1] != spool or is_cleared:
+            return False
+        return self._could_be(counted_out[0], self._host.marbles.get(spool))
 
     def forget_last_move(self) -> None:
-        self._unfinished = {}
+        self._unfinished, self._counted_out = {}, None
+
+    def _overshot_to(self) -> tuple[int, int] | None:
+        """Return where people may count an overshoot out to, to see that it was too far."""
+        sheet = self._sheet
+        if sheet.now.phase == Phase.TARGET and sheet.entries:
+            match sheet.entries[-1].outcomes[0]:
+                case WentOut(seat, int(number)):
+                    steps = sheet.before(len(sheet) - 1).left[seat] + number
+                    return (seat, sheet.terms.spool_at(steps)) if steps <= SPOOLS else None
+                case Joined():
+                    return self._counted_out
+        return None
 
     def _unfinished_moves(self) -> dict[int, int]:
         sheet, seen = self._sheet, self._host.marbles
@@ -109,11 +148,8 @@ class MarbleChecker:
         places = (
             sheet.before(len(sheet) - 1).left if isinstance(last.event, Dropped | Stood) else {}
         )
-        match last.outcomes[0]:
-            case Moved(seat, _, end):
-                places[seat] = end
-            case WentOut(seat, int(number)) if places[seat] + number <= SPOOLS:
-                places[seat] += number  # people count it out, to see that it was too far
+        if isinstance(moved := last.outcomes[0], Moved):
+            places[moved.seat] = moved.end
         spools = {seat: sheet.terms.spool_at(steps) for seat, steps in places.items() if steps}
         return {
             seat: spool

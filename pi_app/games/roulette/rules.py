@@ -7,6 +7,7 @@ from pi_app.games.roulette.model import (
     BEASTS,
     FIVER,
     FULL_TABLE,
+    SPOOLS,
     TIME_SEAT,
     Departed,
     Draw,
@@ -114,6 +115,15 @@ def may_stand(state: State) -> bool:
     if state.phase != Phase.TURN or state.to_play is None:
         return False
     return must_drop(state, state.to_play) is None
+
+
+def overshoot(state: State) -> Dropped | None:
+    """Return a drop that goes too far and whose number nobody noted, if the player can drop one."""
+    if state.phase != Phase.TURN or state.to_play is None:
+        return None
+    least = state.target - state.left[state.to_play] + 1
+    least += least == FIVER
+    return Dropped(state.to_play, least, noted=False) if least <= SPOOLS else None
 
 
 def may_join(terms: Terms, state: State) -> bool:

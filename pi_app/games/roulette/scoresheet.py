@@ -38,6 +38,7 @@ from pi_app.games.roulette.model import (
     WentOut,
 )
 from pi_app.games.roulette.notation import ROUNDS, Notation, fold, marble_in, notation_for
+from pi_app.games.roulette.position import RoulettePosition, marble_moves
 from pi_app.games.sheets import play_through, split_lines, tidy
 from pi_app.messages.observations import Drop
 from pi_app.messages.views import SeatChoice
@@ -190,11 +191,16 @@ class Scoresheet:
         seat = self.now.to_play
         if seat is None or not rules.may_stand(self.now) or self.terms.is_time(seat):
             return None
-        name, left = self.now.names[seat], self.now.left
-        leads = left[seat] == max(left.values())
-        return Move(
-            self.notation.write(Stood(seat)), words.had_stood(name), player=name, likely=leads
-        )
+        name = self.now.names[seat]
+        return Move(self.notation.write(Stood(seat)), words.had_stood(name), player=name)
+
+    def position(self) -> RoulettePosition:
+        marbles = dict(zip(self.now.names, self.marbles, strict=True))
+        position = RoulettePosition(self.terms, self.now, marbles, self.last_target)
+        if not (self.entries and isinstance(self.entries[-1].event, Dropped | Stood)):
+            return position
+        moves = marble_moves(self.before(len(self) - 1), self.entries[-1].outcomes[0], self.now)
+        return replace(position, moves=tuple(moves))
 
     def closing_move(self) -> Move | None:
         if self.now.phase in (Phase.TOSS, Phase.OVER):

@@ -94,10 +94,11 @@ class Table:
         self._mark = len(self.said)
         return self._call(DropCalled(candidates, sure=sure, revises=revises), listen)
 
-    def drop_from(self, degrees, drop):
+    def drop_from(self, degrees, *candidates, sleeve=None, sure=True):
         """A drop by an arm that came from this side of the table."""
         self._mark = len(self.said)
-        return self._call(DropCalled((drop,), sure=True, side=math.radians(degrees)), listen=True)
+        called = DropCalled(candidates, sure=sure, side=math.radians(degrees), sleeve=sleeve)
+        return self._call(called, listen=True)
 
     def tap(self, *presses, listen=True):
         self._mark = len(self.said)

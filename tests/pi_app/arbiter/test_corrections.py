@@ -1,3 +1,5 @@
+import pytest
+
 from pi_app.messages.cues import Hush
 from pi_app.messages.outcomes import Refused
 from pi_app.messages.records import CallReviewed, Played
@@ -24,7 +26,7 @@ class TestDoubt:
         host = Table.in_a_round().drop(1, 2).call(3, "sloppy", sure=False)
         assert host.tap(B, B, B, B, B, B).lately == (
             "Was that a sloppy-drop? Was it another number? Had Red stood? "
-            "Was that not a turn? Drop again? Was that a three?"
+            "Was that nobody's turn? Drop again? Was that a three?"
         )
 
     def test_a_player_who_had_stood_passes_the_drop_on(self):
@@ -37,17 +39,22 @@ class TestDoubt:
         assert turns(host.tap(A).count(4)) == ["Red 4"]
 
     def test_not_a_turn_leaves_the_same_player_to_drop(self):
-        host = Table.in_a_round().call(3, sure=False).choose("not a turn")
+        host = Table.in_a_round().call(3, sure=False).choose("nobody's turn")
         assert host.heard("Red, seven to go.")
         assert host.sent(CallReviewed)[-1].verdict == "no drop"
 
-    def test_a_drop_is_held_until_the_question_is_answered(self):
+    def test_the_next_drop_settles_it(self):
         host = Table.in_a_round().call(3, sure=False)
-        assert host.drop(2).heard("I will hold that drop. Answer me first. Was that a three?")
-        assert turns(host.tap(A)) == ["Red 3", "Blue 2"]
+        assert host.drop(2).lately.startswith("Red, three. Four to go. Blue, two.")
+        assert host.sent(CallReviewed)[-1].verdict == "unknown"
+
+    def test_a_drop_is_held_while_somebody_counts(self):
+        host = Table.in_a_round().call(sure=False).tap(A, B)
+        assert host.drop(2).heard("I will hold that drop. Answer me first.")
+        assert turns(host.tap(A)) == ["Red 1", "Blue 2"]
 
     def test_further_held_drops_are_asked_about(self):
-        host = Table.in_a_round().call(3, sure=False).drop(2, 9)
+        host = Table.in_a_round().call(sure=False).tap(A, B).drop(2, 9)
         assert host.tap(A).heard("Does that nine count?")
 
     def test_a_double_tap_passes_over_only_one_guess(self):
@@ -80,7 +87,14 @@ class TestABeadThatMoves:
 
     def test_it_replaces_a_doubt_or_a_held_drop(self):
         host = Table.in_a_round().call(3, sure=False).call(4, revises=True)
-        assert turns(host.drop(1).call(2, revises=True).tap(A)) == ["Red 4", "Blue 2"]
+        assert turns(host.tap(A)) == ["Red 4"]
+        host = Table.in_a_round().call(sure=False).tap(A, B)
+        assert turns(host.drop(1).call(2, revises=True).tap(A)) == ["Red 1", "Blue 2"]
+
+    @pytest.mark.parametrize("spool", [3, 4])
+    def test_unanswered_it_is_settled_by_the_marble(self, spool):
+        host = Table.in_a_round().drop(3).call(4, revises=True).put("red", spool)
+        assert turns(host.drop(1)) == [f"Red {spool}", "Blue 1"]
 
     def test_it_does_not_end_a_pause(self):
         assert (
@@ -159,7 +173,7 @@ class TestThatWasWrong:
         assert turns(host.choose("miss a drop").count(13)) == ["Red spill", "Blue 4", "Green 1"]
 
     def test_a_toyed_drop_is_struck_out_and_the_next_goes_to_its_owner(self):
-        host = Table.in_a_round().drop(1, 3).tap(B).choose("earlier call").choose("not a turn")
+        host = Table.in_a_round().drop(1, 3).tap(B).choose("earlier call").choose("nobody's turn")
         assert turns(host) == ["Red 3"]
 
     def test_a_correction_does_not_leak_into_the_next_round(self):

@@ -1,22 +1,25 @@
 """People stand by saying so, and the side of the next drop gives it away."""
 
+import pytest
+
 from pi_app.messages.cues import Manner
 from pi_app.messages.inputs import Device, DeviceFailed
+from pi_app.messages.outcomes import SeatsLearned
 from pi_app.messages.views import Question
 from tests.pi_app.arbiter.table import A, B, Table
 
 RED, BLUE, GREEN = 350, 100, 220
 
 
-def red_may_stand(*sides, **setup):
+def red_may_stand(*sides, drops=(9, 2, 1), **setup):
     """Each has dropped once, from these sides. Red is ahead, then Blue, then Green."""
     sides = sides or (RED, BLUE, GREEN)
     host = Table.in_a_round(target=12, players=len(sides), **setup)
-    return first_turns(host, *sides)
+    return first_turns(host, *sides, drops=drops)
 
 
-def first_turns(host, *sides):
-    for side, drop in zip(sides, (9, 2, 1), strict=False):
+def first_turns(host, *sides, drops=(9, 2, 1)):
+    for side, drop in zip(sides, drops, strict=False):
         host.drop_from(side, drop)
     return host
 
@@ -38,9 +41,13 @@ def test_it_is_spoken_even_in_the_manner_of_chimes():
     assert host.lately.startswith("Red stands. Blue, four.")
 
 
-def test_a_drop_from_ones_own_seat_or_from_no_side_is_ones_own():
+def test_a_drop_from_ones_own_seat_is_ones_own():
     assert red_may_stand().drop_from(RED + 20, 1).lines[-1] == "Red 1"
-    assert red_may_stand().drop(1).lines[-1] == "Red 1"
+
+
+def test_a_drop_from_no_side_is_asked_about_when_its_player_would_likely_have_stood():
+    assert red_may_stand().drop(1).heard("Had Red stood?")
+    assert red_may_stand().tap(A).drop(1).lines[-1] == "Blue 1"
 
 
 def test_a_stand_that_few_would_make_is_asked_about():
@@ -48,22 +55,25 @@ def test_a_stand_that_few_would_make_is_asked_about():
 
 
 def test_two_may_have_stood():
-    host = red_may_stand().drop_from(GREEN, 3).tap(A, A)
+    host = red_may_stand(RED, BLUE, GREEN, drops=(10, 9, 1)).drop_from(GREEN, 3)
     assert host.lines[-3:] == ["Red stand", "Blue stand", "Green 3"]
 
 
-def test_a_stand_that_would_end_the_round_is_never_inferred():
+def test_a_stand_that_would_end_the_round_is_not_inferred_from_one_drop():
     host = red_may_stand(RED, BLUE).tap(A).drop_from(RED, 1)
-    assert host.lines[-2:] == ["Red stand", "Blue 1"]
+    assert host.heard("Was that nobody's turn?")
+    assert host.tap(B).heard("Had Blue stood?")
+    assert host.tap(B).lines[-2:] == ["Red stand", "Blue 1"]
 
 
 def test_nobody_is_stood_who_may_not_stand():
     host = next_round(red_may_stand())
-    assert host.drop_from(BLUE, 4).lines[-1] == "Red 4"
+    assert host.drop_from(BLUE, 4).tap(B).lines[-1] == "Red 4"
 
 
-def test_nor_in_footage_that_nobody_attends():
-    assert red_may_stand(unattended=True).drop_from(BLUE, 1).lines[-1] == "Red 1"
+def test_a_film_is_refereed_alike():
+    host = red_may_stand(unattended=True).drop_from(BLUE, 1)
+    assert host.lines[-2:] == ["Red stand", "Blue 1"]
 
 
 def test_undo_takes_back_the_stand_with_the_drop():
@@ -76,7 +86,7 @@ def test_undo_takes_back_the_stand_with_the_drop():
 def test_a_drop_that_was_no_turn_takes_its_stand_with_it():
     host = red_may_stand()
     before = host.state
-    assert host.drop_from(BLUE, 4).tap(B).choose("not a turn").state == before
+    assert host.drop_from(BLUE, 4).tap(B).choose("nobody's turn").state == before
 
 
 def test_b_and_a_give_the_drop_back():
@@ -86,40 +96,52 @@ def test_b_and_a_give_the_drop_back():
 
 
 def test_what_is_undone_is_unlearned():
-    host = red_may_stand(RED, BLUE).hold(B).tap(A).drop(2)
-    assert host.drop_from(BLUE, 1).lines[-1] == "Red 1"
+    host = red_may_stand(RED, BLUE).hold(B).tap(A).drop_from(GREEN, 2)
+    assert host.lines[-1] == "Blue 2"
+    assert host.drop_from(GREEN, 1).lines[-2:] == ["Red stand", "Blue 1"]
 
 
-class TestSeatsTooCloseToTell:
-    def after_an_untold_stand(self):
-        host = red_may_stand(RED, RED + 10, GREEN).drop_from(RED + 10, 1)
-        return host.tap(B).choose("Had Red stood?").drop_from(GREEN, 1)
+class TestNeighbours:
+    def asked(self):
+        return red_may_stand(RED, RED + 10, GREEN).drop_from(RED + 5, 1)
 
-    def test_the_drop_is_charged_as_ever_until_somebody_has_stood_untold(self):
-        assert red_may_stand(RED, RED + 10, GREEN).drop_from(RED + 10, 1).lines[-1] == "Red 1"
-
-    def test_from_then_on_it_asks(self):
-        host = self.after_an_untold_stand().drop_from(RED, 1)
+    def test_it_asks(self):
+        host = self.asked()
         assert host.heard("Had Red stood?")
         assert host.tap(A).lines[-2:] == ["Red stand", "Blue 1"]
 
     def test_the_drop_is_never_lost_for_want_of_an_answer(self):
-        for answer in (
-            lambda host: host.tap(B),
-            lambda host: host.hold(B),
-            lambda host: host.tell(DeviceFailed(Device.BUTTONS, "loose")).wait(400),
-        ):
-            assert answer(self.after_an_untold_stand().drop_from(RED, 1)).lines[-1] == "Red 1"
+        assert self.asked().tap(B).lines[-1] == "Red 1"
+        assert self.asked().hold(B).lines[-1] == "Red 1"
+        host = self.asked().tell(DeviceFailed(Device.BUTTONS, "loose")).wait(400)
+        assert host.lines[-2:] == ["Red stand", "Blue 1"]
+
+    @pytest.mark.parametrize(
+        ("sleeve", "line"), [((0.5, 1), "Red 1"), ((7, -1), "Blue 1"), ((7, 0, 3), "Blue 1")]
+    )
+    def test_their_sleeves_tell_them_apart(self, sleeve, line):
+        host = Table.in_a_round(target=12).drop_from(RED, 9, sleeve=(0, 0))
+        host.drop_from(RED + 10, 2, sleeve=(8, 0))
+        assert host.drop_from(RED + 5, 1, sleeve=sleeve).lines[-1] == line
 
 
 def test_after_a_swap_of_seats_it_asks_for_a_turn_and_then_knows():
-    host = red_may_stand()
-    for _ in range(2):
-        first_turns(next_round(host.drop_from(BLUE, 1)), RED, BLUE, GREEN)
+    host = next_round(red_may_stand())
+    assert host.drop_from(BLUE, 9).heard("Was that nobody's turn?")
+    host.tap(B).drop_from(RED, 2).tap(B).drop_from(GREEN, 1)
     first_turns(next_round(host), BLUE, RED, GREEN)
-    assert host.drop_from(BLUE, 1).heard("Had Red stood?")
-    host.tap(B).drop_from(RED, 1).drop_from(GREEN, 1)
     assert host.drop_from(RED, 1).lately.startswith("Red stands. Blue, one.")
+
+
+def test_seats_are_kept_over_a_restart():
+    before = red_may_stand()
+    host = Table(last_sheet=before.sheet, seats=before.sent(SeatsLearned)[-1].sides).tap(A)
+    assert host.drop_from(BLUE, 4).heard("Red stands.")
+
+
+def test_seats_are_saved_again_only_when_one_has_moved():
+    host = red_may_stand()
+    assert len(host.drop_from(BLUE + 5, 1).drop_from(GREEN, 1).sent(SeatsLearned)) == 3
 
 
 def test_seats_are_kept_for_the_rematch():

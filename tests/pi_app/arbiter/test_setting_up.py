@@ -3,6 +3,7 @@ import pytest
 from firmware.errors import TimediskError
 from pi_app.arbiter import Arbiter, TableSetup
 from pi_app.messages.inputs import Device
+from pi_app.messages.observations import ClipEnded
 from pi_app.messages.records import GameBegun
 from tests.pi_app.arbiter.table import MARBLES, A, B, Table, without
 
@@ -229,8 +230,22 @@ class TestUnattended:
 
     def test_a_doubtful_drop_is_said_and_does_not_count(self):
         host = Table.in_a_round(unattended=True)
-        assert host.call(3, 4, sure=False).heard("not sure of that drop")
+        assert host.call(3, 4, sure=False).heard("Was that a three?")
+        assert host.tell(ClipEnded()).heard("not sure of that drop")
         assert host.drop(2).lines[-1] == "Red 2"
+
+    def test_sides_and_marbles_do_not_carry_from_one_clip_to_the_next(self):
+        host, lines = Table.in_a_round(target=12, unattended=True), []
+        for name, side, drop, spools in [
+            ("Red", 0, 9, {}),
+            ("Blue", 180, 1, {9: "red"}),
+            ("Red", 180, 2, {1: "blue"}),
+            ("Blue", 180, 3, {}),
+        ]:
+            host.arrange(spools).drop_from(side, drop).tell(ClipEnded())
+            lines.append(f"{name} {drop}")
+        assert host.lines[3:] == lines
+        assert not [text for text in host.said if "?" in text]
 
     def test_a_bead_that_moves_corrects_its_call(self):
         host = Table.in_a_round(unattended=True).drop(3).call(4, revises=True)

@@ -5,6 +5,7 @@ from pi_app.camera.frame_pipeline import FramePipeline
 from pi_app.messages.camera_orders import Watch
 from pi_app.messages.cues import Say
 from pi_app.messages.inputs import SpeechEnded
+from pi_app.messages.observations import ClipEnded
 from pi_app.messages.outcomes import Finished
 from pi_app.runtime.simulated import SimulatedClock
 from tests.support.fakes import GREY, CountingWatcher, Listener
@@ -28,4 +29,4 @@ def test_every_frame_is_seen_and_each_clip_waits_for_a_watcher_and_for_silence(t
     assert len(loop.messages) == 10
     footage.step(clock.now, SpeechEnded(1))
     clock.advance(60)
-    assert loop.messages == [*range(1, 21), Finished()]
+    assert loop.messages == [*range(1, 12), ClipEnded(), *range(12, 21), ClipEnded(), Finished()]

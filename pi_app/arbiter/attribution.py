@@ -1,0 +1,356 @@
+"""Decides whose each drop was: it keeps the scoresheet to the likeliest reading, or asks."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from pi_app.arbiter import readings, words
+from pi_app.arbiter.call import Call
+from pi_app.arbiter.ledger import Ledger
+from pi_app.arbiter.readings import ANYBODY, DueMove, Event, Reading, Sighting
+from pi_app.arbiter.seats import Seats
+from pi_app.arbiter.weighing import Claim, Weighing
+from pi_app.dialogue.conversation import Conversation
+from pi_app.dialogue.phrasing import DROPS, YES_OR_NO
+from pi_app.dialogue.prompts import DropPolicy, yes_or_no
+from pi_app.games.protocol import Position
+from pi_app.language.text import joined
+from pi_app.messages.cues import Chime
+from pi_app.messages.observations import Drop
+
+SURE = 0.9
+"""A reading this likely is announced: it is then quicker to mend the rest than to ask."""
+WORTH_ASKING = 0.2
+"""A doubt that is smaller than this is not asked about, or questions would fill the evening."""
+MEND_AT_A_CALL = 2.0
+"""How many times likelier than the scoresheet a reading must be to replace it, at a call."""
+MEND_BY_MARBLES = 12.0
+"""The same between calls. One marble cannot give so much against both the arm and the position."""
+ADD_BY_MARBLES = 25.0
+"""The same for events that no call goes with, such as the stands that end a round."""
+OPEN_EVENTS = 20
+"""How far back the scoresheet may be mended. It is a little more than a lap of six players."""
+
+GUESSES = (0.5, 0.15, 0.05)
+"""How often an unsure call's first, second and third guesses are right."""
+UNGUESSED = 0.004
+"""How often it is any one drop that the camera did not guess."""
+NO_DROP = 0.1
+"""How often an unsure call was no drop at all."""
+UNSEEN = 3.0
+"""How many times more often if the camera saw no bead on the disk, and again if it saw no arm."""
+TOYING = 0.4
+"""How often a drop at a table that has long been left alone is no turn."""
+REVISED = 0.85
+"""How often people go by a bead's new place, when it has plainly moved after the call."""
+
+
+class Attribution:
+    """It follows a game that has a `Position`. What the players enter or correct is certain."""
+
+    def __init__(self, conversation: Conversation, ledger: Ledger) -> None:
+        self._conversation = conversation
+        self._ledger = ledger
+        self._owners_seen: frozenset[str] = frozenset()
+        """Those whose marbles have lately been seen to keep up with the game."""
+        self._last_steps: dict[str, int] = {}
+        """By owner, where each marble was last seen."""
+        self.restart()
+
+    def restart(self) -> None:
+        """Take the scoresheet as it stands for certain."""
+        position = self._sheet_position()
+        due = tuple(map(DueMove, position.moves))
+        self._weighing = Weighing(Reading(position, self._ledger.seats.arms(), due=due))
+        self._written: tuple[Event, ...] = ()
+        """The scoresheet's events that may yet be mended."""
+        self.undecided = False
+        """Whether the latest call has yet to be decided."""
+        self._note_sheet()
+
+    def forget_players(self) -> None:
+        """Forget the seats and marbles, since the next footage may be of other people."""
+        self._ledger.seats, self._owners_seen = Seats(), frozenset()
+        self.restart()
+
+    @property
+    def has_witnesses(self) -> bool:
+        """Whether any seat or marble has been seen, apart from those of an undecided call."""
+        return bool(self._owners_seen or self._ledger.seats.arms().sides)
+
+    @property
+    def seems_no_turn(self) -> bool:
+        """Whether the arm makes it likelier than not that the latest call was nobody's turn."""
+        sighting = self._weighing.sighting
+        has_arm = sighting is not None and sighting.call.arm.side is not None
+        return self.undecided and has_arm and self._weighing.chance(_is_no_turn) > 1 / 2
+
+    @property
+    def proposal(self) -> int | None:
+        """The spool that has been proposed as a target since the round ended, if any."""
+        return self._weighing.readings[0].proposal
+
+    # Calls
+
+    def weigh(self, call: Call, *, suspect: bool, proposes: bool) -> None:
+        """Weigh a call, and settle or mend what came before it. `decide` then enters it."""
+        self._follow_sheet()
+        self._close_old_events()
+        self._owners_seen -= self._weighing.readings[0].unmoved_owners()
+        sighting = Sighting(
+            call,
+            _chances(call),
+            TOYING if suspect else _no_drop_chance(call),
+            may_be_astray=True,
+            proposes=proposes,
+            spools=self._by_steps(self._conversation.devices.marbles),
+            owners_seen=self._owners_seen,
+            habits=self._ledger.seats.habits(),
+        )
+        before = self._weighing.sighting
+        self._weighing.add_call(sighting)
+        margin = 1.0 if self.undecided else MEND_AT_A_CALL
+        reading = self._choose(lambda reading: reading.history == self._written, margin)
+        self._write(reading.history, before.call if before and self.undecided else None)
+        self.undecided = not (proposes and reading.throw is None)
+
+    def confirm(self, drop: Drop | None = None) -> None:
+        """Note that the players say that the undecided call counts and, perhaps, what it was."""
+        if self.undecided and (sighting := self._weighing.sighting):
+            drops = sighting.drops if drop is None else {drop: 1.0}
+            self._weighing.replace_call(
+                replace(sighting, drops=drops, no_drop=0.0, may_be_astray=False)
+            )
+
+    def revise(self, old: Call, new: Call) -> bool:
+        """Weigh the latest call anew, since its bead has moved. Return False if it is too late."""
+        self._follow_sheet()
+        sighting = self._weighing.sighting
+        if sighting is None or sighting.call is not old or sighting.proposes:
+            return False
+        if self._ledger.index_of(old) is None:
+            self._weighing.replace_call(replace(sighting, call=new, drops=_chances(new)))
+            return True
+        share = REVISED if new.sure else 1 - REVISED
+        before, after = sighting.drops, _chances(new)
+        drops = {d: share * after.get(d, 0.0) + (1 - share) * before.get(d, 0.0) for d in DROPS}
+        self._weighing.replace_call(replace(sighting, drops=drops))
+        self.undecided = True
+        return True
+
+    def decide(self) -> None:
+        """Enter the undecided call, whose number is known, or else ask whose it was."""
+        # Doubts of earlier calls have had their question, so the scoresheet is taken as right.
+        everything = self._weighing.readings
+        accounts = [r for r in everything if _goes_on_with(self._written, r)] or everything
+        turns = list(filter(_is_turn, accounts))
+        if not turns:
+            self.settle()
+        elif _weight(turns) <= (1 - WORTH_ASKING) * _weight(accounts):
+            self._ask(words.NOT_A_TURN, _is_no_turn)
+        elif question := self._question_of_whose(turns):
+            self._ask(*question)
+        else:
+            self._enter(turns[0])
+
+    def settle(self) -> None:
+        """Go by the likeliest reading, since no answer and nothing more to see is coming."""
+        self._follow_sheet()
+        self._enter(self._weighing.readings[0])
+
+    def discard(self) -> None:
+        """Note that the undecided call does not count."""
+        if self.undecided and (sighting := self._weighing.sighting):
+            self._weighing.replace_call(replace(sighting, drops={}, no_drop=1.0))
+        self.undecided = False
+
+    # Marbles
+
+    def see_marbles(self, before: Mapping[int, str | None], now: Mapping[int, str | None]) -> None:
+        """Weigh the marbles that have left their spools, and then those that have been set down."""
+        self._follow_sheet()
+        old, new = self._by_steps(before), self._by_steps(now)
+        for steps, owner in old.items():
+            if new.get(steps) != owner:
+                self._last_steps[owner] = steps
+                lifting = partial(readings.after_lifting, owner=owner, steps=steps, last=not new)
+                self._weighing.add(lifting)
+        for spool in now:
+            steps = self._position.steps_to(spool)
+            if steps in new and old.get(steps) != (owner := new[steps]):
+                came_from = self._last_steps.pop(owner, 0)
+                setting = partial(
+                    readings.after_setting, owner=owner, spool=spool, came_from=came_from
+                )
+                self._weighing.add(setting)
+                if self._weighing.readings[0].belongs(owner, steps):
+                    self._owners_seen |= {owner}
+
+    def believe_marbles(self) -> None:
+        """Settle the undecided call or mend the scoresheet, if the marbles have made it plain."""
+        best = self._weighing.readings[0]
+        if self.undecided:
+            is_plain = self._weighing.chance(partial(_agrees_on_throw, best)) >= SURE
+            is_cleared = not self._conversation.devices.marbles and not best.position.player
+            if is_plain or is_cleared:
+                self._enter(best)
+            return
+        margin = ADD_BY_MARBLES if _goes_on_with(self._written, best) else MEND_BY_MARBLES
+        reading = self._choose(lambda reading: reading.events == self._written, margin)
+        self._write(reading.events)
+
+    def _by_steps(self, marbles: Mapping[int, str | None]) -> dict[int, str]:
+        """Return the owners of the players' marbles, by their steps from the start."""
+        position = self._position
+        owners = {colour: name if colour else ANYBODY for name, colour in position.marbles.items()}
+        return {
+            position.steps_to(spool): owners.get(colour, ANYBODY)
+            for spool, colour in marbles.items()
+            if colour in owners or None in owners
+        }
+
+    # Asking
+
+    def _question_of_whose(self, turns: Sequence[Reading]) -> tuple[str, Claim] | None:
+        """Return what to ask, and what a yes would mean, unless it is plain or soon will be."""
+        best = turns[0]
+        assert best.throw
+        same_player = partial(_is_thrown_by, best.throw.player)
+        rivals = [reading for reading in turns if not same_player(reading)]
+        is_in_turn = best.events[:-1] == self._written
+        if _weight(rivals) < (WORTH_ASKING if is_in_turn else 1 - SURE) * _weight(turns):
+            return None
+        puts_out = any(reading.throw and reading.throw.puts_out for reading in (best, rivals[0]))
+        if self._owners_seen and not puts_out and any(move.end for move in best.position.moves):
+            return None  # a marble is about to tell
+        if stand := self._ledger.match.silent_move():
+            stood = partial(_goes_on_with, (*self._written, Event(stand.line)))
+            if stood(best) != stood(rivals[0]):
+                return stand.spoken, stood
+        return words.whose_drop(best.throw.player), same_player
+
+    def _ask(self, text: str, claim: Claim) -> None:
+        def answer(*, yes: bool) -> None:
+            self._weighing.keep(lambda reading: claim(reading) == yes)
+            if not yes and claim is _is_no_turn:
+                self.confirm()
+            self.decide()
+
+        no = partial(answer, yes=False)
+        question = yes_or_no(
+            joined(text, YES_OR_NO),
+            partial(answer, yes=True),
+            no,
+            drops=DropPolicy.SETTLES,
+            assumed=self.settle,
+        )
+        self._conversation.ask(replace(question, chime=Chime.QUESTION, on_back=no))
+
+    # The scoresheet
+
+    def _choose(self, is_written: Claim, margin: float) -> Reading:
+        """Return the likeliest reading if it leads the scoresheet's by the margin, or else that."""
+        best, written = self._weighing.readings[0], self._weighing.best(is_written)
+        return written if written and written.weight * margin >= best.weight else best
+
+    def _enter(self, reading: Reading) -> None:
+        sighting, was_undecided = self._weighing.sighting, self.undecided
+        self.undecided = False
+        if was_undecided:
+            self._conversation.clear()
+        self._write(reading.events, sighting.call if sighting and was_undecided else None)
+
+    def _write(self, events: tuple[Event, ...], decided: Call | None = None) -> None:
+        """Make the scoresheet end in these events, and say what is new. A call is now `decided`."""
+        ledger, written = self._ledger, self._written
+        pairs = enumerate(zip(written, events, strict=False))
+        same = next((at for at, (old, new) in pairs if old != new), min(len(written), len(events)))
+        calls = [decided, *(event.call for event in written[same:])]
+        is_struck = any(call and all(call is not e.call for e in events) for call in calls)
+        if same < len(written):
+            news = [(event.line, event.call) for event in events[same:]]
+            rewrite = ledger.in_place_of_latest(len(written) - same, news)
+            ledger.apply(rewrite, joined(words.CORRECTED, words.NO_TURN if is_struck else ""))
+        else:
+            self._conversation.say(words.NO_TURN if is_struck else "")
+            is_plain = len(events) == same + 1 and events[-1].call and not is_struck
+            with self._conversation.aloud(not is_plain):
+                for event in events[same:]:
+                    ledger.play(event.line, event.call)
+        self._written = (*written[:same], *events[same:])
+        self._note_sheet()
+
+    def _close_old_events(self) -> None:
+        old = self._written[:-OPEN_EVENTS]
+        if self._weighing.best(partial(_goes_on_with, old)):
+            self._weighing.close(old)
+            self._written = self._written[len(old) :]
+
+    def _follow_sheet(self) -> None:
+        """Take in what has been written by others. Only a new round's target leaves doubts open."""
+        ledger = self._ledger
+        if (ledger.revision, ledger.match.heading) == (self._revision, self._heading):
+            return
+        position = self._sheet_position()
+        is_one_more = (ledger.revision, len(ledger.match)) == (self._revision + 1, self._length + 1)
+        is_opened = is_one_more and self._position.between_rounds and position.player
+        if is_opened and position.target and ledger.match.heading == self._heading:
+            self._weighing.add(partial(readings.after_target, spool=position.target))
+            self._written += (Event(ledger.match.move(self._length).line),)
+            self._note_sheet()
+        else:
+            self.restart()
+
+    def _note_sheet(self) -> None:
+        match = self._ledger.match
+        self._position = self._sheet_position()
+        self._revision, self._length, self._heading = (
+            self._ledger.revision,
+            len(match),
+            match.heading,
+        )
+
+    def _sheet_position(self) -> Position:
+        position = self._ledger.match.position()
+        assert position is not None
+        return position
+
+
+def _chances(call: Call) -> dict[Drop, float]:
+    if call.sure:
+        return {call.candidates[0]: 1.0}
+    guessed = dict(zip(call.candidates, GUESSES, strict=False))
+    unguessed = UNGUESSED if guessed else GUESSES[0] / len(DROPS)
+    return guessed | {drop: unguessed for drop in DROPS if drop not in guessed}
+
+
+def _no_drop_chance(call: Call) -> float:
+    unseen = (call.candidates[:1] in ((), ("spill",))) + (call.arm.side is None)
+    return 0.0 if call.sure else NO_DROP * UNSEEN**unseen
+
+
+def _weight(accounts: Iterable[Reading]) -> float:
+    return sum(reading.weight for reading in accounts)
+
+
+def _is_turn(reading: Reading) -> bool:
+    return reading.throw is not None
+
+
+def _is_no_turn(reading: Reading) -> bool:
+    return reading.throw is None
+
+
+def _is_thrown_by(player: str, reading: Reading) -> bool:
+    return reading.throw is not None and reading.throw.player == player
+
+
+def _agrees_on_throw(one: Reading, other: Reading) -> bool:
+    """Return whether two readings agree on a call. Any number will do that puts a player out."""
+    if one.throw and other.throw and one.throw.puts_out and other.throw.puts_out:
+        return one.throw.player == other.throw.player
+    return one.throw == other.throw
+
+
+def _goes_on_with(events: tuple[Event, ...], reading: Reading) -> bool:
+    return reading.events[: len(events)] == events

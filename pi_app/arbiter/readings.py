@@ -1,0 +1,279 @@
+"""Weighs every witness of the latest turns: the arm, the position, the calls and the marbles.
+
+A reading is one account of what has happened. Each thing that is seen multiplies a reading's
+weight by how likely it would be under that account, and may split it into several. This file
+has all of those likelihoods but the arm's, which are in `seats.py`.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+from typing import NamedTuple
+
+from pi_app.arbiter.call import Call
+from pi_app.arbiter.seats import KnownArms
+from pi_app.games.protocol import MarbleMove, Position
+from pi_app.messages.observations import Drop
+
+# What people do, for each drop that the camera calls
+
+OUT_OF_TURN = 0.02
+"""Somebody drops out of turn, or for fun."""
+SECOND_TRY = 0.01
+"""Whoever has just dropped drops again."""
+SECOND_TRY_AFTER_MISS = 0.04
+"""They do so after a spill or a sloppy-drop, which newcomers do not know to be a lost turn."""
+MISSED_DROP = 0.002
+"""A drop of any one kind went by without a call."""
+UNCLEARED = 0.1
+"""All stood, and the next round began before any marble had gone back."""
+UNWITNESSED_STAND = 0.02
+"""With no seat and no marble to go by, a stand is too unlikely to be asked about."""
+PROPOSED_BY_DROP = 0.3
+"""A target is proposed by a drop, and not by a marble or a tap."""
+TARGET_IN_VAIN = 0.5
+"""The table named a target although the round was not over."""
+
+# What people do with marbles, where moving one rightly counts as 1
+
+LIFTED = 0.04
+"""A marble leaves the spool that it belongs on: it is knocked, toyed with or lost from sight."""
+LAST_LIFTED = 0.002
+"""The last marble on the spools does so."""
+ANY_SPOOL = 0.1
+"""A marble that is astray, or that proposes a target, is set on one spool of the twelve."""
+OFF_BY_ONE = 0.04
+"""A marble that is due to move is miscounted by one spool."""
+MISCOUNTED = 0.006
+"""It is set on any one other spool."""
+SAME_DISTANCE = 0.3
+"""A marble that was on the wrong spool goes on from there by the right number."""
+LATE = (0.3, 0.15)
+"""A marble has yet to move when the next drop is called, and still when the one after is."""
+LATE_IF_UNSEEN = 0.6
+"""The same, for a marble that has not been seen to keep up, although others have."""
+
+ANYBODY = ""
+"""The owner of a marble that may be that of any player whose colour is not known."""
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """A line of the scoresheet, with the call that it came from or that brought it to light."""
+
+    line: str
+    call: Call | None = field(default=None, compare=False)
+
+
+class Throw(NamedTuple):
+    """What a reading makes of a call."""
+
+    player: str
+    drop: Drop
+    puts_out: bool
+
+
+class DueMove(NamedTuple):
+    move: MarbleMove
+    calls_since: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """A call, and all else that was known when it came."""
+
+    call: Call
+    drops: Mapping[Drop, float]
+    """The chance of each thing that it may have been, if it was a turn."""
+    no_drop: float
+    """The chance that nobody meant it as a turn, whoever's arm it was."""
+    may_be_astray: bool
+    """False once the players have said that it counts."""
+    proposes: bool
+    """The table took it to propose a target."""
+    spools: Mapping[int, str]
+    """By steps from the start, the owner of each marble on the spools."""
+    owners_seen: frozenset[str]
+    """Those whose marbles have lately been seen to keep up with the game."""
+    habits: Mapping[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    position: Position
+    arms: KnownArms
+    weight: float = 1.0
+    events: tuple[Event, ...] = ()
+    throw: Throw | None = None
+    """What the latest call was, or None if it was nobody's turn."""
+    earlier: int = 0
+    """How many of the events came before the latest call."""
+    due: tuple[DueMove, ...] = ()
+    """The moves that marbles have yet to be seen to make."""
+    astray: frozenset[str] = frozenset()
+    """The owners of marbles that have been seen to leave their places."""
+    proposal: int | None = None
+    """The spool that was last proposed as the target."""
+
+    @property
+    def history(self) -> tuple[Event, ...]:
+        return self.events[: self.earlier]
+
+    def times(self, likelihood: float) -> "Reading":
+        return replace(self, weight=self.weight * likelihood)
+
+    def then(self, position: Position, likelihood: float, call: Call | None = None) -> "Reading":
+        """Return the reading with one more event, which leads to this position."""
+        return replace(
+            self,
+            position=position,
+            weight=self.weight * likelihood,
+            events=(*self.events, Event(position.line, call)),
+            due=(*self.due, *map(DueMove, position.moves)),
+            proposal=None,
+        )
+
+    def owner(self, player: str) -> str:
+        """Return the name under which a player's marble is seen."""
+        return player if self.position.marbles[player] else ANYBODY
+
+    def unmoved_owners(self) -> set[str]:
+        """Return the owners of marbles that are too late with a move to be waited for."""
+        places = self.position.steps
+        overdue = (move for move, calls_since in self.due if calls_since == len(LATE))
+        return {self.owner(m.player) for m in overdue if places.get(m.player) == m.end}
+
+    def belongs(self, owner: str, steps: int) -> bool:
+        places = self.position.steps.items()
+        return any(at == steps and self.owner(player) == owner for player, at in places)
+
+
+def after_call(reading: Reading, seen: Sighting) -> Iterator[Reading]:
+    """Yield each account of a call: a turn, after any stands or a missed drop, or no turn."""
+    fits = reading.arms.fits(seen.call.arm, reading.position.marbles)
+    anybody, last = fmean(fits.values()), reading.throw
+    reading = replace(_with_late_marbles(reading, seen), throw=None, earlier=len(reading.events))
+    if seen.proposes and reading.position.between_rounds:
+        numbers = (drop for drop in seen.drops if isinstance(drop, int))
+        yield replace(reading.times(PROPOSED_BY_DROP * anybody), proposal=next(numbers, None))
+        return
+
+    no_turn = seen.no_drop * anybody
+    if seen.may_be_astray:
+        no_turn += OUT_OF_TURN * anybody
+        if last:
+            again = SECOND_TRY if isinstance(last.drop, int) else SECOND_TRY_AFTER_MISS
+            no_turn += again * fits[last.player]
+    yield reading.times(no_turn)
+
+    for start in (reading, *_after_missed_drop(reading)):
+        for ready in _ready_to_drop(start, seen):
+            player = ready.position.player
+            ready = replace(ready, arms=ready.arms.with_drop(player, seen.call.arm))
+            for drop, chance in seen.drops.items():
+                after = ready.position.after_drop(drop)
+                played = ready.then(after, chance * fits[player], seen.call)
+                yield replace(played, throw=Throw(player, drop, after.puts_out))
+
+
+def after_target(reading: Reading, spool: int) -> Iterator[Reading]:
+    """Yield the reading once the table has named a target."""
+    if reading.position.between_rounds:
+        yield reading.then(reading.position.after_target(spool), 1.0)
+    else:
+        yield reading.times(TARGET_IN_VAIN)
+
+
+def after_lifting(reading: Reading, owner: str, steps: int, *, last: bool) -> Iterator[Reading]:
+    """Yield each account of a marble's leaving a spool. It is the `last` if none is left."""
+    is_awaited = any(
+        due.move.end == steps and reading.owner(due.move.player) == owner for due in reading.due
+    )
+    if is_awaited or not reading.belongs(owner, steps):
+        yield reading
+        return
+    yield replace(reading.times(LAST_LIFTED if last else LIFTED), astray=reading.astray | {owner})
+    while chance := reading.position.stand_chance:
+        reading = reading.then(reading.position.after_stand(), chance)
+    if not reading.position.player:
+        yield reading
+
+
+def after_setting(reading: Reading, owner: str, spool: int, came_from: int) -> Iterator[Reading]:
+    """Yield each account of a marble's being set on a spool. `came_from` is in steps."""
+    steps = reading.position.steps_to(spool)
+    own = [due for due in reading.due if reading.owner(due.move.player) == owner]
+    made = next((due for due in own if due.move.end == steps), None)
+    if made or reading.belongs(owner, steps):
+        left = tuple(due for due in reading.due if due is not made)
+        yield replace(reading, due=left, astray=reading.astray - {owner})
+        return
+    if reading.position.between_rounds:
+        yield replace(reading.times(ANY_SPOOL), proposal=spool)
+        return
+
+    astray = replace(reading, astray=reading.astray | {owner})
+    if meant := next((due for due in reversed(own) if due.move.end), None):
+        start, end = meant.move.start, meant.move.end
+        likelihood = OFF_BY_ONE if abs(steps - end) == 1 else MISCOUNTED
+        likelihood = SAME_DISTANCE if steps - came_from == end - start else likelihood
+        yield replace(astray.times(likelihood), due=tuple(d for d in reading.due if d is not meant))
+        return
+    yield astray.times(ANY_SPOOL if owner in reading.astray else ANY_SPOOL * LIFTED)
+
+    while (position := reading.position).player:
+        number = steps - position.steps.get(position.player, 0)
+        if reading.owner(position.player) == owner and number > 0:
+            # If it has been counted against the reading that the marble was lifted, that is undone.
+            likelihood = MISSED_DROP / LIFTED if owner in reading.astray else MISSED_DROP
+            missed = reading.then(position.after_drop(number), likelihood)
+            if missed.belongs(owner, steps):
+                yield from after_setting(missed, owner, spool, came_from)
+            return
+        if not position.stand_chance:
+            return
+        reading = reading.then(position.after_stand(), position.stand_chance)
+
+
+def _ready_to_drop(reading: Reading, seen: Sighting) -> Iterator[Reading]:
+    """Yield the reading after each run of stands that leaves somebody to drop."""
+    while True:
+        position = reading.position
+        if position.between_rounds and (spool := reading.proposal or position.target):
+            reading = reading.then(position.after_target(spool), 1.0, seen.call)
+            continue
+        if not position.player:
+            return
+        chance = seen.habits.get(position.stand_chance, position.stand_chance)
+        if not (seen.owners_seen or reading.arms.knows(position.player)):
+            chance = min(chance, UNWITNESSED_STAND)
+        yield reading.times(1 - chance)
+        if not chance:
+            return
+        after = position.after_stand()
+        reading = reading.then(after, chance if after.player else chance * UNCLEARED, seen.call)
+
+
+def _after_missed_drop(reading: Reading) -> Iterator[Reading]:
+    """Yield the reading after each drop that sets no marble down, had the camera missed it."""
+    position = reading.position
+    if position.player:
+        for after in (position.after_drop("spill"), position.after_overshoot()):
+            if after and after.player != position.player:
+                yield reading.then(after, MISSED_DROP)
+
+
+def _with_late_marbles(reading: Reading, seen: Sighting) -> Reading:
+    """Weigh the moves that should have been made by the time of another call."""
+    weight = reading.weight
+    for move, calls_since in {due.move.player: due for due in reading.due}.values():
+        owner = reading.owner(move.player)
+        if move.end:
+            is_late = seen.spools.get(move.end) != owner
+        else:
+            is_late = seen.spools.get(move.start) == owner
+        is_current = reading.position.steps.get(move.player, 0) == move.end
+        if is_late and is_current and seen.owners_seen and calls_since < len(LATE):
+            weight *= LATE[calls_since] if owner in seen.owners_seen else LATE_IF_UNSEEN
+    due = (DueMove(move, calls + 1) for move, calls in reading.due if calls < len(LATE))
+    return replace(reading, weight=weight, due=tuple(due))

@@ -1,0 +1,73 @@
+"""Keeps the likeliest readings of the latest turns, as calls and marbles are seen."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from pi_app.arbiter.readings import Event, Reading, Sighting, after_call
+
+MOST_READINGS = 40
+"""Enough for every number of a hidden bead by three players. Each costs time at every call."""
+NEGLIGIBLE = 1e-7
+"""A reading this much less likely than the best would need four witnesses to bring it back."""
+
+Evidence = Callable[[Reading], Iterable[Reading]]
+Claim = Callable[[Reading], bool]
+
+
+class Weighing:
+    def __init__(self, first: Reading) -> None:
+        self.readings = [first]
+        """The likeliest first. Their weights add up to 1."""
+        self.sighting: Sighting | None = None
+        """The latest call."""
+        self._before_call = self.readings
+        self._since_call: list[Evidence] = []
+
+    def add_call(self, sighting: Sighting) -> None:
+        self._before_call, self._since_call = self.readings, []
+        self.replace_call(sighting)
+
+    def replace_call(self, sighting: Sighting) -> None:
+        """Weigh the latest call anew, and then all that has been seen since."""
+        self.sighting, self.readings = sighting, self._before_call
+        self._apply(partial(after_call, seen=sighting))
+        for evidence in self._since_call:
+            self._apply(evidence)
+
+    def add(self, evidence: Evidence) -> None:
+        self._since_call.append(evidence)
+        self._apply(evidence)
+
+    def keep(self, claim: Claim) -> None:
+        """Rule out the readings in which something that the players have said is false."""
+        self.add(lambda reading: [reading] if claim(reading) else [])
+
+    def close(self, events: Sequence[Event]) -> None:
+        """Take the oldest events as certain, and leave them out. A call must be added next."""
+        count = len(events)
+        self.readings = [
+            replace(reading, events=reading.events[count:])
+            for reading in self.readings
+            if reading.events[:count] == events
+        ]
+
+    def chance(self, claim: Claim) -> float:
+        return sum(reading.weight for reading in self.readings if claim(reading))
+
+    def best(self, claim: Claim) -> Reading | None:
+        return next(filter(claim, self.readings), None)
+
+    def _apply(self, evidence: Evidence) -> None:
+        """Weigh one thing. If no reading can account for it, it is passed over."""
+        found = [new for old in self.readings for new in evidence(old) if new.weight]
+        found.sort(key=lambda reading: -reading.weight)
+        distinct: dict[Hashable, Reading] = {}
+        for reading in found:
+            if len(distinct) == MOST_READINGS or reading.weight < NEGLIGIBLE * found[0].weight:
+                break
+            # Nothing that is seen later could tell such readings apart, so the likeliest will do.
+            future = reading.position.state, reading.throw, reading.due, reading.proposal
+            distinct.setdefault(future, reading)
+        if total := sum(reading.weight for reading in distinct.values()):
+            self.readings = [reading.times(1 / total) for reading in distinct.values()]

@@ -12,13 +12,12 @@ from pi_app.vision.arm_finder import Arm, ArmFinder
 from pi_app.vision.moment import Moment
 
 SPIN_S = 1.3  # the bead is taken up within so long before the spin, and let go as soon after it
-RELEASE_S = 0.8  # before the bead shows, the hand that lets it go is over it
 FALL_S = 0.4  # a bead that shows sooner after the spin was on the disk before it
 AT_DISK = (0.9, 1.3)  # disk radii; fingertips count fully within the first, and least beyond both
 AT_SPOOLS = 0.1  # that least weight
 HAND = 0.7  # disk radii from the fingertips to where the bead first shows
 SAME_ARM = math.radians(30)  # between two looks at one arm
-BACK_OF_HAND = slice(2, 8)  # of an arm's colours: 0.3 to 1.2 disk radii from the fingertips
+BACK_OF_HAND = slice(2, 6)  # of an arm's colours: 0.4 to 1 disk radii from the fingertips
 SCATTER = np.array([0.15, 0.04, 0.04])  # of one person's shade and two hues, from drop to drop
 SAME_COLOUR = 3.0  # in those scatters; skin and sleeve are twice as far apart
 LEAST_SAMPLES = 6  # of one colour; fewer may be a marble or a spool
@@ -62,7 +61,7 @@ class ArmTracker:
                 throw.released_at, throw.bead = t, bead
             self._bead_at = t
         self._t = t
-        while len(self._views) > 1 and self._views[0].t < t - SPIN_S:
+        while self._views and self._views[0].t < t - SPIN_S:
             self._weigh_oldest_view()
 
     def with_side(self, observation: Observation) -> Observation:
@@ -77,7 +76,7 @@ class ArmTracker:
         throw, self._earlier = self._earlier, _Throw()
         if throw.arms and self._t - self._throw.pushed_at < FALL_S:
             return throw  # it was left open until the next spin
-        while len(self._views) > 1:
+        while self._views:
             self._weigh_oldest_view()
         throw, self._throw = self._throw, _Throw()
         return throw
@@ -85,15 +84,13 @@ class ArmTracker:
     def _weigh_oldest_view(self) -> None:
         view, throw = self._views.popleft(), self._throw
         spinning = abs(view.t - throw.pushed_at) < SPIN_S
-        releasing = view.t > throw.released_at - RELEASE_S
+        releasing = view.t > throw.released_at - SPIN_S
         if view.t > throw.released_at or not (spinning or releasing):
             return
-        # The thrower's arm moves on, unlike a head's shadow or a hand that leans at the edge.
-        left = np.any([later.changed for later in self._views], axis=0)
-        for arm in self._finder.arms(view, left):
+        for arm in self._finder.arms(view):
             at_disk = np.interp(abs(arm.fingertips), AT_DISK, (1, AT_SPOOLS))
             at_bead = math.exp(-((abs(arm.fingertips - throw.bead) / HAND) ** 2))
-            throw.arms.append((arm.clarity * (spinning * at_disk + 2 * releasing * at_bead), arm))
+            throw.arms.append((arm.clarity * (spinning * at_disk + releasing * at_bead), arm))
 
 
 def _thrower(arms: list[tuple[float, Arm]]) -> tuple[float | None, tuple[float, ...] | None]:

@@ -4,32 +4,40 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
 
-from calibration.arrays import Array
-from calibration.face import middle_value
-from calibration.top_view import sample
+from calibration.arrays import Array, Picture
+from calibration.top_view import grid, project, sample
 
 SIDE, PIXELS_PER_RADIUS = 64, 13  # out to the forearm, which is then about seven pixels wide
 STEADY_S = 2.0  # what stays so long is part of the table; an arm at work pauses for less
 OTHER_SHADE = 0.2  # in log brightness; flicker and a dim room's noise stay under it
 OTHER_HUE = 0.08  # in the log of one colour over another
+NOISES = 6  # times the span of the middle quarter of the hues' changes: four deviations
 SHADOW_TINT = 0.25  # so much more of that for each unit of shade, since other lamps light a shadow
 SHADOW_WEIGHT = 0.4  # of what differs only as a shadow would, since a grey sleeve does so too
 FILLED = 0.3  # the mean weight across an arm's width, above which an arm lies there
 LEAST_LENGTH = 0.2  # disk radii of full weight; less is a marble or a beast that has been moved
+ARM_PIXELS = 6  # that change when it moves; a third of them may lie just beyond the rim
 SHOULDER = 6.0  # disk radii from the centre, where the lines of one person's arm meet
 ARM_WIDTH = 9  # pixels
 VIEWS_KEPT = 24  # three seconds' worth
 MOST_ARMS = 3  # the thrower's, one that counts a marble on, and one that leans
 _LOG = np.log(np.arange(256, dtype=np.float32) + 16)  # the offset quiets noise in the dark
 _SHADE_AND_HUES = np.array([[1 / 3, 1 / 3, 1 / 3], [-1, 0, 1], [1, -2, 1]], np.float32)
+_RADII = np.abs(grid(SIDE, PIXELS_PER_RADIUS))
+_BASE = (_RADII > 1.12).view(np.uint8)
+_NEAR = _BASE & (_RADII < 1.35)  # an arm at the disk must cross this ring
+_WRIST = np.ones((3, 3), np.uint8)  # a marble is narrower
+_NO_MAP: Any = None  # OpenCV wants None, though its stubs do not allow it
 # Each row is a line on which an arm may lie, from one shoulder to the disk and beyond it.
-_ALONG, _STEP = np.linspace(3.3, -1.8, 35, retstep=True)
-_SEATS = np.repeat(np.exp(1j * np.arange(48) * math.tau / 48), 9)
-_ASIDE = np.tile(np.linspace(-1, 1, 9), 48)
+_ALONG, _STEP = np.linspace(3.2, -1.8, 26, retstep=True)
+_RUNNING_SUM = np.triu(np.full((len(_ALONG),) * 2, -_STEP, np.float32))
+_SEATS = np.repeat(np.exp(1j * np.arange(36) * math.tau / 36), 9)
+_ASIDE = np.tile(np.linspace(-1.3, 1.3, 9), 36)
 _LINES = _SEATS[:, None] * (_ALONG + 1j * _ASIDE[:, None] * (1 - _ALONG / SHOULDER))
 _PIXELS = (_LINES * PIXELS_PER_RADIUS + (SIDE - 1) / 2 * (1 + 1j)).astype(np.complex64)
 
@@ -40,9 +48,7 @@ class ArmView:
     colours: Array
     """Log brightness and two log ratios of colours, with any change of the lamp taken out."""
     weights: Array
-    """How surely each pixel shows something that is not the table, from 0 to 1."""
-    changed: Array
-    """The mask of what has changed since the view before."""
+    """How surely each pixel shows something that is not the table, from 0 to 255."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,60 +63,87 @@ class Arm:
 
 
 class ArmFinder:
-    def __init__(self, in_picture: Array) -> None:
-        """`in_picture` is the mask of the part of a view that the camera sees."""
+    def __init__(self, pose: Array, picture_size: tuple[int, int]) -> None:
+        self.hand_at = self.near_at = -math.inf
+        """When an arm last moved over the table, and when it last did so just beyond the rim."""
         self.views: deque[ArmView] = deque(maxlen=VIEWS_KEPT)
         """The latest, the oldest first. Whoever has used one takes it out."""
-        self._table = np.zeros((SIDE, SIDE, 3), np.float32)
-        self._steady = self._table.copy()
-        """Each pixel as it was when it last changed."""
+        self._table: Array | None = None
+        self._arms: Array = np.zeros_like(_BASE)
         self._changed_at = np.full((SIDE, SIDE), -math.inf)
-        self._in_picture = in_picture.astype(np.uint8)
+        x, y = cv2.split(view_map(pose)[::2, ::2])
+        width, height = picture_size
+        self._in_picture = ((x >= 0) & (x < width) & (y >= 0) & (y < height)).view(np.uint8)
+        self._base = _BASE & self._in_picture
         self._seen = sample(np.pad(self._in_picture, 1), _PIXELS + (1 + 1j)).astype(np.float32)
         forearm = self._seen * (np.abs(_LINES) > 1.05) * (_ALONG > 0)
         self._forearm = forearm / np.maximum(forearm.sum(1, keepdims=True), 3) / (1 - FILLED)
 
-    def compare(self, t: float, pixels: Array) -> ArmView:
-        """Compare a view with the table, and remember as the table whatever has come to stay."""
-        view = _shade_and_hues(pixels)
-        if not self._table.any():
-            self._table[:] = self._steady[:] = view
-        light = [
-            middle_value(each) for each in cv2.split(view[2::5, 2::5] - self._table[2::5, 2::5])
-        ]
-        view = cv2.subtract(view, np.array([*light, 0]))
-        changed = _weights(view, self._steady) > 0
-        cv2.copyTo(view, changed.view(np.uint8), self._steady)
-        self._changed_at[changed] = t
-        cv2.copyTo(view, (self._changed_at < t - STEADY_S).view(np.uint8), self._table)
-        self.views.append(ArmView(t, view, cv2.medianBlur(_weights(view, self._table), 3), changed))
-        return self.views[-1]
+    @property
+    def reaching(self) -> bool:
+        """Say whether the last view showed an arm, or its shadow, just beyond the rim."""
+        return cv2.countNonZero(self._arms & _NEAR) >= ARM_PIXELS
 
-    def arms(self, view: ArmView, within: Array) -> Iterator[Arm]:
-        """Yield the arms that lie `within` a mask of the view, the longest and plainest first."""
-        evidence = cv2.GaussianBlur(view.weights * within, (ARM_WIDTH, ARM_WIDTH), 0) - FILLED
-        colours = view.colours - np.float32(cv2.mean(self._table, self._in_picture)[:3])
+    def compare(self, t: float, table_view: Picture) -> None:
+        """Compare a view with the table, and remember as the table whatever has come to stay."""
+        view = cv2.transform(cv2.LUT(cv2.resize(table_view, (SIDE, SIDE)), _LOG), _SHADE_AND_HUES)
+        if self._table is None:
+            self._table, self._when_changed = view.copy(), view.copy()
+        changes = (view[2::5, 2::5] - self._table[2::5, 2::5]).reshape(-1, 3)
+        lower, light, upper = np.sort(changes, axis=0)[len(changes) // 8 * np.array([3, 4, 5])]
+        view = cv2.subtract(view, np.array([*light, 0], float))
+        other_hue = max(OTHER_HUE, NOISES * float(upper[2] - lower[2]))
+        unchanged = np.array([OTHER_SHADE, 1.5 * other_hue, 1.5 * other_hue])
+        changed = ~cv2.inRange(cv2.absdiff(view, self._when_changed), np.zeros(3), unchanged)
+        cv2.copyTo(view, changed, self._when_changed)
+        np.putmask(self._changed_at, changed, t)
+        cv2.copyTo(view, (self._changed_at < t - STEADY_S).view(np.uint8), self._table)
+
+        shade, warmth, pink = cv2.split(cv2.absdiff(view, self._table))
+        tinted = cv2.scaleAdd(shade, -SHADOW_TINT, cv2.magnitude(warmth, pink)) > other_hue
+        weights = cv2.addWeighted(
+            tinted.view(np.uint8), 255, (shade > OTHER_SHADE).view(np.uint8), 255 * SHADOW_WEIGHT, 0
+        )
+        self.views.append(ArmView(t, view, weights := cv2.medianBlur(weights, 3)))
+        arms = cv2.morphologyEx(cv2.min(weights, self._base), cv2.MORPH_OPEN, _WRIST)
+        moved, self._arms = (arms | self._arms) & changed, arms
+        if cv2.countNonZero(moved) >= ARM_PIXELS:
+            self.hand_at = t
+        if cv2.countNonZero(moved & _NEAR) >= ARM_PIXELS / 3:
+            self.near_at = t
+
+    def arms(self, view: ArmView) -> Iterator[Arm]:
+        """Yield the arms that reached in to the disk in an earlier view, the plainest first.
+
+        What has not moved on since is left out, such as a head's shadow or a hand that leans.
+        """
+        assert self._table is not None
+        weights = view.weights * (self._changed_at > view.t) * np.float32(1 / 255)
+        evidence = cv2.GaussianBlur(weights, (ARM_WIDTH, ARM_WIDTH), 0) - FILLED
         for _ in range(MOST_ARMS):
+            if cv2.minMaxLoc(evidence, _NEAR)[1] <= 0:
+                return
             lines = sample(evidence, _PIXELS) * self._seen
-            lengths = np.cumsum(lines, axis=1) * -_STEP
+            lengths = lines @ _RUNNING_SUM
             clarities = np.maximum(np.einsum("ij,ij->i", lines, self._forearm), 0)
-            line = (lengths.max(axis=1) * clarities**2).argmax()
-            tip = lengths[line].argmax()
+            line, tip = divmod((lengths * clarities[:, None] ** 2).argmax(), len(_ALONG))
             if lengths[line, tip] < LEAST_LENGTH or not clarities[line]:
                 return
-            along = sample(colours, _PIXELS[line, None, tip::-1])[0]
-            along[lines[line, tip::-1] < SHADOW_WEIGHT] = np.nan
-            yield Arm(_SEATS[line], _LINES[line, tip], clarities[line], along)
+            colours = sample(view.colours, _PIXELS[line, None, tip::-1])[0]
+            colours[lines[line, tip::-1] < SHADOW_WEIGHT] = np.nan
+            colours -= cv2.mean(self._table, self._in_picture)[:3]
+            yield Arm(_SEATS[line], _LINES[line, tip], clarities[line], colours)
             # Another arm may cross this one, so its place counts hardly at all against the next.
             ends = [(round(each.real), round(each.imag)) for each in _PIXELS[line, [0, tip]]]
             cv2.line(evidence, ends[0], ends[1], (-FILLED / 6,), ARM_WIDTH * 4 // 3)
 
 
-def _shade_and_hues(pixels: Array) -> Array:
-    return cv2.transform(cv2.LUT(pixels, _LOG), _SHADE_AND_HUES)
+def view_map(pose: Array) -> Array:
+    """Return the picture's column and row for each pixel of a `table_view`."""
+    pixels = project(pose, grid(2 * SIDE, 2 * PIXELS_PER_RADIUS))
+    return np.dstack([pixels.real, pixels.imag]).round().astype(np.int16)
 
 
-def _weights(view: Array, earlier: Array) -> Array:
-    shade, warmth, pink = cv2.split(cv2.absdiff(view, earlier))
-    tinted = cv2.magnitude(warmth, pink) > OTHER_HUE + SHADOW_TINT * shade
-    return np.maximum(tinted, (shade > OTHER_SHADE) * np.float32(SHADOW_WEIGHT))
+def table_view(picture: Picture, where: Array) -> Picture:
+    """Return the table from above, by a `view_map`. The finder halves it, which quiets noise."""
+    return cv2.remap(picture, where, _NO_MAP, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)

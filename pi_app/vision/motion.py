@@ -1,4 +1,4 @@
-"""Tells cheaply whether anything has moved in a frame, where, and whether it was a hand."""
+"""Tells cheaply whether anything has moved in a frame, and where."""
 
 import math
 
@@ -7,22 +7,16 @@ import numpy as np
 
 from calibration.arrays import Array, Picture
 from calibration.face import middle_value
-from calibration.top_view import grey, grid, project, sample
-from pi_app.vision import arm_finder
+from calibration.top_view import grey, grid
+from pi_app.vision.arm_finder import PIXELS_PER_RADIUS, SIDE, ArmFinder, table_view, view_map
 
-SIDE = 2 * arm_finder.SIDE
-PIXELS_PER_RADIUS = (
-    2 * arm_finder.PIXELS_PER_RADIUS
-)  # a bead is two or three pixels across, and a finger four
 LEAST_EDGE = 0.1  # change in log brightness against the neighbours; flicker bands stay under it
 NOISES = 8  # times the median change; a dim room's noise reaches it in no pixel, or one
 RELIT = 0.17  # change in log brightness of the whole picture
-BEAD_PIXELS = 2
-HAND_PIXELS = 36  # a rolling marble changes about 20, and the outline of a slow hand 50
-ARM_PIXELS = 6
-_PLACES = grid(SIDE, PIXELS_PER_RADIUS)
-_BASE = (np.abs(_PLACES) > 1.12).astype(np.uint8)
-_NEAR = _BASE & (np.abs(_PLACES) < 1.3)
+BEAD_PIXELS = 2  # a bead is two or three pixels across
+JOLT_PIXELS = 36  # a rolling marble changes about 20
+QUIET_S = 1.0  # between looks for arms while nothing moves, by which the table is remembered
+_BASE = (np.abs(grid(2 * SIDE, 2 * PIXELS_PER_RADIUS)) > 1.12).astype(np.uint8)
 _LOG = np.log(np.arange(256, dtype=np.float32) + 50)  # the offset quiets noise in the shadows
 
 
@@ -39,27 +33,37 @@ def find_motion(change: Array, least_edge: float, noises: float) -> Array:
 
 
 class MotionDetector:
-    """Keeps when something last moved on the disk and on the base, and when that was a hand."""
+    """Keeps when something last moved on the disk and on the base, and has arms looked for."""
 
     def __init__(self, pose: Array, picture_size: tuple[int, int]) -> None:
-        self.checked_at = self.disk_at = self.base_at = self.hand_at = -math.inf
-        self.near_at = -math.inf
-        """When something last moved just outside the rim, as an arm at the disk must."""
+        self.checked_at = self.disk_at = self.base_at = self._compared_at = -math.inf
+        self.jolted_at = -math.inf
+        """When much of the base last moved, as it does under a hand or when it is knocked."""
+        self.arms = ArmFinder(pose, picture_size)
         self.aim(pose)
-        pixels, (width, height) = self._where[::2, ::2], picture_size
-        inside = (abs(pixels.real / width - 0.5) < 0.5) & (abs(pixels.imag / height - 0.5) < 0.5)
-        self.arm_finder = arm_finder.ArmFinder(inside)
+
+    @property
+    def hand_at(self) -> float:
+        return self.arms.hand_at
+
+    @property
+    def near_at(self) -> float:
+        return self.arms.near_at
 
     def aim(self, pose: Array) -> None:
-        self._where = project(pose, _PLACES).astype(np.complex64)
+        self._where = view_map(pose)
         self._before: Array | None = None
 
     def step(self, t: float, picture: Picture) -> None:
         """Compares each part with how it was when it last moved, so that slow movement adds up."""
-        view = sample(picture, self._where)
-        shades = log_shades(grey(view))
-        self.arm_finder.compare(t, cv2.resize(view, None, fx=0.5, fy=0.5))
+        view = table_view(picture, self._where)
         self.checked_at = t
+        self._note_motion(t, log_shades(grey(view)))
+        if self.base_at == t or t - self._compared_at > QUIET_S:
+            self._compared_at = t
+            self.arms.compare(t, view)
+
+    def _note_motion(self, t: float, shades: Array) -> None:
         if self._before is None:
             self._before, self.disk_at, self.base_at = shades, t, t
             return
@@ -72,7 +76,5 @@ class MotionDetector:
         if relit or on_base >= BEAD_PIXELS:
             self.base_at = t
             cv2.copyTo(shades, _BASE, self._before)
-        if on_base >= HAND_PIXELS:
-            self.hand_at = t
-        if cv2.countNonZero(moved & _NEAR) >= ARM_PIXELS:
-            self.near_at = t
+        if on_base >= JOLT_PIXELS:
+            self.jolted_at = t

@@ -77,7 +77,7 @@ class Watcher:
         """Makes anew all that depends on where the board stands."""
         reader = self.reader
         self._motion = MotionDetector(reader.pose, reader.size)
-        self._spin, self._arm = SpinFollower(reader.disk), ArmTracker(self._motion.arm_finder)
+        self._spin, self._arm = SpinFollower(reader.disk), ArmTracker(self._motion.arms)
         self._marbles = self._watch_marbles(reader)
         self._drops = DropCaller(reader.judge, reader.board.bead.radius)
         self._spills, self._new_bead = SpillDetector(reader), NewBeadDetector(reader)
@@ -124,7 +124,7 @@ class Watcher:
         said += self._mind_the_base(t, picture, rolling=rolling)
         if self._twelve:
             said = self._seek_twelve(self._twelve, said)
-        found = self._search.step(t, picture, self._motion.hand_at, lost=self._board.lost)
+        found = self._search.step(t, picture, self._motion.jolted_at, lost=self._board.lost)
         return said + (self._move_to(found) if found else [])
 
     def finish(self) -> list[Observation]:
@@ -149,19 +149,21 @@ class Watcher:
             return COASTING_S
         if moment.turning or self._motion.disk_at > self._looked_at:
             return HANDS_S
-        jolted = self._motion.hand_at > self._looked_at
+        jolted = self._motion.jolted_at > self._looked_at
         return COASTING_S if self._board.unsettled and not jolted else STILL_S
 
     def _look(self, t: float, picture: Picture, *, rolling: bool) -> list[Observation]:
         board, due_at = self._board, self._drops.due_at
         self._look_s, self._looked_at = min(t - self._looked_at, COASTING_S), t
-        if not rolling and board.follow(t, picture, self._motion.hand_at, lost=not self._placement):
+        if not rolling and board.follow(
+            t, picture, self._motion.jolted_at, lost=not self._placement
+        ):
             self._motion.aim(self.reader.pose)
             self._spin.follow_base(self.reader.pose)
         view, at = self._spin.follow(t, picture, touched=self.moment.covered)
         self._brightness = sum(cv2.mean(view.coarse)) / 3
         was_blind = board.trouble is not None
-        hopeful = self._search.hopeful and t - self._motion.hand_at > LOST_S / 2
+        hopeful = self._search.hopeful and t - self._motion.jolted_at > LOST_S / 2
         said = board.report(t, picture, self._brightness, seen=at is not None, hopeful=hopeful)
         if was_blind or board.trouble:
             # Nothing is known of how whatever lies on the disk by now got there.

@@ -4,7 +4,6 @@ import colorsys
 import math
 from collections.abc import Collection
 
-import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
@@ -17,8 +16,6 @@ ALIKE = 1.6  # in the spread between two sights of one marble; red and orange di
 RELIT = 2.2  # one marble under two lamps has come to 2.0
 SAME = 0.4  # what two pictures of one marble in one place come to
 BARE_LIKENESS = 0.97  # the bore shows through clear glass, but bent
-HAND_CHANGE = 22  # grey levels
-HAND_AREA = 0.12  # square disk radii; a marble covers 0.02, and a wrist across the base 0.3
 LEAST_SHARE = 0.35  # of the boldest spot; a marble's shadow, on the spool beside it, is fainter
 MOST_RELIGHTING = 4.0
 
@@ -39,7 +36,6 @@ _LOOKS = {
 }
 _PLACES = grid(SIDE // STEP, PIXELS_PER_RADIUS / STEP)
 _BASE = (np.abs(_PLACES) > 1.12) & (np.abs(_PLACES) < 3.35)
-_NEAR = (np.abs(_PLACES) > 1.05) & (np.abs(_PLACES) < 1.7)
 
 
 def base_view(picture: Picture, pose: Array) -> Picture:
@@ -53,18 +49,12 @@ class BaseChange:
     """The changes in a view of the base that show against every one of some earlier views."""
 
     def __init__(self, view: Picture, earlier: list[Picture]) -> None:
-        self._change = np.min([change_from(view, each) for each in earlier], axis=0)
-        self._spots = (soften(self._change, 1.5) - soften(self._change, 4.5)) * _BASE
+        change = np.min([change_from(view, each) for each in earlier], axis=0)
+        self._spots = (soften(change, 1.5) - soften(change, 4.5)) * _BASE
 
     @property
     def boldest(self) -> complex:
         return complex(_PLACES.flat[self._spots.argmax()])
-
-    @property
-    def is_a_hand(self) -> bool:
-        bold = ((self._change > HAND_CHANGE) & _NEAR).astype(np.uint8)
-        solid = cv2.morphologyEx(bold, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-        return cv2.countNonZero(solid) > HAND_AREA * (PIXELS_PER_RADIUS / STEP) ** 2
 
     def marble(self, near: list[complex] | None = None, reach: float = 0.0) -> complex | None:
         """Return the place of the boldest spot, anywhere or within reach of these places."""

@@ -28,9 +28,9 @@ VIEWS_KEPT = 24  # three seconds' worth
 MOST_ARMS = 3  # the thrower's, one that counts a marble on, and one that leans
 _LOG = np.log(np.arange(256, dtype=np.float32) + 16)  # the offset quiets noise in the dark
 _SHADE_AND_HUES = np.array([[1 / 3, 1 / 3, 1 / 3], [-1, 0, 1], [1, -2, 1]], np.float32)
-_RADII = np.abs(grid(SIDE, PIXELS_PER_RADIUS))
-_BASE = (_RADII > 1.12).view(np.uint8)
-_NEAR = _BASE & (_RADII < 1.35)  # an arm at the disk must cross this ring
+_PLACES = grid(SIDE, PIXELS_PER_RADIUS)
+_BASE = (np.abs(_PLACES) > 1.12).view(np.uint8)
+_NEAR = _BASE & (np.abs(_PLACES) < 1.35)  # an arm at the disk must cross this ring
 _WRIST = np.ones((3, 3), np.uint8)  # a marble is narrower
 _NO_MAP: Any = None  # OpenCV wants None, though its stubs do not allow it
 # Each row is a line on which an arm may lie, from one shoulder to the disk and beyond it.
@@ -80,9 +80,12 @@ class ArmFinder:
         self._forearm = forearm / np.maximum(forearm.sum(1, keepdims=True), 3) / (1 - FILLED)
 
     @property
-    def reaching(self) -> bool:
-        """Say whether the last view showed an arm, or its shadow, just beyond the rim."""
-        return cv2.countNonZero(self._arms & _NEAR) >= ARM_PIXELS
+    def reaching(self) -> complex | None:
+        """The middle of the arms in the last view, if one lay just beyond the rim."""
+        no_shadow = self.views[-1].weights[self._arms & _NEAR > 0] == 255
+        if len(no_shadow) < 2 * ARM_PIXELS or no_shadow.sum() < ARM_PIXELS:
+            return None
+        return complex(_PLACES[self._arms > 0].mean())
 
     def compare(self, t: float, table_view: Picture) -> None:
         """Compare a view with the table, and remember as the table whatever has come to stay."""

@@ -16,6 +16,7 @@ from calibration.spots import SAME_POCKET, Spot, bead_was_in_spin, beads_among, 
 from calibration.top_view import grey, shift_px
 from pi_app.messages import calibration_tasks as tasks
 from pi_app.messages.calibration_tasks import Fault, Mistake, TaskDone, TaskResult
+from pi_app.vision.calibrating.arms_in_pictures import shows_an_arm
 from pi_app.vision.calibrating.draft_kit import DraftKit
 from pi_app.vision.overlay import FoundSoFar
 from pi_app.vision.refind import find_again
@@ -109,10 +110,9 @@ class PictureChecker:
 
     def _spool(self, task: tasks.ShowSpool, picture: Picture, pose: Array) -> TaskResult:
         spool = task.spool
-        new = self._base_change(spool, picture, pose)
-        if new.is_a_hand:
+        if self._shows_an_arm(picture, pose, self._part_before(spool)):
             return Mistake(Fault.HIDDEN)
-        place = self._place(spool, new)
+        place = self._place(spool, self._base_change(spool, picture, pose))
         if place is None:
             expected = self._expected(spool)
             if any(aim.overhang(pose, size_of(picture), np.array([1.05 * at])) for at in expected):
@@ -166,9 +166,17 @@ class PictureChecker:
 
         return self._draft_kit.remember(f"place-{spool}", [f"spool-{spool}"], find)
 
+    def _part_before(self, spool: int) -> str:
+        return f"spool-{self._before(spool)}" if spool > 1 else f"bead-{BEAD_NUMBERS[-1]}"
+
     def _base_change(self, spool: int, picture: Picture, pose: Array) -> marbles.BaseChange:
-        last = f"spool-{self._before(spool)}" if spool > 1 else f"bead-{BEAD_NUMBERS[-1]}"
-        return marbles.BaseChange(marbles.base_view(picture, pose), self._bases("empty", last))
+        earlier = self._bases("empty", self._part_before(spool))
+        return marbles.BaseChange(marbles.base_view(picture, pose), earlier)
+
+    def _shows_an_arm(self, picture: Picture, pose: Array, last: str) -> bool:
+        draft_kit = self._draft_kit
+        earlier = [draft_kit.open(part) for part in ("empty", last) if part in draft_kit.kit.files]
+        return bool(earlier) and all(shows_an_arm(picture, pose, *each) for each in earlier)
 
     def _bases(self, *parts: str) -> list[Picture]:
         return [self._base(part) for part in parts if part in self._draft_kit.kit.files]
@@ -178,8 +186,8 @@ class PictureChecker:
         return draft_kit.remember(name, [part], lambda: marbles.base_view(*draft_kit.open(part)))
 
     def _marble(self, task: tasks.ShowMarble, picture: Picture, pose: Array) -> TaskResult:
-        spools, earlier = self._draft_kit.spools(), self._bases("empty", f"spool-{SPOOLS[-1]}")
-        if earlier and marbles.BaseChange(marbles.base_view(picture, pose), earlier).is_a_hand:
+        spools = self._draft_kit.spools()
+        if self._shows_an_arm(picture, pose, f"spool-{SPOOLS[-1]}"):
             return Mistake(Fault.HIDDEN)
         view = marbles.on_twelve(spools, picture, pose)
         taught = SpoolReader(spools.model_copy(update={"marbles": {"this": view}}))

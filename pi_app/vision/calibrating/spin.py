@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from dataclasses import dataclass
-from itertools import groupby
 
 import cv2
 import numpy as np
@@ -15,6 +14,7 @@ from calibration.kit import KitError, ShortSpinError
 from calibration.pictures import from_jpeg, size_of, to_jpeg
 from calibration.top_view import grey
 from pi_app.messages.calibration_tasks import Fault, Mistake, TaskDone, TaskResult
+from pi_app.vision.calibrating.arms_in_pictures import runs_without_arm
 from pi_app.vision.calibrating.draft_kit import DraftKit
 from pi_app.vision.calibrating.stillness import Stillness, thumbnail
 
@@ -26,9 +26,6 @@ STEADY_WITHIN = 0.06  # of the picture's height
 LEAST_TURN = math.radians(15)  # over those steps; taking the bead off turns the disk less
 LASTING_SHARE = 0.4  # of how often the busiest parts of the picture change
 PLAIN_RIM = 1.06  # the disk reaches so much further than the last of its markings
-ARM_BEYOND = 1.3  # disk radii
-ARM_PIXELS = 8
-ARM_SHOTS = 6  # as it leaves
 GLARE_SHOTS = 12
 _SIDES = {
     Fault.CUT_OFF_NEAR: 1,
@@ -94,7 +91,7 @@ class SpinFilm:
     def fit_spin(self, draft_kit: DraftKit) -> TaskResult:
         assert self.pose is not None
         self.pose = self._outline(complex(*self.pose[:2, 2]))
-        shots, seat = self._coast(self._stillness.places(self.pose))
+        shots, seat = self._coast(self.pose)
         fps = (len(shots) - 1) / (shots[-1].t - shots[0].t)
         draft_kit.keep_spin((from_jpeg(shot.jpeg) for shot in shots), round(fps, 2))
         try:
@@ -109,19 +106,15 @@ class SpinFilm:
             return Mistake(fault, bearable=learned)
         return TaskDone() if learned else Mistake(why)
 
-    def _coast(self, places: Array) -> tuple[list[_SpinFrame], complex | None]:
-        """Return the shots since the hand left, and the side of the picture by which it did."""
-        shots, beyond = list(self._shots), np.abs(places) > ARM_BEYOND
-        arms = [places[beyond & (shot.moved > 0)] for shot in shots]
-        runs = groupby(range(len(shots)), key=lambda index: len(arms[index]) < ARM_PIXELS)
-        clear = max((list(run) for is_clear, run in runs if is_clear), key=len, default=[0])
-        start = min(clear[0], len(shots) - STEADY_STEPS)
-        leaving = np.concatenate([*arms[max(start - ARM_SHOTS, 0) : start], []])
-        if len(leaving):
-            return shots[start:], complex(leaving.mean())
-        # A hand that was filmed, and crossed no base, came from where the picture shows none.
-        unseen = -complex(places[beyond].mean()) if beyond.any() else None
-        return shots[start:], unseen if len(shots) < MOST_SHOTS else None
+    def _coast(self, pose: Array) -> tuple[list[_SpinFrame], complex | None]:
+        """Return the shots since the hand left, and the side of the picture from which it came."""
+        shots = list(self._shots)
+        runs, seat = runs_without_arm([shot.jpeg for shot in shots], pose)
+        start = max(runs, key=lambda run: run.stop - run.start, default=slice(0, 0)).start
+        if not seat and len(shots) < MOST_SHOTS:
+            # A hand that was filmed, and crossed no base, came from where the picture shows none.
+            seat = -complex(self._stillness.places(pose).mean())
+        return shots[min(start, len(shots) - STEADY_STEPS) :], seat
 
 
 def _aim_fault(pose: Array, size: tuple[int, int], seat: complex | None) -> Fault | None:

@@ -15,8 +15,8 @@ from calibration.kit import BEAD_NUMBERS
 from calibration.spots import SAME_POCKET, Spot, beads_among, spots_on
 from calibration.top_view import wrap
 from firmware.camera import Frame
-from pi_app.vision.hands import find_hands
-from pi_app.vision.locator import DiskLocator, DiskView, Placement
+from pi_app.vision.arm_finder import ArmFinder, table_view, view_map
+from pi_app.vision.locator import DiskLocator
 
 LOOK_S = 0.12  # between looks
 LEAST_LOOKS = 3  # in a row; a fingertip or a rolling bead does not stay for so many
@@ -24,7 +24,6 @@ MOST_LOOKS = 15  # that are held of one rest
 SPUN = math.radians(90)  # a second; setting the bead down turns the disk more gently
 OFF_QUARTER = math.radians(20)  # a pocket is 30 degrees wide
 MOST_KEPT = 8  # placings, which leaves room for four second thoughts
-USUAL_BEAD = 0.045  # its radius, in disk radii, by which fingers are measured
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,11 +89,13 @@ def _looks(frames: Iterable[Frame], disk: Disk) -> Iterator[Placing | None]:
     """Yield what each frame shows, or None if the disk is hidden, fast or empty."""
     locator = DiskLocator(disk.face, disk.pose, disk.picture_size)
     reader = DiskReader(disk.face, disk.pose, disk.picture_size)
+    arms = ArmFinder(disk.pose, disk.picture_size)
     last_t, last_angle, fast_looks, spun = -math.inf, 0.0, 0, False
     for frame in frames:
         # An arm may hide the landmarks, and the search further off is for a phone that slipped.
         if (pose := disk.find(frame.pixels)) is not None:
             locator.aim(pose)
+            arms.compare(frame.t, table_view(frame.pixels, view_map(pose)))
         view = locator.view(frame.pixels)
         bearing = locator.bearing(view, 0)
         if pose is None or bearing.margin < SURE_MARGIN:
@@ -105,16 +106,10 @@ def _looks(frames: Iterable[Frame], disk: Disk) -> Iterator[Placing | None]:
         spun |= fast_looks > 1  # one fast step is a jolt, or a cut in the video
         if fast:
             yield None
-        elif _shows_a_hand(locator, view, bearing.angle):
+        elif arms.reaching is not None:
             spun = False
             yield None
         else:
             reader.aim(pose)
             spots = spots_on(reader, frame.pixels) or []
             yield Placing(frame.t, frame.pixels, spots, spun) if beads_among(spots) else None
-
-
-def _shows_a_hand(locator: DiskLocator, view: DiskView, angle: float) -> bool:
-    at = locator.refine(view, Placement(angle))
-    hands = find_hands(locator, view, at, locator.compare(view, at), USUAL_BEAD, reaching=True)
-    return hands is not None

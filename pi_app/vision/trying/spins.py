@@ -4,16 +4,17 @@ import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
 import cv2
 import numpy as np
 
 from calibration import aim
 from calibration.arrays import Array, Picture
-from calibration.pictures import size_of, to_jpeg
+from calibration.pictures import from_jpeg, size_of, to_jpeg
 from calibration.top_view import grey
 from firmware.camera import Frame
+from pi_app.vision.calibrating.arms_in_pictures import runs_without_arm
+from pi_app.vision.calibrating.spin import PLAIN_RIM
 from pi_app.vision.motion import find_motion, log_shades
 
 MOST_SHOTS = 450  # fifteen seconds; the fit needs only a coast's last two turns
@@ -26,8 +27,6 @@ STEADY_WITHIN = 0.06 * FLOW_SIDE
 LEAST_TURN = math.radians(12)  # over those steps; picking up a bead turns the disk less
 STOPPED_S = 0.7  # with no turn seen
 LASTING_SHARE = 0.4  # of how often the busiest parts of the picture change
-ARM_RING = 1.25, 1.5  # radii of the disk's markings; an arm at the disk must cross it
-ARM_PIXELS = 8
 LEAST_COAST_S = 0.8
 
 
@@ -109,15 +108,16 @@ def _coast(shots: deque[Shot], turning: _Turning) -> Iterator[list[Shot]]:
     lasting = often >= LASTING_SHARE * np.percentile(often[often > 0], 95)
     # Somebody who fidgets beside the board lasts too, but is not joined to the disk.
     radius = min(np.percentile(apart[lasting], 97), 1.5 * np.median(apart[lasting]))
-    ring = (apart > ARM_RING[0] * radius) & (apart < ARM_RING[1] * radius)
+    scale = len(from_jpeg(seen[0].jpeg)) / len(often)
+    pose = aim.round_pose(turning.centre * scale, PLAIN_RIM * radius * scale)
 
     def turned_s(run: list[Shot]) -> float:
         return run[-1].t - run[0].t if run[-1].t > turning.since else 0
 
     # The last turn seen may be no coasting, but a pause in the recording.
-    before = (shot for shot in shots if shot.t < turning.until)
-    runs = groupby(before, key=lambda shot: np.count_nonzero(shot.moved[ring]) < ARM_PIXELS)
-    coast = max((list(run) for clear, run in runs if clear), key=turned_s, default=[])
+    before = [shot for shot in shots if shot.t < turning.until]
+    runs = runs_without_arm([shot.jpeg for shot in before], pose)[0] if before else []
+    coast = max((before[run] for run in runs), key=turned_s, default=[])
     if coast and turned_s(coast) >= LEAST_COAST_S:
         yield coast
 

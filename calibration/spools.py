@@ -6,7 +6,16 @@ from typing import Self
 import numpy as np
 
 from calibration.arrays import Array, Picture, Stored
-from calibration.spool_match import (
+from calibration.layout import Numbering
+from calibration.spool_finder import (
+    BEYOND_MARBLE,
+    MARBLE_PX,
+    MOST_COVERED,
+    RADII,
+    WIDE,
+    Patterns,
+    best_match,
+    features,
     middle_colour,
 )
 from calibration.stored import StoredModel
@@ -16,8 +25,10 @@ SIDE = 32  # pixels: a spool's top and a little of the base
 WIDE_CIRCLE = 2.4  # disk radii; spools farther out are too large for SIDE at the disk's scale
 USUAL_CIRCLE = 1.4
 FACE_SHARE = 0.72  # of a marble's radius; nearer its edge, what lies behind it shows
+SPOOL_SHARE = 1.9  # marble radii; towards this, ever more is base, which a knock leaves behind
 HUE_SPREAD = 0.07  # radians between two sights of one marble
 SHADE_SPREAD = 0.3  # and their difference in log brightness, which a moved lamp makes large
+_MIDDLE = (SIDE - 1) / 2 * (1 + 1j)
 
 
 class Spools(StoredModel):
@@ -33,6 +44,60 @@ class Spools(StoredModel):
 
     def with_marble(self, colour: str, view: Array) -> Self:
         return self.model_copy(update={"marbles": {**self.marbles, colour: view}})
+
+    def with_marbles_of(self, other: "Spools", *, same_seated: bool = False) -> Self:
+        """Add the marbles that only another fit knows, as they would look on this spool 12.
+
+        The light is told from the spool's top, or better from the marble if both fits had the same.
+        """
+        radii, twelve = np.abs(grid(SIDE, self.radius_px)), self.seated[-1].astype(np.float32)
+        inside = ((MOST_COVERED - radii) / (MOST_COVERED - BEYOND_MARBLE)).clip(0, 1)[..., None]
+        views = (each.seated[-1] if same_seated else each.bare[-1] for each in (self, other))
+        now, was = (
+            middle_colour(each.rescaled(view, self.radius_px)[radii < 1]) + 8
+            for each, view in zip((self, other), views, strict=True)
+        )
+        light = np.linalg.norm(now) / np.linalg.norm(was) if same_seated else now / was
+        marbles = {}
+        for colour, view in other.marbles.items():
+            relit = light * other.rescaled(other.aligned(view, 11), self.radius_px)
+            marbles[colour] = (twelve + inside * (relit - twelve)).astype(np.float16)
+        return self.model_copy(update={"marbles": marbles | self.marbles})
+
+    @property
+    def radius_px(self) -> float:
+        """A marble's radius in the stored views."""
+        return self.marble_radius * view_scale(self.places)
+
+    @property
+    def weights(self) -> Array:
+        """How much each pixel of a close view belongs to the spool."""
+        offsets = grid(len(RADII), MARBLE_PX / self.radius_px)
+        stored = np.maximum(abs(offsets.real), abs(offsets.imag)) < SIDE / 2
+        return np.asarray((SPOOL_SHARE - RADII).clip(0, 1) * stored)
+
+    def rescaled(self, view: Array, radius_px: float, side: int = SIDE) -> Picture:
+        """Return a stored view, scaled so that a marble has this radius."""
+        return sample(view.astype(np.float32), grid(side, radius_px) * self.radius_px + _MIDDLE)
+
+    def for_matching(self, view: Array, side: int = len(RADII)) -> Picture:
+        """Return a stored view as a close view."""
+        soft = soften(view.astype(np.float32), 0.3 * self.radius_px / MARBLE_PX)
+        return self.rescaled(soft, MARBLE_PX, side)
+
+    def aligned(self, view: Array, index: int) -> Picture:
+        """Shift a stored view onto `seated[index]`. A spool may be knocked between pictures."""
+        setting = self.weights * (RADII > BEYOND_MARBLE)
+        patterns = Patterns([self.for_matching(self.seated[index])], setting)
+        shift = best_match(patterns.likeness(features(self.for_matching(view, WIDE)))).shift
+        pixels = grid(SIDE, 1) + _MIDDLE + shift / MARBLE_PX * self.radius_px
+        return sample(view.astype(np.float32), pixels)
+
+
+def numbering(places: Array) -> Numbering:
+    """Return which way these places run in the picture."""
+    steps = np.sin(np.angle(np.roll(places, -1) / places))
+    return "clockwise" if steps.sum() > 0 else "counterclockwise"
 
 
 def view_scale(places: tuple[complex, ...]) -> float:

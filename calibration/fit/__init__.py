@@ -12,20 +12,20 @@ from calibration.bead import BeadLook
 from calibration.board import BoardModel
 from calibration.disk import DiskReader, shutter_lag
 from calibration.face import Face
-from calibration.fit import spools as spool_fit
 from calibration.fit.bead import fit_bead
 from calibration.fit.face import fit_face
 from calibration.fit.outline import enlarge
 from calibration.fit.pockets import fit_pockets
 from calibration.fit.pose import Spin, fit_spin, spread
-from calibration.fit.spool_ring import sight_spools
+from calibration.fit.sighted_spools import sight_spools
+from calibration.fit.spools import fit_spools
 from calibration.kit import BEAD_NUMBERS, SPOOLS, Kit, KitError
 from calibration.landmarks import Landmarks, choose_landmarks, realign
 from calibration.layout import Layout
 from calibration.pictures import check_size, size_of
 from calibration.pockets import Bays, Cups
 from calibration.profile import Profile
-from calibration.spools import Spools
+from calibration.spools import Spools, numbering
 from calibration.top_view import TopView, grey, grid
 
 SPIN_HEIGHT = 270  # pixels; enough to place the disk's centre within a tenth of one
@@ -73,7 +73,7 @@ def fit_kit(kit: Kit, progress: Callable[[str], None] = lambda stage: None) -> P
 def assemble(disk: Disk, bead: BeadLook, pockets: Cups | Bays, spools: Spools) -> Profile:
     layout = Layout(
         picture_size=disk.picture_size,
-        numbering=spool_fit.numbering(list(spools.places)),
+        numbering=numbering(np.array(spools.places)),
         marbles=tuple(spools.marbles),
     )
     board = BoardModel(
@@ -154,5 +154,5 @@ def learn_spools(kit: Kit, disk: Disk) -> Spools:
     Unless the marble was shown on every spool, all but 12 and 1 are found by sight.
     """
     walked = all(f"spool-{spool}" in kit.files for spool in SPOOLS)
-    learn = spool_fit.fit_spools if walked else sight_spools
+    learn = fit_spools if walked else sight_spools
     return learn(lambda part: disk.open(kit, part), kit.colours)

@@ -10,9 +10,8 @@ import numpy as np
 from calibration.arrays import Array, Picture
 from calibration.bead import disc
 from calibration.kit import SPOOLS, KitError
-from calibration.layout import Numbering
 from calibration.pictures import size_of
-from calibration.spools import Spools, spool_views
+from calibration.spools import Spools, numbering, spool_views
 from calibration.top_view import PIXELS_PER_RADIUS, TopView, grid, sample_view, soften, wrap
 
 SIDE = 612  # pixels: spools may stand three radii out, and lean farther
@@ -115,11 +114,6 @@ def _outlined(
     return np.add(places, shifts).tolist(), float(RADII_PX[best]) * zoom / PIXELS_PER_RADIUS
 
 
-def numbering(places: list[complex]) -> Numbering:
-    steps = np.sin(np.angle(np.roll(places, -1) / places))
-    return "clockwise" if steps.sum() > 0 else "counterclockwise"
-
-
 def change_from(view: Picture, bare: Picture) -> Array:
     """Return how far each pixel is from the bare board, with mere shadow counting for little."""
     gain = np.median((bare[::8, ::8] + 4) / (view[::8, ::8] + 4), axis=(0, 1))
@@ -158,7 +152,7 @@ def _middle(close: Array, side: int) -> Array:
 
 def _hours(places: list[complex]) -> list[complex]:
     """Return where each spool should be, going by most of the others."""
-    way = 1 if numbering(places) == "clockwise" else -1
+    way = 1 if numbering(np.array(places)) == "clockwise" else -1
     turns = np.exp(1j * way * np.arange(12) * HOUR)
     firsts = np.array(places) / turns
     usual = firsts[np.abs(firsts[:, None] - firsts).sum(axis=1).argmin()]

@@ -1,35 +1,120 @@
-"""Making sure of a pose. Twelve spools in a ring fit the landmarks at twelve angles."""
+"""Telling by how many spools the board has been turned. Twelve spools fit at twelve angles.
+
+There are two witnesses: the colours of the spools' thread, and the base's grain and numerals.
+"""
+
+import cmath
+import math
+from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.landmarks import INNER, PIXELS_PER_RADIUS, SIDE, Landmarks, base_view, grain
-from calibration.top_view import grey, ring_places, sample
+from calibration.landmarks import FAINT, INNER, PIXELS_PER_RADIUS, SIDE, Landmarks, base_view
+from calibration.pictures import size_of
+from calibration.spool_finder import HOURS
+from calibration.spools import Spools, numbering, spool_views
+from calibration.top_view import grey, grid, lean, ring_places, sample
 
+THREAD_FROM, THREAD_TO = 1.25, 2.2  # marble radii from a spool's axis: beyond any marble
+PALE = 0.2  # in log colour, against the wood; a shadow or a lamp's tint makes less
+HUE_SHARPNESS = 9  # a pixel counts for half at 22 degrees from its hue
+SURE_THREAD_LEAD = 0.45  # in correlation; coloured thread leads by 0.55, and black by under 0.3
 RINGS, SPOKES = 32, 384
-SLACK = 6  # spokes, by which a pose that is a twelfth of a turn out may also be askew
-# Shadows and glare stay with the lamp, so a turned board still agrees with itself a little.
-SURE_LIKENESS = 0.36  # in place it is over 0.4, even under a moved lamp; turned, 0.33 at most
-SURE_LEAD = 5.4  # times the likeness at any other angle: in place over 5.8, and turned under 4.2
+SLACK = 4  # spokes, by which loose spools may mislead about the base's angle
+CENTRES = grid(5, 40).ravel()  # about a pixel apart; the base's depth is only roughly known
+BASE_DEPTH = 4.5  # marble radii below a seated marble's centre, about
+SPOOL_WIDTH = 3.8  # marble radii, with its blurred edge
+CHANCE = 6.0  # deviations; a wrong angle agrees by up to 5
+SEEN_GRAIN, SURE_GRAIN_LEAD = 7.0, 1.6  # deviations, and times the next; wood has 18 and 3
+_MIDDLE = (SIDE - 1) / 2 * (1 + 1j)
+_HUE = np.array([1, cmath.rect(1, math.tau / 3), cmath.rect(1, -math.tau / 3)], np.complex64)
 
 
-def is_turned(landmarks: Landmarks, picture: Picture, pose: Array) -> bool:
-    """Whether the base's grain, numerals and thread are not where they were."""
-    bases = landmarks.base, base_view(grey(picture), pose)
-    was, now = (ring_spectrum(grain(base), landmarks.patches.outer) for base in bases)
-    around = np.roll(agreement(was, now), SLACK) / agreement(was, was)[0]
-    here, elsewhere = around[: 2 * SLACK + 1].max(), around[2 * SLACK + 1 :].max()
-    return bool(here < SURE_LIKENESS and here < SURE_LEAD * elsewhere)
+@dataclass(frozen=True, slots=True)
+class BaseTurn:
+    spools: int
+    """Spool 12 most likely stands at this number of the places that were given, or 0 for 12."""
+    seen: bool
+    """Whether more than chance speaks for it."""
+    sure: bool
+    """Whether it also leads every other turn."""
 
 
-def ring_spectrum(markings: Array, outer: float, centre: complex = 0) -> Array:
-    """Whitened, since the spools and their shadows are bold, alike, and stay with the lamp."""
-    rings = centre + ring_places(np.linspace(INNER, outer, RINGS), SPOKES)
-    spectrum = np.fft.rfft(sample(markings, rings * PIXELS_PER_RADIUS + (SIDE - 1) / 2 * (1 + 1j)))
-    return np.asarray(spectrum / np.sqrt(cv2.blur(np.abs(spectrum) ** 2, (3, 3)) + 1e-9))
+class TurnFinder:
+    def __init__(self, landmarks: Landmarks, pose: Array, spools: Spools | None = None) -> None:
+        """Takes the board as it was learned. The wizard may not know its spools yet."""
+        self._landmarks, self._pose, self._spools = landmarks, pose, spools
+        self._places = np.array(spools.places if spools else [])
+        self._radius = spools.marble_radius if spools else 0.0
+
+    def is_turned(self, picture: Picture, pose: Array) -> bool:
+        """Return whether the base fails to bear out a pose that its landmarks gave."""
+        turn = self.find(picture, pose, self._places)
+        return turn.spools != 0 or not turn.seen
+
+    def find(self, picture: Picture, pose: Array, places: Array) -> BaseTurn:
+        """`places` are the spools' now, in the order of the learned ones that stood nearest."""
+        if self._spools:
+            now = _threads(self._spools, spool_views(picture, pose, tuple(places)))
+            scores = np.array([np.vdot(self._threads, np.roll(now, -by, 0)) for by in range(12)])
+            second, best = np.sort(scores / 12)[-2:]
+            if best - second > SURE_THREAD_LEAD:
+                return BaseTurn(int(scores.argmax()), seen=True, sure=True)
+        scores = self._grain_scores(picture, pose, places)
+        # The table and the shadows do not turn, so only half of their vote for no turn counts.
+        scores[0] = (scores[0] + CHANCE) / 2
+        second, best = np.sort(scores)[-2:]
+        seen = bool(best > SEEN_GRAIN)
+        return BaseTurn(int(scores.argmax()), seen, seen and best > SURE_GRAIN_LEAD * second)
+
+    @cached_property
+    def _threads(self) -> Array:
+        assert self._spools
+        return _threads(self._spools, self._spools.bare)
+
+    def _grain_scores(self, picture: Picture, pose: Array, places: Array) -> Array:
+        """Return the base's agreement at each of the twelve turns, in deviations of chance."""
+        size, stood = size_of(picture), self._places
+        [known] = self._spectra(self._landmarks.base, stood, lean(self._pose, size), np.zeros(1))
+        spectra = self._spectra(base_view(grey(picture), pose), places, lean(pose, size), CENTRES)
+        tried = np.fft.irfft((spectra * known.conj()).sum(axis=1))
+        chance = 1.48 * np.median(np.abs(tried)) + 1e-9  # a deviation, whatever the peaks
+        angle = cmath.phase(np.vdot(stood - stood.mean(), places)) if len(stood) else 0
+        around = np.roll(tried.max(axis=0), SLACK - round(angle / math.tau * SPOKES))
+        clockwise = around.reshape(12, -1)[:, : 2 * SLACK + 1].max(axis=1) / chance
+        way = 1 if len(stood) and numbering(stood) == "clockwise" else -1
+        return np.asarray(clockwise[way * np.arange(12)])
+
+    def _spectra(self, base: Array, places: Array, leaning: complex, centres: Array) -> Array:
+        """Return the whitened spectra of rings of the base's marks, about each of the centres."""
+        shades = cv2.GaussianBlur(cv2.log(base.astype(np.float32) + 16), (3, 3), 0.5)
+        marks = shades - cv2.medianBlur(shades, 5)  # this leaves lines, and no shadow's edge
+        marks /= np.abs(marks) + FAINT
+        down = -BASE_DEPTH * self._radius * leaning
+        for top in places:
+            ends = np.array([top, top + down]) * PIXELS_PER_RADIUS + _MIDDLE
+            head, foot = ((round(end.real), round(end.imag)) for end in ends)
+            cv2.line(marks, head, foot, (0,), round(SPOOL_WIDTH * self._radius * PIXELS_PER_RADIUS))
+        rings = ring_places(np.linspace(INNER, self._landmarks.patches.outer, RINGS), SPOKES)
+        spectra = []
+        for centre in centres + (places.mean() + down if len(places) else 0):
+            spectrum = np.fft.rfft(sample(marks, (centre + rings) * PIXELS_PER_RADIUS + _MIDDLE))
+            spectrum[:, ::12] = 0  # what comes round twelve times fits at every turn
+            spectra.append(spectrum / np.sqrt(cv2.blur(np.abs(spectrum) ** 2, (3, 3)) + 1e-9))
+        return np.array(spectra)
 
 
-def agreement(was: Array, now: Array) -> Array:
-    """Gives how well two ring spectra agree if the base has turned by each number of spokes."""
-    return np.fft.irfft((now * np.conj(was)).sum(axis=0))
+def _threads(spools: Spools, views: Array) -> Array:
+    """Return how much more of each hue lies round each spool than round the others."""
+    radii = np.abs(grid(views.shape[1], spools.radius_px))
+    ring = np.log(views[:, (radii > THREAD_FROM) & (radii < THREAD_TO)].astype(np.float32) + 16)
+    colours = (ring - np.median(ring[:, ::4], axis=(0, 1))) @ _HUE
+    strength = np.abs(colours) + 1e-6
+    nearness = ((colours / strength)[..., None] * HOURS.astype(np.complex64)).real
+    amounts = (strength - PALE).clip(0, 0.5)[..., None] * np.exp(HUE_SHARPNESS * (nearness - 1))
+    hues = np.sqrt(amounts.mean(axis=1))
+    hues -= hues.mean(axis=0)
+    return np.asarray(hues / np.sqrt((hues**2).sum(axis=1, keepdims=True) + 0.004))

@@ -9,7 +9,6 @@ import numpy as np
 from calibration.arrays import Array, Picture
 from calibration.top_view import grid, project, sample
 from pi_app.messages.observations import MarblesSeen, Observation
-from pi_app.vision.base_turn import is_turned
 from pi_app.vision.reader import BoardReader
 from pi_app.vision.spool_reader import SpoolReading, one_of_each
 
@@ -96,7 +95,7 @@ class MarbleWatcher:
         if t - self._began < STEADY_S or (seen := self._account(t)) == self._told:
             return []
         moved = self._told is not None and seen.colours != self._told.colours
-        if moved and is_turned(self._reader.board.landmarks, picture, self._reader.pose):
+        if moved and self._reader.turn.is_turned(picture, self._reader.pose):
             return []  # a turn of the board carries each marble to where another spool stood
         self._told = seen
         return [seen]

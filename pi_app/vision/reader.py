@@ -3,6 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -19,7 +20,7 @@ from calibration.profile import Profile
 from calibration.spools import Spools
 from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid, lean
 from firmware.errors import TimediskError
-from pi_app.vision.base_turn import is_turned
+from pi_app.vision.base_turn import TurnFinder
 from pi_app.vision.bead_detector import BeadDetector, BeadScores
 from pi_app.vision.hands import find_hands
 from pi_app.vision.knob import knob_shadow
@@ -36,6 +37,7 @@ CANDIDATES = 3
 FAINT = 0.9  # a peak's strength in a still picture; an empty disk's best is weaker
 PLAIN = 1.2  # a peak that leads the next by this much is the bead
 SHADOW = 0.15  # disk radii from a bead to the middle of its shadow, at most
+LEAST_SPOOLS = 5  # seen where they should be; a wrong pose shows up to four
 _PLACES = grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)
 
 
@@ -93,6 +95,7 @@ class BoardReader:
         spools = spools.model_copy(update={"marbles": self.board.spools.marbles | spools.marbles})
         self.board = self.board.model_copy(update={"spools": spools})
         self.spools = SpoolReader(spools)
+        self.turn = TurnFinder(self.board.landmarks, self.board.pose, spools)
 
     def change_bead(self, bead: BeadLook) -> None:
         self.board = self.board.model_copy(update={"bead": bead})
@@ -138,12 +141,17 @@ class BoardReader:
 
         Gives None if the board is turned by whole spools. Ask with no hand over the base.
         """
-        marks = self.board.landmarks
-        if not is_turned(marks, picture, self.pose):
+        if self._is_borne_out(picture, self.pose):
             return self.pose
         # Under another lamp, a near search can settle on the spools' shadows.
-        pose = realign(marks, picture, self.board.pose, far=True)
-        return None if pose is None or is_turned(marks, picture, pose) else pose
+        pose = realign(self.board.landmarks, picture, self.board.pose, far=True)
+        return pose if pose is not None and self._is_borne_out(picture, pose) else None
+
+    def _is_borne_out(self, picture: Picture, pose: Array) -> bool:
+        # Landmarks can settle on the table and the shadows, and then few spools are in place.
+        seen = (spool for spool in SPOOLS if self.spools.read_one(picture, pose, spool))
+        enough = len(list(islice(seen, LEAST_SPOOLS))) == LEAST_SPOOLS
+        return enough and not self.turn.is_turned(picture, pose)
 
     def seating(self, picture: Picture) -> SeatedMarbles:
         return self.spools.read(picture, self.pose)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.spool_match import (
+from calibration.spool_finder import (
     LEAST_COVERED,
     MARBLE_PX,
     MOST_COVERED,

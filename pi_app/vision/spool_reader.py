@@ -4,27 +4,24 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.spool_match import (
-    BEYOND_MARBLE,
+from calibration.spool_finder import (
     MARBLE_PX,
     RADII,
     REACH,
     WIDE,
-    Patterns,
     best_match,
+    close_view,
     cut,
     features,
     middle_colour,
 )
-from calibration.spools import FACE_SHARE, SHADE_SPREAD, SIDE, Spools, draw_marble, tint, view_scale
-from calibration.top_view import grey, grid, sample, soften
+from calibration.spools import FACE_SHARE, SHADE_SPREAD, SIDE, Spools, draw_marble, tint
+from calibration.top_view import grey, grid, sample
 from pi_app.vision.spool_look import SAME_COLOUR, SpoolLook
 
-SPOOL_SHARE = 1.9  # marble radii; towards this, ever more is base, which a knock leaves behind
 PLAINLY_BARE = 0.85  # likeness, which nine bare spools in ten have
 LEAST_BARE = 0.4  # under another lamp; a finger can have 0.7, so the bore must show as well
 LEAST_BORE = 0.4  # of its depth in the kit
@@ -77,17 +74,11 @@ class SpoolReader:
     def __init__(self, spools: Spools) -> None:
         self.spools = spools
         self._places, self._radius = spools.places, spools.marble_radius
-        self._radius_px = radius_px = spools.marble_radius * view_scale(spools.places)
-        out_px = np.maximum(abs(_OFFSETS.real), abs(_OFFSETS.imag)) / MARBLE_PX * radius_px
-        weights = (SPOOL_SHARE - RADII).clip(0, 1) * (out_px < SIDE / 2)
-
-        def aligned(view: Array, like: Picture) -> Picture:
-            """A spool may have been knocked between the kit's pictures."""
-            wide, setting = _rescaled(view, radius_px), weights * (RADII > BEYOND_MARBLE)
-            return cut(wide, best_match(Patterns([like], setting).likeness(features(wide))).shift)
-
-        seated = [cut(_rescaled(view, radius_px), 0) for view in spools.seated]
-        marbles = {colour: aligned(view, seated[-1]) for colour, view in spools.marbles.items()}
+        seated = [spools.for_matching(view) for view in spools.seated]
+        marbles = {
+            colour: spools.for_matching(spools.aligned(view, 11))
+            for colour, view in spools.marbles.items()
+        }
         self._tints = {colour: tint(view[_FACE]) for colour, view in marbles.items()}
         # Clear glass is known by its markings, and a marble under another lamp by colour alone.
         faces = [sample(view, _WITHIN_FACE) for view in marbles.values()]
@@ -97,9 +88,10 @@ class SpoolReader:
         # The marble that went round shows how the kit's light differs from spool to spool.
         shades = np.array([tint(view[_FACE])[3] for view in seated])
         lit = np.exp((shades - shades[-1]) * SHADE_SPREAD).tolist()
+        bare = [spools.for_matching(spools.aligned(view, n)) for n, view in enumerate(spools.bare)]
         self._looks = [
-            SpoolLook(aligned(bare, under), under, faces, share, weights)
-            for bare, under, share in zip(spools.bare, seated, lit, strict=True)
+            SpoolLook(top, under, faces, share, spools.weights)
+            for top, under, share in zip(bare, seated, lit, strict=True)
         ]
 
     def read(self, picture: Picture, pose: Array) -> SeatedMarbles:
@@ -114,7 +106,7 @@ class SpoolReader:
     ) -> SpoolReading | None:
         """Look for a spool within `reach` pixels of the shift `near`. None if it is not seen."""
         look = self._looks[spool - 1]
-        wide = self._view(picture, pose, self._places[spool - 1] + near * self._radius, reach)
+        wide = self._view(picture, pose, spool, near, reach)
         seen = features(wide)
         match = best_match(look.whole.likeness(seen))
         shift = near + match.shift / MARBLE_PX
@@ -133,7 +125,7 @@ class SpoolReader:
     ) -> Array | None:
         """Return the marble that plainly sits on a spool, known or not, as a profile stores one."""
         look = self._looks[spool - 1]
-        wide = self._view(picture, pose, self._places[spool - 1] + near * self._radius, REACH)
+        wide = self._view(picture, pose, spool, near, REACH)
         seen = features(wide)
         roughly = look.relit(cut(wide, best_match(look.setting.likeness(seen)).shift))
         # Only its colour is taken, since a pattern with its own markings would fit anything.
@@ -147,12 +139,11 @@ class SpoolReader:
             return None
         if look.setting.at(seen, replace(match, pattern=0)) < LEAST_SETTING:
             return None
-        middle = self._places[spool - 1] + (near + match.shift / MARBLE_PX) * self._radius
-        if _runs_outwards(self._view(picture, pose, middle, REACH)):
+        if _runs_outwards(self._view(picture, pose, spool, near + match.shift / MARBLE_PX, REACH)):
             return None
-        pixels = grid(SIDE, self._radius_px) * MARBLE_PX + len(RADII) // 2 * (1 + 1j)
+        pixels = grid(SIDE, self.spools.radius_px) * MARBLE_PX + len(RADII) // 2 * (1 + 1j)
         marble = sample(view / look.lit, pixels)
-        return draw_marble(self.spools.bare[-1], marble, self._radius_px).astype(np.float16)
+        return draw_marble(self.spools.bare[-1], marble, self.spools.radius_px).astype(np.float16)
 
     def _distances(self, look: SpoolLook, view: Picture, likeness: float) -> dict[str, float]:
         """How unlike each marble that it might be the round thing in this view is."""
@@ -165,18 +156,11 @@ class SpoolReader:
         most = max(np.interp(likeness, LIKENESSES, MOST_DISTANCES), min(rival / 2, UNRIVALLED))
         return {colour: far for colour, far in apart.items() if far < most}
 
-    def _view(self, picture: Picture, pose: Array, middle: complex, reach: int) -> Picture:
-        """It is sampled twice as finely and then shrunk, against noise."""
-        side = len(RADII) + 2 * reach
-        step = self._radius / MARBLE_PX / 2
-        corner = middle - (side - 0.5) * step * (1 + 1j)
-        warp = pose @ np.array([[step, 0, corner.real], [0, step, corner.imag], [0, 0, 1]])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        fine = cv2.warpPerspective(
-            picture, warp, (2 * side, 2 * side), flags=flags, borderMode=cv2.BORDER_REPLICATE
-        )
-        small = cv2.resize(fine, (side, side), interpolation=cv2.INTER_AREA)
-        return cv2.GaussianBlur(small.astype(np.float32), (3, 3), 0.5)
+    def _view(
+        self, picture: Picture, pose: Array, spool: int, near: complex, reach: int
+    ) -> Picture:
+        middle = self._places[spool - 1] + near * self._radius
+        return close_view(picture, pose, middle, self._radius, reach)
 
 
 def one_of_each(readings: Mapping[int, SpoolReading]) -> dict[int, str]:
@@ -191,12 +175,6 @@ def one_of_each(readings: Mapping[int, SpoolReading]) -> dict[int, str]:
         if spool not in colours and colour not in colours.values():
             colours[spool] = colour
     return dict(sorted(colours.items()))
-
-
-def _rescaled(stored: Array, radius_px: float) -> Picture:
-    """A stored view, in which a marble has this radius, as a WIDE view for matching."""
-    pixels = grid(WIDE, MARBLE_PX) * radius_px + (SIDE - 1) / 2 * (1 + 1j)
-    return sample(soften(stored.astype(np.float32), 0.3 * radius_px / MARBLE_PX), pixels)
 
 
 def _runs_outwards(wide: Picture) -> bool:

@@ -7,9 +7,13 @@ import pytest
 from calibration.landmarks import Landmarks, realign
 from calibration.top_view import shift_px
 from pi_app.sim.table import Table
-from pi_app.vision.base_turn import is_turned
+from pi_app.vision.base_turn import TurnFinder
 from tests.calibration.boards import BAYS, CUPS, profile_of
 from tests.pi_app.vision.test_spool_reader import OTHER_LAMP, pixel_of, point
+
+
+def is_turned(learned, picture, pose):
+    return TurnFinder(learned.landmarks, learned.pose, learned.spools).is_turned(picture, pose)
 
 
 def unsettled(board):
@@ -30,7 +34,7 @@ def test_a_board_that_has_not_moved_is_found_in_place_under_three_arms(board):
         cv2.line(picture, point(2 * wrist - far), point((wrist + far) / 2), (90, 130, 190), 70)
     pose = realign(learned.landmarks, picture, learned.pose, far=False)
     assert shift_px(pose, learned.pose) < 1
-    assert not is_turned(learned.landmarks, picture, pose)
+    assert not is_turned(learned, picture, pose)
 
 
 @pytest.mark.parametrize("degrees", [30, 90, 180])
@@ -39,7 +43,7 @@ def test_a_board_that_is_turned_by_whole_spools_is_told(degrees):
     table.room.nudge_board(0, degrees)
     picture = table.still().pixels
     pose = realign(learned.landmarks, picture, learned.pose, far=True)
-    assert pose is None or is_turned(learned.landmarks, picture, pose)
+    assert pose is None or is_turned(learned, picture, pose)
 
 
 @pytest.mark.parametrize(("right", "down"), [(2, -1), (7, 3), (-30, 20)])

@@ -22,7 +22,7 @@ from calibration.pockets import Bays, Cups
 from calibration.profile import Profile
 from calibration.spools import Spools
 from firmware.camera.video_files import ClipWriter
-from pi_app.vision.base_turn import is_turned
+from pi_app.vision.base_turn import TurnFinder
 
 Fitted = TypeVar("Fitted")
 
@@ -78,7 +78,8 @@ class DraftKit:
 
     def find_board(self, picture: Picture, disk: fit.Disk) -> Array | None:
         pose = disk.find(picture) if size_of(picture) == disk.picture_size else None
-        return None if pose is None or is_turned(disk.landmarks, picture, pose) else pose
+        turn = TurnFinder(disk.landmarks, disk.pose)
+        return None if pose is None or turn.is_turned(picture, pose) else pose
 
     def open(self, part: str) -> tuple[Picture, Array]:
         return self.disk().open(self.kit, part)

@@ -15,7 +15,7 @@ import cv2
 
 from calibration.arrays import Picture
 from calibration.clarity import is_blurred, is_dark
-from calibration.fit.spool_ring import UnseenSpoolError
+from calibration.fit.sighted_spools import UnseenSpoolError
 from calibration.kit import KitError
 from calibration.top_view import grey
 from firmware.camera import Camera, Frame

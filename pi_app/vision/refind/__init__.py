@@ -1,10 +1,9 @@
 """Finding a learned board again from one picture, wherever it has been put and however turned.
 
-The disk gives the pose, and the base the turn. The result is a model like one that a new kit would
-give. Its axes stay with the lamp and the camera, so if the board has turned, its spools go round.
+The disk gives the pose, and the thread or the base the turn. The result is a model like one that a
+new kit would give. Its axes stay with the picture, so if the board has turned, its spools go round.
 """
 
-import cmath
 import math
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -13,15 +12,14 @@ import numpy as np
 
 from calibration.arrays import Array, Picture
 from calibration.board import BoardModel
-from calibration.landmarks import base_view, choose_landmarks
+from calibration.landmarks import choose_landmarks
 from calibration.pictures import size_of
 from calibration.spools import Spools
-from calibration.top_view import grey, lean, project, similarity
+from calibration.top_view import project
+from pi_app.vision.base_turn import TurnFinder
 from pi_app.vision.refind.disk import find_disk
-from pi_app.vision.refind.spools import SpoolFinder, SpoolRing
-from pi_app.vision.refind.turn import find_turn
+from pi_app.vision.refind.spools import FoundSpool, find_spools, learn_spools
 
-GUESSES = np.arange(5) * math.tau / 60  # between two spools, if the base does not tell its turn
 FOUND_LIKENESS = 0.5  # the spools' median
 _RIM = np.exp(1j * np.arange(24) * math.tau / 24)
 
@@ -33,12 +31,14 @@ class FoundBoard:
     numbered: bool
     whole: bool
     """Whether all the spools are in the picture."""
-    _finder: SpoolFinder
-    _ring: SpoolRing
+    _kit: Spools
+    _spools: list[FoundSpool]
+    _picture: Picture
 
     def spools_with_twelve(self, spool: int) -> Spools:
         """Gives the spools renumbered, so that the one that was guessed to be this one is 12."""
-        return self._finder.learn(self._ring.with_twelve(spool))
+        found = self._spools[spool:] + self._spools[:spool]
+        return learn_spools(self._kit, found, self._picture, self.board.pose)
 
 
 Search = Generator[None, None, FoundBoard | None]
@@ -54,24 +54,18 @@ def search(kit: BoardModel, picture: Picture) -> Search:
     if pose is None or not _in_picture(project(pose, _RIM), size):
         return None
     yield
-    was, now = lean(kit.pose, size), lean(pose, size)
-    turn = find_turn(kit, base_view(grey(picture), pose), was, now)
-    if turn.sure:  # either the board has turned, or the camera has, and the whole picture with it
-        rolled = pose @ similarity(cmath.rect(1, turn.angle))
-        ways = [(pose, turn.angle, now), (rolled, 0.0, was)]
-    else:
-        ways = [(pose, angle, now) for angle in GUESSES]
-    finder, rings = SpoolFinder(kit.spools, picture, was), []
-    for way in ways:
-        yield
-        rings.append(finder.find(*way))
-    ring = max(rings, key=lambda each: each.likeness.sum())
-    if np.median(ring.likeness) < FOUND_LIKENESS:
+    found = find_spools(kit.spools, picture, pose)
+    if np.median([spool.likeness for spool in found]) < FOUND_LIKENESS:
         return None
-    landmarks, spools = choose_landmarks(picture, ring.pose), finder.learn(ring)
-    board = kit.model_copy(update={"pose": ring.pose, "landmarks": landmarks, "spools": spools})
-    whole = _in_picture(project(ring.pose, ring.places), size)
-    return FoundBoard(board, turn.sure, whole, finder, ring)
+    yield
+    places = np.array([spool.place for spool in found])
+    turn = TurnFinder(kit.landmarks, kit.pose, kit.spools).find(picture, pose, places)
+    found = found[turn.spools :] + found[: turn.spools]
+    spools = learn_spools(kit.spools, found, picture, pose)
+    landmarks = choose_landmarks(picture, pose)
+    board = kit.model_copy(update={"pose": pose, "landmarks": landmarks, "spools": spools})
+    whole = _in_picture(project(pose, places), size)
+    return FoundBoard(board, turn.sure, whole, kit.spools, found, picture)
 
 
 def find_again(kit: BoardModel, picture: Picture) -> FoundBoard | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from calibration import fit
 from calibration.arrays import Picture
-from calibration.fit.bare_spools import guess_spools
+from calibration.fit.sighted_spools import guess_spools
 from calibration.kit import BEAD_NUMBERS, Kit, KitError
 from calibration.pictures import from_jpeg
 from calibration.profile import Profile

@@ -18,7 +18,7 @@ from pi_app.vision.calibrating.new_marbles import LearningMarbleWatcher, add_to_
 from pi_app.vision.reader import BoardReader
 from pi_app.vision.watcher import Watcher
 from tests.calibration.boards import CUPS, profile_of
-from tests.calibration.test_spool_ring import unwalked
+from tests.calibration.test_sighted_spools import unwalked
 from tests.pi_app.test_format_1 import STORED
 from tests.pi_app.vision.test_marbles import picture
 from tests.pi_app.vision.test_shared_footage import TABLES, by_turn, clips_of, of_kind

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from calibration.fit import spool_ring
+from calibration.fit import sighted_spools
 from calibration.profile import Profile
 from pi_app.sim.owner import Owner
 from pi_app.sim.table import Table
@@ -81,7 +81,7 @@ def test_a_slip_is_not_taken_for_a_mirrored_camera(plug_in, board):
 
 
 def test_spools_that_cannot_be_made_out_are_walked(plug_in, monkeypatch):
-    monkeypatch.setattr(spool_ring, "LEAST_LIKENESS", 2)
+    monkeypatch.setattr(sighted_spools, "LEAST_LIKENESS", 2)
     harness = plug_in(without=CAMERA_ONLY)
     harness.runs_until("I cannot make out every spool")
     harness.runs_until("Now spool eleven.")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from calibration import fit
-from calibration.fit.spool_ring import UnseenSpoolError, sight_spools
+from calibration.fit.sighted_spools import UnseenSpoolError, sight_spools
 from calibration.kit import Kit, KitError
 from calibration.pictures import read_picture
 from pi_app.vision.reader import BoardReader

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
+from calibration.face import add_channels
 from calibration.pictures import size_of
 from calibration.top_view import TopView, grid, sample, soften
 
@@ -81,15 +82,15 @@ def _roundness(view: Picture) -> Array:
     right, down = (cv2.Sobel(logs, -1, *way, ksize=1, scale=0.5) for way in ((1, 0), (0, 1)))
     # Each edge is taken at twice its angle, so that dark to light counts as light to dark does.
     real, imaginary, bold = (
-        cv2.transform(part, np.ones((1, 3)))
+        add_channels(part)
         for part in (right * right - down * down, 2 * right * down, right * right + down * down)
     )
-    bold += 3 * FAINTEST_EDGE**2
+    bold = bold + 3 * FAINTEST_EDGE**2
     reach = 1.5 * MARBLE_SHARE * RING_PX
     around = grid(2 * math.ceil(reach) + 1, 1)
     weights = (reach - np.abs(around)).clip(0, 1) * (around != 0) / (np.abs(around) + 1)
     kernel = (np.exp(2j * np.angle(around)) * weights / weights.sum()).astype(np.complex64)
-    across = cv2.filter2D(real / bold, -1, kernel.real.copy())
+    across: Array = cv2.filter2D(real / bold, -1, kernel.real.copy())
     return np.asarray(across + cv2.filter2D(imaginary / bold, -1, kernel.imag.copy()))
 
 

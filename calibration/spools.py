@@ -42,8 +42,11 @@ class Spools(StoredModel):
     marbles: dict[str, Stored]
     """Each marble on spool 12, by colour."""
 
-    def with_marble(self, colour: str, view: Array) -> Self:
-        return self.model_copy(update={"marbles": {**self.marbles, colour: view}})
+    def with_marble(self, colour: str, view: Array | None) -> Self:
+        """Return these spools knowing that marble, or with no view not knowing it."""
+        marbles = {**self.marbles, colour: view}
+        known = {name: each for name, each in marbles.items() if each is not None}
+        return self.model_copy(update={"marbles": known})
 
     def with_marbles_of(self, other: "Spools", *, same_seated: bool = False) -> Self:
         """Add the marbles that only another fit knows, as they would look on this spool 12.
@@ -52,11 +55,12 @@ class Spools(StoredModel):
         """
         radii, twelve = np.abs(grid(SIDE, self.radius_px)), self.seated[-1].astype(np.float32)
         inside = ((MOST_COVERED - radii) / (MOST_COVERED - BEYOND_MARBLE)).clip(0, 1)[..., None]
-        views = (each.seated[-1] if same_seated else each.bare[-1] for each in (self, other))
-        now, was = (
-            middle_colour(each.rescaled(view, self.radius_px)[radii < 1]) + 8
-            for each, view in zip((self, other), views, strict=True)
-        )
+
+        def colour_of(fit: Spools) -> Array:
+            view = fit.seated[-1] if same_seated else fit.bare[-1]
+            return middle_colour(fit.rescaled(view, self.radius_px)[radii < 1]) + 8
+
+        now, was = colour_of(self), colour_of(other)
         light = np.linalg.norm(now) / np.linalg.norm(was) if same_seated else now / was
         marbles = {}
         for colour, view in other.marbles.items():

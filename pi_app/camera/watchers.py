@@ -11,15 +11,21 @@ from pi_app.messages.camera_orders import FrameWatcher
 
 
 def watch_board(profile: Path, camera: Camera, *, learns: bool = False) -> FrameWatcher:
-    """A watcher that `learns` saves new marbles and a swapped bead in the profile."""
+    """A watcher that `learns` saves new marbles, a swapped bead and a new place in the profile."""
     from calibration.profile import Profile
-    from pi_app.vision.calibrating.new_marbles import LearningMarbleWatcher, add_to_profile
+    from pi_app.vision.calibrating.new_marbles import LearningMarbleWatcher
+    from pi_app.vision.calibrating.profile_updates import save_marble, save_place
     from pi_app.vision.new_bead import save_bead
     from pi_app.vision.watcher import Watcher
 
     if learns:
-        marbles = partial(LearningMarbleWatcher, keep=partial(add_to_profile, profile))
-        return Watcher(Profile.load(profile), marbles, keep_bead=partial(save_bead, profile))
+        marbles = partial(LearningMarbleWatcher, keep=partial(save_marble, profile))
+        return Watcher(
+            Profile.load(profile),
+            marbles,
+            keep_bead=partial(save_bead, profile),
+            keep_place=partial(save_place, profile),
+        )
     return Watcher(Profile.load(profile))
 
 

@@ -1,6 +1,7 @@
 """`timedisk calibrate`: learn a board, by the wizard or from a kit."""
 
 import os
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,11 @@ from firmware.errors import TimediskError
 from pi_app.cli.common import DataDirOption, complain
 from pi_app.cli.progress import progress
 from pi_app.storage.data_folder import DataFolder
+
+
+class Direction(StrEnum):
+    CLOCKWISE = "clockwise"
+    COUNTERCLOCKWISE = "counterclockwise"
 
 
 def calibrate(
@@ -25,6 +31,10 @@ def calibrate(
             metavar="PROFILE", readable=False, help="Where to save it, if not as the table's own."
         ),
     ] = None,
+    spools: Annotated[
+        Direction | None,
+        typer.Option(help="With --kit: which way the spools' numbers run, if it is mirrored."),
+    ] = None,
     data_dir: DataDirOption = None,
 ) -> None:
     """Learn a board: at the table, by voice and ring, or from a kit.
@@ -36,27 +46,39 @@ def calibrate(
     folder = DataFolder.find(data_dir)
     if out and os.path.isdir(out):  # noqa: PTH112 (Path.is_dir raises if unreadable)
         raise TimediskError(f"{out} is a folder. Give --out a file, such as {out / 'board.json'}.")
+    if spools and not kit:
+        raise typer.BadParameter("it goes with --kit. The wizard asks.", param_hint="--spools")
     if kit:
-        _from_kit(kit, folder, out)
+        _from_kit(kit, folder, out, spools)
     else:
         _by_wizard(folder, out)
     saved = out or folder.profile
     layout = load_layout(saved)
     marbles = ", ".join(layout.marbles) or "none"
     print(f"Saved {saved}. The spools run {layout.numbering}. Marbles: {marbles}.")
+    if kit and not spools:
+        other = next(each for each in Direction if each != layout.numbering)
+        print(f"Do they run {other}? Then the pictures are mirrored: add --spools {other}.")
 
 
-def _from_kit(source: Path, folder: DataFolder, out: Path | None) -> None:
+def _from_kit(source: Path, folder: DataFolder, out: Path | None, spools: Direction | None) -> None:
     from calibration.kit import Kit
     from calibration.review import fit_and_review
     from pi_app.runtime.program import find_layout
     from pi_app.storage.calibration_store import CalibrationStore
+    from pi_app.vision.calibrating.profile_updates import carried_over
 
     kit = Kit.open(source)
     with progress() as show:
         profile, faults = fit_and_review(kit, show)
     for fault in faults:
         complain(fault)
+    profile = carried_over(
+        profile, out if out and out.exists() else folder.profile, kit.picture("empty")
+    )
+    if spools:
+        layout = profile.layout.model_copy(update={"numbering": spools.value})
+        profile = profile.model_copy(update={"layout": layout})
     if out and out.resolve() != folder.profile.resolve():
         profile.save(out)
         return

@@ -114,6 +114,7 @@ class Owner(Listener):
             r"Now the next spool": then(lambda: self._to_spool(self._count(self._spool) + 1)),
             r"Now the spool that you chose": then(partial(self._to_spool, 12)),
             r"The spools run (\w+)": then(lambda way: self._say(way == board.numbering)),
+            r"Is the spool opposite the marble": then(lambda: self._say(self._spool == 12)),
             r"Is spool one the next counterclockwise": then(self._yes),
             r"Is that marble (\w+)": then(lambda colour: self._say(colour == self._marble)),
             r"Use another": then(lambda: self.swap_marble()),

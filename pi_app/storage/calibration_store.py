@@ -59,7 +59,8 @@ class CalibrationStore:
         layout, board = progress.layout, None
         if "trial" in progress.plan:
             drafted = read_profile(self.draft / "profile.json")
-            seen = {fact: drafted["layout"][fact] for fact in ("picture_size", "numbering")}
+            facts = ("picture_size", "numbering", "marbles")
+            seen = {fact: drafted["layout"][fact] for fact in facts}
             layout, board = Layout.model_validate(layout.model_dump() | seen), drafted["board"]
             wanted = {"empty", *progress.plan, *(f"marble-{colour}" for colour in layout.marbles)}
             parts = {part: path for part, path in _parts_in(self.draft).items() if part in wanted}

@@ -55,20 +55,28 @@ class TurnFinder:
         turn = self.find(picture, pose, self._places)
         return turn.spools != 0 or not turn.seen
 
+    def thread_tells(self, picture: Picture, pose: Array) -> bool:
+        """Return whether the spools can be told apart by their thread."""
+        return self._turn_by_thread(picture, pose, self._places) is not None
+
     def find(self, picture: Picture, pose: Array, places: Array) -> BaseTurn:
         """`places` are the spools' now, in the order of the learned ones that stood nearest."""
-        if self._spools:
-            now = _threads(self._spools, spool_views(picture, pose, tuple(places)))
-            scores = np.array([np.vdot(self._threads, np.roll(now, -by, 0)) for by in range(12)])
-            second, best = np.sort(scores / 12)[-2:]
-            if best - second > SURE_THREAD_LEAD:
-                return BaseTurn(int(scores.argmax()), seen=True, sure=True)
+        if (by := self._turn_by_thread(picture, pose, places)) is not None:
+            return BaseTurn(by, seen=True, sure=True)
         scores = self._grain_scores(picture, pose, places)
         # The table and the shadows do not turn, so only half of their vote for no turn counts.
         scores[0] = (scores[0] + CHANCE) / 2
         second, best = np.sort(scores)[-2:]
         seen = bool(best > SEEN_GRAIN)
         return BaseTurn(int(scores.argmax()), seen, seen and best > SURE_GRAIN_LEAD * second)
+
+    def _turn_by_thread(self, picture: Picture, pose: Array, places: Array) -> int | None:
+        if self._spools is None:
+            return None
+        now = _threads(self._spools, spool_views(picture, pose, tuple(places)))
+        scores = np.array([np.vdot(self._threads, np.roll(now, -by, 0)) / 12 for by in range(12)])
+        second, best = np.sort(scores)[-2:]
+        return int(scores.argmax()) if best - second > SURE_THREAD_LEAD else None
 
     @cached_property
     def _threads(self) -> Array:

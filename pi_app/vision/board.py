@@ -38,7 +38,8 @@ class BoardTracker:
     @property
     def unsettled(self) -> bool:
         undecided = self._lost_at is not None and self.trouble is None
-        return self._unchecked or self._may_have_turned or undecided
+        doubt = self._reader.numbers_in_doubt and not self._turned
+        return self._unchecked or self._may_have_turned or undecided or doubt
 
     @property
     def lost(self) -> bool:
@@ -58,6 +59,7 @@ class BoardTracker:
         """
         if jolted_at > self._jolted_at:
             self._jolted_at, self._unchecked, self._may_have_turned = jolted_at, True, True
+        self._may_have_turned |= self._reader.numbers_in_doubt and not self._turned
         calm = t - jolted_at > CHECK_S
         if calm and self._may_have_turned and not self._unchecked:
             pose = self._reader.sure_pose(picture)

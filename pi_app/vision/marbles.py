@@ -94,11 +94,24 @@ class MarbleWatcher:
         self._stepped_at = t
         if t - self._began < STEADY_S or (seen := self._account(t)) == self._told:
             return []
-        moved = self._told is not None and seen.colours != self._told.colours
-        if moved and self._reader.turn.is_turned(picture, self._reader.pose):
-            return []  # a turn of the board carries each marble to where another spool stood
+        if self._told and seen.colours != self._told.colours and self._board_turned(picture):
+            return []
         self._told = seen
         return [seen]
+
+    def _board_turned(self, picture: Picture) -> bool:
+        """A turn of the board carries each marble to where another spool stood."""
+        reader = self._reader
+        if reader.numbers_in_doubt or reader.turn.is_turned(picture, reader.pose):
+            return True
+        now = one_of_each({n: s.reading for n, s in enumerate(self._spools, start=1) if s.reading})
+        was = {
+            colour: spool for spool, colour in (self._told.colours if self._told else {}).items()
+        }
+        steps = [(spool - was[colour]) % 12 for spool, colour in now.items() if colour in was]
+        if len(steps) == len(was) > 1 and steps[0] and len(set(steps)) == 1:
+            reader.numbers_in_doubt = not reader.turn.thread_tells(picture, reader.pose)
+        return reader.numbers_in_doubt
 
     def _read_changed(self, t: float, picture: Picture) -> None:
         """Look at each spool whose pixels have changed, but only where it last stood."""

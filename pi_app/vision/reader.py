@@ -86,16 +86,25 @@ class BoardReader:
         self.board = board.model_copy(update={"spools": self.board.spools})
         self.pose = board.pose
         """The pose is the base's. The disk has one of its own."""
+        self.numbers_in_doubt = False
+        """The marbles have gone round as if the base had been turned, which it cannot show."""
         self.disk = DiskLocator(board.face, board.pose, self.size)
         self.change_spools(board.spools)
         self.change_bead(board.bead)
 
     def change_spools(self, spools: Spools) -> None:
         """Marbles that have been learned since the kit stay known."""
-        spools = spools.model_copy(update={"marbles": self.board.spools.marbles | spools.marbles})
+        spools = self._with_tonights_marbles(spools)
         self.board = self.board.model_copy(update={"spools": spools})
         self.spools = SpoolReader(spools)
         self.turn = TurnFinder(self.board.landmarks, self.board.pose, spools)
+
+    def _with_tonights_marbles(self, spools: Spools) -> Spools:
+        known = self.board.spools
+        if spools.marbles.keys() == known.marbles.keys():
+            return spools
+        unknowing = spools.model_copy(update={"marbles": {}})
+        return unknowing.with_marbles_of(known, same_seated=True)
 
     def change_bead(self, bead: BeadLook) -> None:
         self.board = self.board.model_copy(update={"bead": bead})
@@ -125,6 +134,7 @@ class BoardReader:
             self.move_to(self.kit)
         self.pose, self.bead_offset = self.board.pose, self._lean
         self.disk.reset(self.pose)
+        self.numbers_in_doubt = False
         self.detector.reset()
         self.decoys[:] = 0
 
@@ -151,7 +161,7 @@ class BoardReader:
         # Landmarks can settle on the table and the shadows, and then few spools are in place.
         seen = (spool for spool in SPOOLS if self.spools.read_one(picture, pose, spool))
         enough = len(list(islice(seen, LEAST_SPOOLS))) == LEAST_SPOOLS
-        return enough and not self.turn.is_turned(picture, pose)
+        return enough and not self.numbers_in_doubt and not self.turn.is_turned(picture, pose)
 
     def seating(self, picture: Picture) -> SeatedMarbles:
         return self.spools.read(picture, self.pose)

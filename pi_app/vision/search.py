@@ -1,6 +1,7 @@
 """Searching for a lost board while the frames go on, and asking which spool is twelve."""
 
 import math
+from dataclasses import replace
 
 from calibration.arrays import Picture
 from calibration.kit import SPOOLS
@@ -50,7 +51,9 @@ class BoardSearch:
             next(self._steps)
         except StopIteration as done:
             self._steps, self._tried_at = None, t
-            return _if_still_there(done.value, picture)
+            found = _if_still_there(done.value, picture)
+            doubted = found and self._reader.numbers_in_doubt
+            return replace(found, numbered=False) if found and doubted else found
         return None
 
 

@@ -8,6 +8,7 @@ import cv2
 
 from calibration.arrays import Picture
 from calibration.bead import BeadLook
+from calibration.board import BoardModel
 from calibration.profile import Profile
 from firmware.camera import Frame
 from pi_app.messages.observations import (
@@ -52,10 +53,14 @@ class Watcher:
         marbles: Callable[[BoardReader], MarbleWatcher] = MarbleWatcher,
         *,
         keep_bead: Callable[[BeadLook], None] = lambda _: None,
+        keep_place: Callable[[BoardModel], None] = lambda _: None,
     ) -> None:
-        """`keep_bead` is given the look of a swapped bead, once a sure call has borne it out."""
+        """`keep_bead` is given the look of a swapped bead, once a sure call has borne it out.
+
+        `keep_place` is given a board that has moved, once all its spools are seen and numbered.
+        """
         self.reader = BoardReader(profile)
-        self._watch_marbles, self._keep_bead = marbles, keep_bead
+        self._watch_marbles, self._keep_bead, self._keep_place = marbles, keep_bead, keep_place
         self._begin()
 
     def _begin(self) -> None:
@@ -138,6 +143,8 @@ class Watcher:
         self.reader.move_to(found.board.model_copy(update={"bead": self.reader.board.bead}))
         self._aim()
         self._twelve = None if found.numbered else TwelveFinder(found)
+        if found.numbered and found.whole:
+            self._keep_place(self.reader.board)
         said += [] if found.whole else [Advised(Advice.SPOOLS_UNSEEN)]
         return said + ([] if found.numbered else [UNNUMBERED, Advised(Advice.SHOW_TWELVE)])
 
@@ -246,6 +253,8 @@ class Watcher:
         if twelve.spool is not None:
             self.reader.change_spools(twelve.found.spools_with_twelve(twelve.spool))
             self._twelve, self._marbles = None, self._watch_marbles(self.reader)
+            if twelve.found.whole:
+                self._keep_place(self.reader.board)
         return said
 
 

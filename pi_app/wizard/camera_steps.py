@@ -96,7 +96,15 @@ class CameraSteps:
                 raise Redo(*progress.spool_steps[:2])
             context.say(words.MIRRORED)
             numbering = "clockwise" if numbering == "counterclockwise" else "counterclockwise"
+        if progress.numbered and not progress.walks:
+            yield from self._check_pair()
         context.save_progress(progress.knowing(numbering=numbering))
+
+    def _check_pair(self) -> ScriptSteps[None]:
+        """Have a third spool's number read, since any two neighbours look like 1 and 12."""
+        if not (yield from yes(words.IS_SIX_OPPOSITE, step_marks.SIX_OPPOSITE, assumed=True)):
+            self._context.say(words.WRONG_PAIR, Chime.BAD)
+            raise Redo(*self._context.progress.spool_steps)
 
     def check_together(self, step: str) -> ScriptSteps[None]:
         """Fit the bead's or the spools' pictures once all are taken, which shows a wrong one."""

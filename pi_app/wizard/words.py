@@ -56,6 +56,8 @@ CHOSEN_TWELVE = _("Now the spool that you chose to be twelve.")
 IS_ONE_COUNTERCLOCKWISE = joined(
     _("Is spool one the next counterclockwise from twelve?"), YES_OR_NO
 )
+IS_SIX_OPPOSITE = _("Is the spool opposite the marble number six?")
+WRONG_PAIR = _("Then those were not spools one and twelve.")
 MIRRORED = _("Then the camera's picture is mirrored. I will allow for that.")
 FELT = _("I feel a switch, so we will go all the way round.")
 THAT_IS_TWELVE = _("That spool is twelve.")

@@ -23,6 +23,7 @@ from calibration.profile import Profile
 from calibration.spools import Spools
 from firmware.camera.video_files import ClipWriter
 from pi_app.vision.base_turn import TurnFinder
+from pi_app.vision.calibrating.profile_updates import carried_over
 
 Fitted = TypeVar("Fitted")
 
@@ -111,6 +112,8 @@ class DraftKit:
         marbles = {colour: self.marble(colour) for colour in colours}
         spools = self.spools().model_copy(update={"marbles": marbles})
         profile = fit.assemble(self.disk(), *self.bead(), spools)
+        if "spin" in self.kit.files:
+            profile = carried_over(profile, self.profile, self.kit.picture("empty"))
         # The players have the last word, since the camera's picture may be mirrored.
         layout = profile.layout.model_copy(update={"numbering": numbering})
         profile = profile.model_copy(update={"layout": layout})

@@ -1,40 +1,68 @@
 """Learning each marble in play, when it first comes to rest on a spool."""
 
-import logging
 import math
 from collections.abc import Callable
-from pathlib import Path
 
 from calibration.arrays import Array, Picture
 from calibration.marbles import ALIKE, likest, name_if_new
-from calibration.profile import Profile
-from firmware.errors import TimediskError
 from pi_app.messages.observations import LookalikeSeen, MarbleLearned, MarblesSeen, Observation
 from pi_app.vision.marbles import STEADY_S, MarbleWatcher
 from pi_app.vision.reader import BoardReader
 from pi_app.vision.spool_reader import SpoolReader, SpoolReading, one_of_each
 
-log = logging.getLogger(__name__)
+UNMOVED_FOR = 18  # moves by other marbles, which is a round of six players
 
 
 class LearningMarbleWatcher(MarbleWatcher):
-    def __init__(self, reader: BoardReader, *, keep: Callable[[str, Array], None]) -> None:
-        """`keep` is given the colour and the view of each marble that is learned."""
+    def __init__(self, reader: BoardReader, *, keep: Callable[[str, Array | None], None]) -> None:
+        """`keep` is given the colour and the view of each marble that is learned.
+
+        It is given no view if the thing turns out to be no marble.
+        """
         super().__init__(reader)
         self._keep = keep
         self._examined_at: dict[int, float] = {}
         self._lookalikes: set[int] = set()
         """The spools whose marble has been reported as one."""
+        self._no_marbles: set[int] = set()
+        """The spools that still bear a thing that has been forgotten."""
+        self._unproven: dict[str, tuple[int, int]] = {}
+        """For each new marble that has not moved on: its first spool, and the moves since."""
 
     def step(self, t: float, picture: Picture) -> list[Observation]:
         self._read_changed(t, picture)
-        self._lookalikes -= {n for n, each in self._readings().items() if not each.colour}
+        bare = {n for n, each in self._readings().items() if not each.colour}
+        self._lookalikes -= bare
+        self._no_marbles -= bare
         # This comes first, or a new marble would be reported as the known one that is likest.
         news = [each for number in self._due(t) for each in self._examine(t, picture, number)]
+        before = self._told.colours if self._told else {}
         said = super().step(t, picture)
-        if any(isinstance(each, MarblesSeen) for each in said):
+        for seen in (each for each in said if isinstance(each, MarblesSeen)):
             self._examined_at.clear()  # a marble may have lost its name to the true one
+            self._forget_unmoved(t, picture, dict(seen.colours.items() - before.items()))
         return [*news, *said]
+
+    def _forget_unmoved(self, t: float, picture: Picture, arrivals: dict[int, str]) -> None:
+        """A thimble on a spool looks like a marble, but nobody plays with it."""
+        for colour, (first, moves) in list(self._unproven.items()):
+            self._unproven[colour] = first, moves + sum(c != colour for c in arrivals.values())
+            if any(c == colour and spool != first for spool, c in arrivals.items()):
+                del self._unproven[colour]
+            elif moves >= UNMOVED_FOR:
+                del self._unproven[colour]
+                self._no_marbles.add(first)
+                self._change_marble(t, picture, colour, None)
+
+    def _change_marble(self, t: float, picture: Picture, colour: str, view: Array | None) -> None:
+        reader = self._reader
+        spools = reader.board.spools.with_marble(colour, view)
+        reader.board = reader.board.model_copy(update={"spools": spools})
+        reader.spools = SpoolReader(spools)
+        for n, spool in enumerate(self._spools, start=1):
+            if spool.reading is None or not spool.reading.is_plainly_bare:
+                spool.take(t, reader.spools.read_one(picture, reader.pose, n, spool.near))
+        self._keep(colour, view)
 
     def _readings(self) -> dict[int, SpoolReading]:
         return {n: each.reading for n, each in enumerate(self._spools, start=1) if each.reading}
@@ -49,7 +77,7 @@ class LearningMarbleWatcher(MarbleWatcher):
             if reading and reading.colour and spool.sure_at < spool.since:
                 rested_at = spool.since  # it is about to be believed
             examined = self._examined_at.get(number, -math.inf) > spool.changed_at
-            if t - rested_at >= STEADY_S and not examined:
+            if t - rested_at >= STEADY_S and not examined and number not in self._no_marbles:
                 due.append(number)
         return due
 
@@ -67,23 +95,6 @@ class LearningMarbleWatcher(MarbleWatcher):
                 return []
             self._lookalikes |= {number, *(n for n in others if others[n].colour == twin)}
             return [LookalikeSeen(twin)]
-        spools = spools.with_marble(colour, view)
-        reader.board = reader.board.model_copy(update={"spools": spools})
-        reader.spools = SpoolReader(spools)
-        for n, spool in enumerate(self._spools, start=1):
-            if n == number or spool.reading is None or spool.reading.colour:
-                spool.take(t, reader.spools.read_one(picture, reader.pose, n, spool.near))
-        self._keep(colour, view)
+        self._change_marble(t, picture, colour, view)
+        self._unproven[colour] = number, 0
         return [MarbleLearned(colour)]
-
-
-def add_to_profile(path: Path, colour: str, view: Array) -> None:
-    """Save a marble. If that fails it is known until the program ends, and then learned again."""
-    try:
-        profile = Profile.load(path)
-        board, _ = profile.seen_by_camera()
-        spools = board.spools.with_marble(colour, view)
-        layout = profile.layout.model_copy(update={"marbles": tuple(spools.marbles)})
-        Profile(layout=layout, board=board.model_copy(update={"spools": spools})).save(path)
-    except TimediskError as error:
-        log.warning("timedisk: %s", error)

@@ -8,6 +8,7 @@ import numpy as np
 
 from calibration import aim, clarity
 from calibration.arrays import Picture
+from calibration.numerals import numerals_agree
 from calibration.top_view import grey
 from pi_app.messages.observations import Advice, Advised, DropCalled, Observation
 from pi_app.vision.trying.learning import Learned
@@ -15,6 +16,10 @@ from pi_app.vision.trying.phone_video import PhoneVideo
 
 LEAST_FPS = 14  # play looks at a rolling bead 15 times a second
 LAST_SECONDS = 6  # in which a hand comes to stop the recording, and may cover or move the phone
+NUMBERS_QUESTION = (
+    "Was the bead set on 12, 3, 6 and 9, in that order? Look at numbers.jpg. If its numbers are "
+    "your disk's, the calls hold. If not, every call is wrong: film it again."
+)
 TROUBLES = {
     Advice.SPIN_FIRST: "the bead was dropped on a still disk, which does not count. Spin first.",
     Advice.BEAD_HIDDEN: "the bead was hidden. Take your hand away after each drop.",
@@ -59,6 +64,9 @@ def verdict(video: PhoneVideo, learned: Learned, tally: Tally) -> list[str]:
         grade = "usable, but it could be better." if poor else "good."
         grade = "poor." if 2 * sure <= len(drops) else grade
         grade += f" The board was learned. Drops called without asking: {sure} of {len(drops)}."
+    if not numerals_agree(learned.profile.seen_by_camera()[0]):
+        grade = "unconfirmed. The disk's numerals do not seem to lie as they were learned."
+        poor.insert(0, NUMBERS_QUESTION)
     return [f"Verdict: {grade}", *(f"- {line}" for line in poor)]
 
 

@@ -1,7 +1,13 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
+from calibration.spools import spool_views
+from pi_app.camera.watchers import watch_board
 from pi_app.messages.observations import Advice, Advised, MarblesSeen
-from tests.calibration.boards import BAYS, CUPS
+from pi_app.vision.base_turn import TurnFinder
+from tests.calibration.boards import BAYS, CUPS, profile_of
 from tests.pi_app.vision.watched import Watched
 
 
@@ -36,15 +42,61 @@ def test_spools_outside_the_picture_are_said_and_drops_are_called():
     assert table.watch() == [4]
 
 
+def test_a_new_place_is_kept_over_a_restart(tmp_path):
+    path, table = tmp_path / "profile.json", Watched(CUPS)
+    profile_of(CUPS).save(path)
+    table.move_marble("red", 4)
+    table.room.nudge_board(20, 100)
+    table.still()
+    for advice in ([Advice.BOARD_FOUND], []):
+        table.watcher = watch_board(path, table.camera, learns=True)
+        table.watch(3)
+        assert table.advice == advice
+        assert table.said(MarblesSeen)[-1] == MarblesSeen({4: "red"})
+
+
+def test_the_thread_numbers_spools_that_have_gone_round_on_a_base_that_has_not():
+    learned = profile_of(CUPS).board
+    places = np.roll(learned.spools.places, -5)
+    picture = Watched(CUPS).still().pixels
+    bare = spool_views(picture, learned.pose, tuple(places))
+    # As if each spool had stood five places on when the kit was made.
+    finder = TurnFinder(
+        learned.landmarks, learned.pose, learned.spools.model_copy(update={"bare": bare})
+    )
+    turn = finder.find(picture, learned.pose, np.array(learned.spools.places))
+    assert (turn.spools, turn.sure) == (5, True)
+
+
 @pytest.mark.long
-def test_a_base_with_no_grain_is_numbered_by_a_marble_that_is_no_move():
-    table = moved_with_red_on_four(CUPS.printed(), 30, 90)
+@pytest.mark.parametrize("degrees", [30, 60, 150, 180])
+def test_a_printed_base_turned_by_whole_spools_puts_no_marble_on_another_spool(degrees):
+    table = moved_with_red_on_four(CUPS.printed(), 0, degrees)
+    assert table.advice[0] is Advice.BOARD_FOUND
+    asked = Advice.SHOW_TWELVE in table.advice
+    seen = [each.colours for each in table.said(MarblesSeen)]
+    assert seen[-1] == ({} if asked else {4: "red"})
+    assert all(colours in ({}, {4: "red"}) for colours in seen)
+
+
+@pytest.mark.long
+def test_a_base_that_cannot_show_its_turn_is_numbered_by_a_marble_that_is_no_move():
+    """Such a board, turned by three spools, looks as if all its marbles had gone round at once."""
+    board = replace(CUPS.printed(), spools_numbered=False)
+    before, table = Watched(board), Watched(board)
+    for each, turned in ((before, 0), (table, 3)):
+        each.move_marble("red", 4 + turned)
+        each.move_marble("white", 8 + turned)
+        each.watch()
+    table.watcher = before.watcher
+    table.watch(4)
     assert table.advice == [Advice.BOARD_FOUND, Advice.SHOW_TWELVE]
+    assert not any(seen.colours for seen in table.said(MarblesSeen))
     table.drop(7)
-    table.move_marble("blue", 7)
+    table.move_marble("blue", 10)
     assert table.watch() == [7]
     assert table.said(Advised | MarblesSeen) == [Advised(Advice.SHOW_TWELVE)]
-    table.move_marble("green", 12)
+    table.move_marble("green", 3)
     table.watch(3)
     assert table.advice == [Advice.TWELVE_FOUND]
-    assert table.said(MarblesSeen)[-1].colours == {4: "red", 7: "blue", 12: "green"}
+    assert table.said(MarblesSeen)[-1].colours == {4: "red", 7: "blue", 8: "white", 12: "green"}

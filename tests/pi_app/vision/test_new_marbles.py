@@ -14,7 +14,8 @@ from calibration.top_view import disk_radius_px
 from firmware.camera.video_files import Clip
 from pi_app.messages.observations import LookalikeSeen, MarbleLearned, MarblesSeen
 from pi_app.sim.board import MARBLES
-from pi_app.vision.calibrating.new_marbles import LearningMarbleWatcher, add_to_profile
+from pi_app.vision.calibrating.new_marbles import LearningMarbleWatcher
+from pi_app.vision.calibrating.profile_updates import save_marble
 from pi_app.vision.reader import BoardReader
 from pi_app.vision.watcher import Watcher
 from tests.calibration.boards import CUPS, profile_of
@@ -64,6 +65,20 @@ def test_a_new_marble_is_never_reported_as_the_known_one_that_is_likest():
         MarbleLearned("orange"),
         MarblesSeen({2: "red", 3: "yellow", 7: "orange"}),
     ]
+
+
+@pytest.mark.parametrize("left_there", [{"steel": 1}, {}], ids=["left there", "taken off"])
+def test_a_thimble_is_forgotten_once_a_round_has_gone_by_and_a_marble_that_plays_is_not(left_there):
+    table = Learning()
+    table.show(picture(red=4))
+    assert MarbleLearned("grey") in table.show(picture(red=4, steel=1), 3)
+    moves = [picture(red=spool, **left_there) for spool in (5, 6)]
+    said = [each for pixels in moves * 11 for each in table.show(pixels, 1)]
+    assert not [each for each in said if isinstance(each, MarbleLearned)]
+    assert {colour: view is not None for colour, view in table.kept.items()} == {
+        "red": True,
+        "grey": False,
+    }
 
 
 def test_a_lookalike_is_reported_once_and_not_learned():
@@ -126,7 +141,7 @@ def test_known_marbles_under_another_lamp_are_not_learned_anew(board):
 def test_a_profile_of_the_first_release_gains_the_marble_and_loses_nothing(tmp_path):
     path, old = tmp_path / "profile.json", Profile.load(STORED / "demo.json")
     path.write_bytes((STORED / "demo.json").read_bytes())
-    add_to_profile(path, "pink", old.board.spools.marbles["red"])
+    save_marble(path, "pink", old.board.spools.marbles["red"])
     new = Profile.load(path)
     assert new.layout.marbles == (*old.layout.marbles, "pink")
     assert knowing(new, *old.layout.marbles).model_dump_json() == old.model_dump_json()
@@ -135,6 +150,6 @@ def test_a_profile_of_the_first_release_gains_the_marble_and_loses_nothing(tmp_p
 def test_a_profile_that_cannot_be_saved_to_is_left_alone_and_said(tmp_path, caplog):
     path = tmp_path / "profile.json"
     path.write_text("{")
-    add_to_profile(path, "pink", profile_of(CUPS).board.spools.marbles["red"])
+    save_marble(path, "pink", profile_of(CUPS).board.spools.marbles["red"])
     assert "is not a whole profile" in caplog.text
     assert path.read_text() == "{"

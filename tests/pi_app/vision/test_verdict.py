@@ -13,11 +13,13 @@ from tests.calibration.boards import CUPS, kit_of, profile_of
 SURE, UNSURE = DropCalled((7,), sure=True), DropCalled((7, 8), sure=False)
 
 
-def judged(timed, *, fps=30):
+def judged(timed, *, fps=30, profile=None):
     tally = Tally()
     for t, observation in timed.items():
         tally.add(t, observation)
-    learned = Learned(profile_of(CUPS), (1, 5), {}, [read_picture(kit_of(CUPS) / "empty.jpg")])
+    learned = Learned(
+        profile or profile_of(CUPS), (1, 5), {}, [read_picture(kit_of(CUPS) / "empty.jpg")]
+    )
     video = SimpleNamespace(fps=fps, reached_s=60, unread=None)
     return "\n".join(verdict(video, learned, tally))
 
@@ -38,6 +40,17 @@ def test_the_grade_follows_the_drops_and_gives_its_reason(timed, grade, words):
     said = judged(timed)
     assert said.startswith(f"Verdict: {grade}")
     assert words in said
+
+
+@pytest.mark.parametrize("placed", [(3, 6, 9, 12), (6, 9, 12, 3), (12, 9, 6, 3), (9, 6, 3, 12)])
+def test_numbers_that_were_placed_in_another_order_are_asked_about(placed):
+    right, way = profile_of(CUPS), 1 if (placed[1] - placed[0]) % 12 == 3 else -1
+    cups = right.board.pockets
+    centres = tuple(cups.centres[(placed[0] + way * number - 1) % 12] for number in range(1, 13))
+    board = right.board.model_copy(update={"pockets": cups.model_copy(update={"centres": centres})})
+    said = judged({30: SURE}, profile=right.model_copy(update={"board": board}))
+    assert said.startswith("Verdict: unconfirmed.")
+    assert "Was the bead set on 12, 3, 6 and 9, in that order?" in said
 
 
 def test_a_slow_video_is_named():

@@ -11,7 +11,9 @@ from calibration.kit import KitError
 from calibration.profile import Profile
 from calibration.top_view import grey
 from pi_app.cli.app import app
-from tests.calibration.boards import CUPS, kit_of
+from pi_app.vision.reader import BoardReader
+from tests.calibration.boards import BAYS, CUPS, kit_of, profile_of
+from tests.pi_app.vision.test_spool_reader import MARBLES, laid
 from tests.support.harness import BOARD, first_calibration
 
 
@@ -20,8 +22,36 @@ def kit(tmp_path):
     return shutil.copytree(kit_of(CUPS), tmp_path / "mine")
 
 
-def calibrate(kit):
-    return CliRunner().invoke(app, ["calibrate", "--kit", str(kit), "--data-dir", str(kit.parent)])
+def calibrate(kit, *more):
+    words = ["calibrate", "--kit", str(kit), "--data-dir", str(kit.parent), *more]
+    return CliRunner().invoke(app, words)
+
+
+def test_a_refit_keeps_the_marbles_of_play_and_the_correction_for_a_mirror(kit):
+    old, path = profile_of(CUPS), kit.parent / "profile.json"
+    layout = old.layout.model_copy(update={"numbering": "clockwise"})
+    old.model_copy(update={"layout": layout}).save(path)
+    for picture in kit.glob("marble-*"):
+        picture.unlink()
+    assert "The spools run clockwise." in calibrate(kit).stdout
+    new = Profile.load(path)
+    assert new.layout.marbles == old.layout.marbles
+    assert BoardReader(new).look(laid(CUPS).still().pixels).seating.colours == MARBLES
+
+
+@pytest.mark.long
+def test_a_kit_of_another_board_takes_nothing_from_the_old_profile(kit):
+    profile_of(BAYS).save(kit.parent / "profile.json")
+    for picture in kit.glob("marble-*"):
+        picture.unlink()
+    assert "The spools run counterclockwise. Marbles: none." in calibrate(kit).stdout
+
+
+@pytest.mark.long
+def test_a_kit_asks_whether_it_is_mirrored_and_takes_the_answer(kit):
+    assert "Do they run clockwise? Then the pictures are mirrored" in calibrate(kit).stdout
+    assert "?" not in calibrate(kit, "--spools", "clockwise").stdout
+    assert Profile.load(kit.parent / "profile.json").layout.numbering == "clockwise"
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import json
 import shutil
 from dataclasses import replace
 
@@ -54,7 +55,9 @@ def test_a_board_put_down_one_spool_round_is_found_with_no_wizard(plug_in, calib
     harness.table.room.nudge_board(mm=4, degrees=30)
     assert harness.runs_until("I have found the board in its new place.") < 10
     assert "learn" not in harness.said
-    assert harness.folder.profile.read_bytes() == calibrated
+    was, now = json.loads(calibrated), json.loads(harness.folder.profile.read_bytes())
+    assert (now["layout"], now["board"]["face"]) == (was["layout"], was["board"]["face"])
+    assert now["board"]["spools"] != was["board"]["spools"]
 
 
 def test_a_board_that_is_not_found_can_be_played_as_it_is(plug_in):

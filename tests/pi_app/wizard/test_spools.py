@@ -80,6 +80,23 @@ def test_a_slip_is_not_taken_for_a_mirrored_camera(plug_in, board):
     assert spools_seen(harness) == [1, 5, 12]
 
 
+class OneSpoolOut(Owner):
+    """Shows spools two and one for one and twelve, once."""
+
+    slips = 2
+
+    def put_marble(self, spool):
+        spool, self.slips = spool % 12 + 1 if self.slips > 0 else spool, self.slips - 1
+        super().put_marble(spool)
+
+
+def test_a_wrong_pair_of_neighbours_is_found_out(plug_in):
+    harness = plug_in(owner=OneSpoolOut, without=CAMERA_ONLY)
+    harness.runs_until(words.WRONG_PAIR)
+    harness.finishes()
+    assert spools_seen(harness) == [1, 5, 12]
+
+
 def test_spools_that_cannot_be_made_out_are_walked(plug_in, monkeypatch):
     monkeypatch.setattr(sighted_spools, "LEAST_LIKENESS", 2)
     harness = plug_in(without=CAMERA_ONLY)

@@ -1,0 +1,65 @@
+"""Storing in a profile what play has taught, and keeping that when the board is fitted again."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from calibration.arrays import Array, Picture
+from calibration.board import BoardModel
+from calibration.profile import Profile
+from calibration.spools import numbering
+from firmware.errors import TimediskError
+from pi_app.vision.refind import find_again
+
+log = logging.getLogger(__name__)
+
+
+def save_marble(path: Path, colour: str, view: Array | None) -> None:
+    """Store a marble, or with no view remove it."""
+
+    def change(board: BoardModel) -> BoardModel:
+        return board.model_copy(update={"spools": board.spools.with_marble(colour, view)})
+
+    _update(path, change)
+
+
+def save_place(path: Path, moved: BoardModel) -> None:
+    """Store where a board that has been found again stands."""
+    place = {"pose": moved.pose, "landmarks": moved.landmarks, "spools": moved.spools}
+    _update(path, lambda board: board.model_copy(update=place))
+
+
+def _update(path: Path, change: Callable[[BoardModel], BoardModel]) -> None:
+    """If saving fails, the change holds until the program ends, and is then learned again."""
+    try:
+        profile = Profile.load(path)
+        _with_board(profile, change(profile.seen_by_camera()[0])).save(path)
+    except TimediskError as error:
+        log.warning("timedisk: %s", error)
+
+
+def _with_board(profile: Profile, board: BoardModel) -> Profile:
+    layout = profile.layout.model_copy(update={"marbles": tuple(board.spools.marbles)})
+    return Profile(layout=layout, board=board)
+
+
+def carried_over(new: Profile, old_path: Path, empty: Picture) -> Profile:
+    """Return the new fit with what the old profile knows beyond its kit, if it is the same board.
+
+    That is the marbles that were learned in play, and whether the picture is mirrored.
+    """
+    try:
+        old = Profile.load(old_path)
+        was, _ = old.seen_by_camera()
+    except TimediskError:
+        return new
+    if find_again(was, empty) is None:  # nor is a board found in its own mirror image
+        return new
+    board, _ = new.seen_by_camera()
+    if numbering(np.array(was.spools.places)) == numbering(np.array(board.spools.places)):
+        layout = new.layout.model_copy(update={"numbering": old.layout.numbering})
+        new = new.model_copy(update={"layout": layout})
+    spools = board.spools.with_marbles_of(was.spools)
+    return _with_board(new, board.model_copy(update={"spools": spools}))

@@ -3,6 +3,7 @@
 import cmath
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from pi_app.sim.scene import Ball, Hand
 from pi_app.sim.track import Track, ease
@@ -14,12 +15,19 @@ GRIP_DEPTH = 7.0
 """How far below the fingertips a held ball's centre is."""
 
 
+class Seat(NamedTuple):
+    angle: float
+    person: int | None = None
+    """As a `Hand` has it."""
+
+
 class Arm:
     def __init__(self, track: Track[Hand | None]) -> None:
         self._track = track
         self.free_at = 0.0
         self.seat = 1.1
         """The angle from which it comes."""
+        self.person: int | None = None
 
     @contextmanager
     def over_board(self) -> Iterator[None]:
@@ -28,7 +36,7 @@ class Arm:
             yield
             return
         away = cmath.rect(OUT_OF_VIEW, self.seat)
-        self._track.hold(self.free_at, Hand(away, CARRYING_HEIGHT, self.seat))
+        self._track.hold(self.free_at, Hand(away, CARRYING_HEIGHT, self.seat, person=self.person))
         yield
         self.move(away, CARRYING_HEIGHT, REACH_S, pinching=self._hand().pinching)
         self._track.hold(self.free_at, None)
@@ -36,22 +44,24 @@ class Arm:
     def move(
         self, place: complex, height: float, seconds: float, *, pinching: bool = False
     ) -> None:
-        start, seat = self._hand(), self.seat
+        start, seat, person = self._hand(), self.seat, self.person
 
         def course(share: float) -> Hand:
             gone = ease(share)
             there = start.place + (place - start.place) * gone
-            return Hand(there, start.height + (height - start.height) * gone, seat, pinching)
+            return Hand(
+                there, start.height + (height - start.height) * gone, seat, pinching, person
+            )
 
         self._track.glide(self.free_at, seconds, course)
         self.free_at += seconds
 
     def follow(self, place: Callable[[float], complex], height: float, seconds: float) -> None:
         """Keep the open hand at a place that moves with time."""
-        seat = self.seat
-        self._track.follow(self.free_at, lambda t: Hand(place(t), height, seat))
+        seat, person = self.seat, self.person
+        self._track.follow(self.free_at, lambda t: Hand(place(t), height, seat, person=person))
         self.free_at += seconds
-        self._track.hold(self.free_at, Hand(place(self.free_at), height, seat))
+        self._track.hold(self.free_at, Hand(place(self.free_at), height, seat, person=person))
 
     def take(self, thing: Track[Ball | None]) -> None:
         """Pinch a thing where it will be when the hand gets there. One out of view is fetched."""

@@ -65,9 +65,12 @@ class MarbleKeeper:
         """Forget what was heard: these marbles belong at these places, and others off the board."""
         self._wanted = dict.fromkeys(self._lying, OFF) | dict(places)
 
+    def astray(self) -> list[str]:
+        return [colour for colour, at in self._wanted.items() if self._lying.get(colour) != at]
+
     def move_one(self) -> bool:
         """Move one marble towards its place. Return False if none should and can be moved."""
-        astray = [colour for colour, at in self._wanted.items() if self._lying.get(colour) != at]
+        astray = self.astray()
         holders = {at: colour for colour, at in self._lying.items() if at > START}
         for colour in astray:
             if self._wanted[colour] not in holders:

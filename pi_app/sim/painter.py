@@ -216,7 +216,8 @@ class Painter:
 
     def _hand(self, hand: Hand, lighting: Lighting) -> tuple[Image, Image]:
         """Return the sprites of a hand and of its shadow."""
-        person = self._board.seed + round(hand.seat * 6 / math.tau) % 6
+        by_seat = self._board.seed + round(hand.seat * 6 / math.tau) % 6
+        person = by_seat if hand.person is None else hand.person
         hard = lighting.hard_shadows is not None
         if (key := (person, hand.pinching, hard)) not in self._hands:
             sprite = pieces.hand(person, self.lens.scale, pinching=hand.pinching)

@@ -24,6 +24,8 @@ class Hand:
     seat: float
     """The angle at which the arm leaves the table."""
     pinching: bool = False
+    person: int | None = None
+    """Whose skin and sleeve it has. With None they go by the seat."""
     velocity: complex = 0j
 
 

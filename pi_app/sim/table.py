@@ -16,7 +16,7 @@ from random import Random
 from firmware.camera import Frame
 from pi_app.messages.inputs import Button
 from pi_app.messages.observations import Drop
-from pi_app.sim.arm import CARRYING_HEIGHT, GRIP_DEPTH, REACH_S, Arm
+from pi_app.sim.arm import CARRYING_HEIGHT, GRIP_DEPTH, REACH_S, Arm, Seat
 from pi_app.sim.bead import Bead
 from pi_app.sim.bead_paths import on_disk
 from pi_app.sim.board import DISK_TOP, KNOB_TOP, MARBLE_RADIUS, NUMBERS, Board
@@ -51,6 +51,8 @@ class Table:
         self.camera = SimulatedCamera(self.world)
         self.marbles: dict[str, int] = {}
         """The spool of each seated marble, once all that is scripted has been done."""
+        self.seats: list[Seat] = []
+        """Where the players sit and who they are. Without these they sit evenly round the table."""
         self._dice = Random(f"table {board.seed} {seed}")
         self._random = Random(f"luck {seed}")
         """Kept apart from `_dice`, so that a seed gives the same game at any pace."""
@@ -98,7 +100,8 @@ class Table:
 
     def sit(self, seat: int, of: int = 6) -> None:
         """Make the hand that player's from now on, so that it comes from their side."""
-        self._arm.seat = 1.1 - seat * math.tau / of
+        evenly = Seat(1.1 - seat * math.tau / of)
+        self._arm.seat, self._arm.person = self.seats[seat] if self.seats else evenly
 
     @contextmanager
     def other_hand(self, seat: int, *, after: float = 0.0) -> Iterator[None]:

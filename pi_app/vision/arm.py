@@ -18,8 +18,8 @@ AT_SPOOLS = 0.1  # that least weight
 HAND = 0.7  # disk radii from the fingertips to where the bead first shows
 SAME_ARM = math.radians(30)  # between two looks at one arm
 BACK_OF_HAND = slice(2, 6)  # of an arm's colours: 0.4 to 1 disk radii from the fingertips
-SCATTER = np.array([0.15, 0.04, 0.04])  # of one person's shade and two hues, from drop to drop
-SAME_COLOUR = 3.0  # in those scatters; skin and sleeve are twice as far apart
+SCATTER = np.array([0.08, 0.02, 0.02])  # of one person's shade and two hues, from drop to drop
+SAME_COLOUR = 6.0  # in those scatters; skin and sleeve are twice as far apart
 LEAST_SAMPLES = 6  # of one colour; fewer may be a marble or a spool
 
 
@@ -61,7 +61,7 @@ class ArmTracker:
                 throw.released_at, throw.bead = t, bead
             self._bead_at = t
         self._t = t
-        while self._views and self._views[0].t < t - SPIN_S:
+        while self._views and self._views[0].t < self._views[-1].t - SPIN_S:
             self._weigh_oldest_view()
 
     def with_side(self, observation: Observation) -> Observation:
@@ -101,7 +101,9 @@ def _thrower(arms: list[tuple[float, Arm]]) -> tuple[float | None, tuple[float, 
     apart = np.abs(np.angle(seats[:, None] / seats))
     same = apart[(np.exp(-2 * (apart / SAME_ARM) ** 2) @ weights).argmax()] < SAME_ARM
     side = cmath.phase((weights * same) @ seats)
-    return side, _colours([arm for (_, arm), ours in zip(arms, same, strict=True) if ours])
+    # A neighbour's arm may come from the same side, but it has less weight.
+    plain = same & (weights > weights[same].max() / 3)
+    return side, _colours([arms[index][1] for index in np.flatnonzero(plain)])
 
 
 def _colours(looks: list[Arm]) -> tuple[float, ...] | None:

@@ -16,7 +16,7 @@ SIDE, PIXELS_PER_RADIUS = 64, 13  # out to the forearm, which is then about seve
 STEADY_S = 2.0  # what stays so long is part of the table; an arm at work pauses for less
 OTHER_SHADE = 0.2  # in log brightness; flicker and a dim room's noise stay under it
 OTHER_HUE = 0.08  # in the log of one colour over another
-NOISES = 6  # times the span of the middle quarter of the hues' changes: four deviations
+NOISES = 4.5  # times the span of the middle quarter of the hues' changes: three deviations
 SHADOW_TINT = 0.25  # so much more of that for each unit of shade, since other lamps light a shadow
 SHADOW_WEIGHT = 0.4  # of what differs only as a shadow would, since a grey sleeve does so too
 FILLED = 0.3  # the mean weight across an arm's width, above which an arm lies there
@@ -97,9 +97,9 @@ class ArmFinder:
         view = cv2.subtract(view, np.array([*light, 0], float))
         other_hue = max(OTHER_HUE, NOISES * float(upper[2] - lower[2]))
         unchanged = np.array([OTHER_SHADE, 1.5 * other_hue, 1.5 * other_hue])
-        changed = ~cv2.inRange(cv2.absdiff(view, self._when_changed), np.zeros(3), unchanged)
-        cv2.copyTo(view, changed, self._when_changed)
-        np.putmask(self._changed_at, changed, t)
+        changed = cv2.inRange(cv2.absdiff(view, self._when_changed), np.zeros(3), unchanged) == 0
+        cv2.copyTo(view, changed.view(np.uint8), self._when_changed)
+        self._changed_at[changed] = t
         cv2.copyTo(view, (self._changed_at < t - STEADY_S).view(np.uint8), self._table)
 
         shade, warmth, pink = cv2.split(cv2.absdiff(view, self._table))

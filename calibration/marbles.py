@@ -1,4 +1,4 @@
-"""Finds a marble that is shown to the camera, names its colour, and finds its lookalikes."""
+"""Naming a marble's colour, and finding its lookalikes."""
 
 import colorsys
 import math
@@ -7,16 +7,13 @@ from collections.abc import Collection
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.fit.spools import LEAST_CHANGE, SIDE, STEP, change_from
-from calibration.pictures import size_of
 from calibration.spools import FACE_SHARE, Spools, spool_views, tint, view_scale
-from calibration.top_view import PIXELS_PER_RADIUS, TopView, grid, soften
+from calibration.top_view import grid
 
 ALIKE = 1.6  # in the spread between two sights of one marble; red and orange differ by 2.5
 RELIT = 2.2  # one marble under two lamps has come to 2.0
 SAME = 0.4  # what two pictures of one marble in one place come to
 BARE_LIKENESS = 0.97  # the bore shows through clear glass, but bent
-LEAST_SHARE = 0.35  # of the boldest spot; a marble's shadow, on the spool beside it, is fainter
 MOST_RELIGHTING = 4.0
 
 # Hue in degrees, saturation, and brightness against a spool's top. The ring can show them all.
@@ -34,35 +31,6 @@ _LOOKS = {
     "grey": (40, 0.05, 0.55),
     "black": (40, 0.1, 0.25),
 }
-_PLACES = grid(SIDE // STEP, PIXELS_PER_RADIUS / STEP)
-_BASE = (np.abs(_PLACES) > 1.12) & (np.abs(_PLACES) < 3.35)
-
-
-def base_view(picture: Picture, pose: Array) -> Picture:
-    view = TopView(
-        pose, size_of(picture), side=SIDE // STEP, pixels_per_radius=PIXELS_PER_RADIUS / STEP
-    )
-    return view.of(picture).astype(np.float32)
-
-
-class BaseChange:
-    """The changes in a view of the base that show against every one of some earlier views."""
-
-    def __init__(self, view: Picture, earlier: list[Picture]) -> None:
-        change = np.min([change_from(view, each) for each in earlier], axis=0)
-        self._spots = (soften(change, 1.5) - soften(change, 4.5)) * _BASE
-
-    @property
-    def boldest(self) -> complex:
-        return complex(_PLACES.flat[self._spots.argmax()])
-
-    def marble(self, near: list[complex] | None = None, reach: float = 0.0) -> complex | None:
-        """Return the place of the boldest spot, anywhere or within reach of these places."""
-        spots = self._spots
-        least = max(LEAST_CHANGE, LEAST_SHARE * float(spots.max()))
-        if near is not None:
-            spots = spots * np.any([np.abs(_PLACES - place) < reach for place in near], axis=0)
-        return complex(_PLACES.flat[spots.argmax()]) if spots.max() >= least else None
 
 
 def on_twelve(spools: Spools, picture: Picture, pose: Array) -> Array:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.fit.spools import OpenPart, base_of, find_first_two, marble_views
+from calibration.base_change import base_of
+from calibration.fit.spools import OpenPart, find_first_two, marble_views
 from calibration.kit import KitError
 from calibration.spool_finder import (
     MARBLE_PX,

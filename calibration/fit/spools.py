@@ -2,29 +2,24 @@
 
 import cmath
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
+from calibration.base_change import LEAST_CHANGE, BaseChange, base_of, new_pixels
 from calibration.bead import disc
 from calibration.kit import SPOOLS, KitError
-from calibration.pictures import size_of
 from calibration.spools import Spools, numbering, spool_views
-from calibration.top_view import PIXELS_PER_RADIUS, TopView, grid, sample_view, soften, wrap
+from calibration.top_view import PIXELS_PER_RADIUS, grid, sample_view, wrap
 
-SIDE = 612  # pixels: spools may stand three radii out, and lean farther
-STEP = 2  # every other pixel is enough to find a marble
 RADII_PX = np.arange(4.0, 11.0, 0.5)
 USUAL_CIRCLE = 1.5  # disk radii; a wider circle of spools means a smaller disk, so larger marbles
 CLOSE_SIDE = 61  # pixels about one marble
-LEAST_CHANGE = 8  # grey levels over a marble's face; clear glass gives about twice this
 HOUR = math.tau / 12
 OFF_HOUR = math.radians(17)  # spools stand 30 degrees apart
 BARE_VIEWS = 5  # enough to outvote a stray shadow, and odd, so that two places are never blended
-_SUM = np.ones((1, 3))
-_COARSE = grid(SIDE // STEP, PIXELS_PER_RADIUS / STEP)
 
 OpenPart = Callable[[str], tuple[Picture, Array]]
 """Gives one picture of the kit at a time, with its pose."""
@@ -46,10 +41,6 @@ def fit_spools(open_part: OpenPart, colours: Iterable[str]) -> Spools:
     )
 
 
-def base_of(picture: Picture, pose: Array) -> Picture:
-    return TopView(pose, size_of(picture), side=SIDE).of(picture)
-
-
 def marble_views(
     open_part: OpenPart, colours: Iterable[str], places: tuple[complex, ...]
 ) -> dict[str, Array]:
@@ -60,49 +51,38 @@ def marble_views(
 
 
 def find_spools(views: list[Picture], empty: Picture) -> tuple[list[complex], float]:
-    """Return the marble's place in each spool's view, which is SIDE wide, and its radius."""
+    """Return the marble's place in each spool's view, and its radius."""
     # A marble is in one picture only. A knocked spool or a moved beast stays as it is, and so
     # shows against the picture before or the one after, but not against both.
     series = [empty, *views, views[-3]]
-    small = [_shrunk(view) for view in series]
-    changes = [_new_pixels(*small[n - 1 : n + 2]) for n in SPOOLS]
-    hours = _hours([_boldest(each, 1) for each in changes])
+    around = {n: [series[n], series[n - 1], series[n + 1]] for n in SPOOLS}
+    changes = [BaseChange(view, others) for view, *others in around.values()]
+    hours = _hours([change.boldest() for change in changes])
     zoom = max(float(np.abs(hours).mean()) / USUAL_CIRCLE, 1)
-    places = [_boldest(change, zoom, [hour]) for change, hour in zip(changes, hours, strict=True)]
-    return _outlined({n: (places[n - 1], series[n - 1 : n + 2]) for n in SPOOLS}, zoom)
+    places = [changes[n - 1].boldest([hours[n - 1]], OFF_HOUR, zoom) for n in SPOOLS]
+    return _outlined({n: (places[n - 1], around[n]) for n in SPOOLS}, zoom)
 
 
 def find_first_two(empty: Picture, twelve: Picture, one: Picture) -> tuple[Array, float]:
     """Return the marble's places on spools 12 and 1, and its radius."""
-    views = [empty, twelve, one], [empty, one, twelve]
-    changes = [_new_pixels(*map(_shrunk, each)) for each in views]
-    zoom = max(abs(_boldest(changes[0], 1)) / USUAL_CIRCLE, 1)
-    first = _boldest(changes[0], zoom)
-    second = _boldest(changes[1], zoom, [first * cmath.rect(1, way * HOUR) for way in (-1, 1)])
+    views = [twelve, empty, one], [one, empty, twelve]
+    on_twelve, on_one = (BaseChange(view, others) for view, *others in views)
+    zoom = max(abs(on_twelve.boldest()) / USUAL_CIRCLE, 1)
+    first = on_twelve.boldest(zoom=zoom)
+    second = on_one.boldest([first * cmath.rect(1, way * HOUR) for way in (-1, 1)], OFF_HOUR, zoom)
     places, radius = _outlined({12: (first, views[0]), 1: (second, views[1])}, zoom)
     return np.array(places), radius
-
-
-def _shrunk(view: Picture) -> Picture:
-    return cv2.resize(view, (SIDE // STEP, SIDE // STEP), interpolation=cv2.INTER_AREA)
-
-
-def _boldest(change: Array, zoom: float, hours: Sequence[complex] = ()) -> complex:
-    """Return the place of the boldest blob on the base, or near one of these hours."""
-    near = [np.abs(_COARSE - hour) < abs(hour) * OFF_HOUR for hour in hours]
-    allowed = (np.abs(_COARSE) > 1.08) & (np.any(near, axis=0) if near else True)
-    return complex(_COARSE.flat[(_blobs(change, zoom) * allowed).argmax()])
 
 
 def _outlined(
     found: dict[int, tuple[complex, list[Picture]]], zoom: float
 ) -> tuple[list[complex], float]:
-    """Refine each spool's place, given with its view between two others, and find the radius."""
+    """Refine each spool's place, given with its view and two others, and find the radius."""
     places, outlines = [], []
     for spool, (place, views) in found.items():
         places.append(place)
         around = place + grid(CLOSE_SIDE) * zoom
-        close = _new_pixels(*(sample_view(view, around) for view in views))
+        close = new_pixels(*(sample_view(view, around) for view in views))
         if _middle(close, 7).mean() < LEAST_CHANGE:
             raise KitError(
                 f"spool-{spool}",
@@ -114,35 +94,11 @@ def _outlined(
     return np.add(places, shifts).tolist(), float(RADII_PX[best]) * zoom / PIXELS_PER_RADIUS
 
 
-def change_from(view: Picture, bare: Picture) -> Array:
-    """Return how far each pixel is from the bare board, with mere shadow counting for little."""
-    gain = np.median((bare[::8, ::8] + 4) / (view[::8, ::8] + 4), axis=(0, 1))
-    view = cv2.transform(view, np.diag(gain))
-    seen, both, known = (
-        cv2.transform(a * b, _SUM) for a, b in ((view, view), (view, bare), (bare, bare))
-    )
-    dimmed = (both / (known + 1)).clip(0.6, 1)
-    unexplained, whole = (
-        np.sqrt(np.abs(seen - 2 * by * both + by**2 * known)) for by in (dimmed, 1)
-    )
-    return np.asarray(unexplained + 0.15 * whole)
-
-
 def _bare(views: Array, seated: int) -> Array:
     """Return one spool with no marble, from the views most like the one with the marble on it."""
     others = np.delete(views, seated, axis=0)
     apart = np.abs(others - views[seated]).sum(axis=(1, 2, 3))
     return np.asarray(np.median(others[np.argsort(apart)[:BARE_VIEWS]], axis=0))
-
-
-def _new_pixels(before: Picture, view: Picture, after: Picture) -> Array:
-    shown = view.astype(np.float32)
-    first, second = (change_from(shown, other.astype(np.float32)) for other in (before, after))
-    return np.asarray(np.minimum(first, second))
-
-
-def _blobs(change: Array, zoom: float) -> Array:
-    return np.asarray(soften(change, 3 * zoom / STEP) - soften(change, 9 * zoom / STEP))
 
 
 def _middle(close: Array, side: int) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 
 from calibration import aim, marbles
 from calibration.arrays import Array, Picture
+from calibration.base_change import BaseChange, base_of
 from calibration.clarity import is_dark
 from calibration.disk import DiskReader
 from calibration.kit import BEAD_NUMBERS, SPOOLS
@@ -153,25 +154,25 @@ class PictureChecker:
         lower, higher = (1, 2) if self._walking else (12, 1)
         return 1 if cmath.phase(self._place_of(higher) / self._place_of(lower)) > 0 else -1
 
-    def _place(self, spool: int, new: marbles.BaseChange) -> complex | None:
+    def _place(self, spool: int, new: BaseChange) -> complex | None:
         """Find the marble, first at the next spool, since a moved beast may stand out more."""
         expected = self._expected(spool)
-        there = new.marble(expected, NEXT_SPOOL * abs(expected[0])) if expected else None
+        there = new.marble(expected, NEXT_SPOOL) if expected else None
         return new.marble() if there is None else there
 
     def _place_of(self, spool: int) -> complex:
         def find() -> complex:
             new = self._base_change(spool, *self._draft_kit.open(f"spool-{spool}"))
-            return self._place(spool, new) or new.boldest
+            return self._place(spool, new) or new.boldest()
 
         return self._draft_kit.remember(f"place-{spool}", [f"spool-{spool}"], find)
 
     def _part_before(self, spool: int) -> str:
         return f"spool-{self._before(spool)}" if spool > 1 else f"bead-{BEAD_NUMBERS[-1]}"
 
-    def _base_change(self, spool: int, picture: Picture, pose: Array) -> marbles.BaseChange:
+    def _base_change(self, spool: int, picture: Picture, pose: Array) -> BaseChange:
         earlier = self._bases("empty", self._part_before(spool))
-        return marbles.BaseChange(marbles.base_view(picture, pose), earlier)
+        return BaseChange(base_of(picture, pose), earlier)
 
     def _shows_an_arm(self, picture: Picture, pose: Array, last: str) -> bool:
         draft_kit = self._draft_kit
@@ -183,7 +184,7 @@ class PictureChecker:
 
     def _base(self, part: str) -> Picture:
         draft_kit, name = self._draft_kit, f"base of {part}"
-        return draft_kit.remember(name, [part], lambda: marbles.base_view(*draft_kit.open(part)))
+        return draft_kit.remember(name, [part], lambda: base_of(*draft_kit.open(part)))
 
     def _marble(self, task: tasks.ShowMarble, picture: Picture, pose: Array) -> TaskResult:
         spools = self._draft_kit.spools()

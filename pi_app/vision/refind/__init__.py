@@ -1,7 +1,7 @@
 """Finding a learned board again from one picture, wherever it has been put and however turned.
 
 The disk gives the pose, and the thread or the base the turn. The result is a model like one that a
-new kit would give. Its axes stay with the picture, so if the board has turned, its spools go round.
+new kit would give. Its axes stay with the lamp, so if the board has turned, its spools go round.
 """
 
 import math
@@ -15,7 +15,7 @@ from calibration.board import BoardModel
 from calibration.landmarks import choose_landmarks
 from calibration.pictures import size_of
 from calibration.spools import Spools
-from calibration.top_view import project
+from calibration.top_view import project, similarity
 from pi_app.vision.base_turn import TurnFinder
 from pi_app.vision.refind.disk import find_disk
 from pi_app.vision.refind.spools import FoundSpool, find_spools, learn_spools
@@ -55,16 +55,22 @@ def search(kit: BoardModel, picture: Picture) -> Search:
         return None
     yield
     found = find_spools(kit.spools, picture, pose)
-    if np.median([spool.likeness for spool in found]) < FOUND_LIKENESS:
-        return None
     yield
-    places = np.array([spool.place for spool in found])
+    places, stood = np.array([spool.place for spool in found]), np.array(kit.spools.places)
     turn = TurnFinder(kit.landmarks, kit.pose, kit.spools).find(picture, pose, places)
     found = found[turn.spools :] + found[: turn.spools]
+    if turn.sure:  # either the board has turned, or the camera has, and the whole picture with it
+        yield
+        way = complex(np.vdot(stood - stood.mean(), np.roll(places, -turn.spools)))
+        rolled = pose @ similarity(way / abs(way))
+        ways = (pose, found), (rolled, find_spools(kit.spools, picture, rolled))
+        pose, found = max(ways, key=lambda way: sum(spool.likeness for spool in way[1]))
+    if np.median([spool.likeness for spool in found]) < FOUND_LIKENESS:
+        return None
     spools = learn_spools(kit.spools, found, picture, pose)
     landmarks = choose_landmarks(picture, pose)
     board = kit.model_copy(update={"pose": pose, "landmarks": landmarks, "spools": spools})
-    whole = _in_picture(project(pose, places), size)
+    whole = _in_picture(project(pose, np.array(spools.places)), size)
     return FoundBoard(board, turn.sure, whole, kit.spools, found, picture)
 
 

@@ -141,10 +141,6 @@ def test_a_board_put_elsewhere_on_another_table_is_found_and_played(board):
     assert found_at < 10
     results = Counter(result(*each) for each in by_turn(turns, calls(said)))
     assert results in (Counter(right=6), Counter(right=5, asked=1))
-    if board.name == "night-cups":  # its grain is too dim, under another lamp, to show the turn
-        assert {each.advice for _, each in later} == {Advice.SHOW_TWELVE}
-        assert not any(each.colours for _, each in of_kind(MarblesSeen, said))
-        return
     assert later == []
     seen = {}
     for turn, changes in by_turn(turns, of_kind(MarblesSeen, said)):

@@ -15,7 +15,8 @@ from calibration.top_view import DISK_SIDE, PIXELS_PER_RADIUS, grey, grid, sampl
 
 CELL = 8  # pixels; light is taken as the median of 5 x 5 cells, of which a bead fills few
 SMEAR_STEP = 1.5 / PIXELS_PER_RADIUS  # blur is drawn to the nearest pixel and a half at the rim
-MOST_SMEAR = 0.45  # radians: the hardest spin under the longest exposure
+MOST_SMEAR = 0.8  # radians: a hard spin, under a webcam's longest exposure
+FINE_STEPS = 8  # of blur; beyond them every third is drawn, which spares memory
 SHADOW_EDGE = 1.25  # times brighter than the next cell; a lamp's own fall-off is far gentler
 PLAIN_WOOD = 0.006  # in squared shares of its shade; plainer wood cannot tell glare from light
 FORGETTING = 0.01  # at each lesson
@@ -179,9 +180,15 @@ class FaceRenderer:
         return np.asarray(sample(shades, self._where(angle, speed, centre)) * light + glare)
 
     def compare(
-        self, view: Picture, angle: float, speed: float, exposure_s: float, centre: complex = 0
+        self,
+        view: Picture,
+        angle: float,
+        speed: float,
+        exposure_s: float,
+        centre: complex = 0,
+        defocus: float = 0,
     ) -> Comparison:
-        """`centre` is the place in the view about which the disk turns."""
+        """The disk turns about the place `centre`, and the lens blurs it by `defocus` pixels."""
         wood, relief, _ = self._smeared(abs(speed) * exposure_s)
         where = self._where(angle, speed, centre)
         drawn = sample(wood, where)
@@ -191,6 +198,7 @@ class FaceRenderer:
         shading = _shading(seen, expected, relief, where)
         lacking = turned(cv2.transform(self._lacking, _harmonics(angle)), angle)
         expected *= as_colour(shading + lacking + self._brighter)
+        expected = soften(expected, defocus) if defocus else expected
         return compare(seen, expected, unrest * self._dazzle, self._on_disk, self._step)
 
     def learn_light(self, comparison: Comparison, rate: Array) -> None:
@@ -226,6 +234,7 @@ class FaceRenderer:
     def _smeared(self, smear: float) -> tuple[Array, Array, Array]:
         face, step = self._face, self._step
         steps = round(min(smear, MOST_SMEAR) / SMEAR_STEP / step)
+        steps = steps if steps <= FINE_STEPS else 3 * round(steps / 3)
         if steps not in self._by_smear:
             smear = steps * SMEAR_STEP * step
             # Light adds up before the camera's gamma, which is nearly a square root.

@@ -47,7 +47,8 @@ class Peak:
 class BeadScores:
     """How like the bead each place of one view is."""
 
-    def __init__(self, odds: Array, visible: Array, radius_px: float) -> None:
+    def __init__(self, odds: Array, due: Array, visible: Array, radius_px: float) -> None:
+        self.due = due
         self.visible, self.odds = visible, odds
         """The mean log odds over a bead at each pixel."""
         self._middle = (len(odds) - 1) / 2 * (1 + 1j)
@@ -111,6 +112,7 @@ class BeadDetector:
         visible: Array,
         streak: float = 0,
         handicap: Array | float = 0.0,
+        defocus: float = 0,
     ) -> BeadScores:
         """`visible` is the mask of where to look.
 
@@ -126,6 +128,7 @@ class BeadDetector:
         of_wood, as_wood = _wood_errors(amiss * amiss, wood, visible)
 
         cover = 1 / math.hypot(1, streak / (2 * self._look.radius))
+        cover /= 1 + (defocus / self._radius_px) ** 2
         spread = (self._variance / 2 + LEAST_SPREAD**2) * cover**2
         of_bead = _plus(of_wood, spread)
         to_bead = _plus(soft_wood, -self._colour)
@@ -136,8 +139,10 @@ class BeadDetector:
         wider = cv2.log(cv2.transform(of_bead / of_wood, _MEAN)) / 2
         # Beyond some deviations the wood is out of the question, and a foreign thing is the rival.
         odds = np.maximum(np.minimum(as_wood - wider, MOST_ODDS) - 1.3 * as_bead, LEAST_ODDS)
+        due = add_channels(to_bead * to_bead / of_wood) * (cover**2 / 2) - wider
         return BeadScores(
             cv2.filter2D(odds, -1, self._kernel) - self._clutter(as_wood) - handicap,
+            cv2.filter2D(np.minimum(due, MOST_ODDS), -1, self._kernel) - handicap,
             visible,
             self._radius_px,
         )

@@ -1,6 +1,4 @@
-"""What play goes on teaching: tonight's light, the camera's exposure, and how the bead looks."""
-
-import math
+"""What play goes on teaching: tonight's light, and how the bead looks."""
 
 import cv2
 import numpy as np
@@ -17,8 +15,6 @@ LIGHT_RATE = 0.25  # of what is amiss; a lamp or a head's shadow is learned with
 FACE_SHARE = 0.5  # of that rate; the face has three unknowns for each pixel, and changes less
 STRANGE = 15.0  # in surprise; a faint bead that is not yet followed must not be learned as light
 LONGEST_HAND_S = 3.0  # over a turning disk; what stays longer is a shadow that passed for one
-EXPOSURE_S = 0.6  # between updates
-EXPOSURE_SPEED = 2.5  # radians a second; slower, blur is too slight to measure
 RIDE_LOOKS = 5  # from which the bead's offset is told
 RIDE_MISFIT = 0.3  # bead radii; a bead that is further from a circle about the centre was moving
 RIDING_S = 0.25  # at one place on the disk; at low speed, a decoy stays there nearly as long
@@ -32,7 +28,6 @@ class Learner:
     def __init__(self, reader: BoardReader) -> None:
         self._reader, self._radius = reader, reader.board.bead.radius
         self._t = self._angle = self._covered_s = 0.0
-        self._timed_at = -math.inf
         self._ride: list[tuple[complex, complex]] = []
         """How far the disk had turned at each look, and where the called bead was then seen."""
 
@@ -48,9 +43,6 @@ class Learner:
         if moment.pushed or not moment.turning or abs(wrap(at.angle - self._angle)) < LEAST_TURN:
             return
         self._angle = at.angle
-        if abs(at.speed) > EXPOSURE_SPEED and moment.t - self._timed_at > EXPOSURE_S:
-            self._timed_at = moment.t
-            reader.disk.learn_exposure(view, at)
         rate = LIGHT_RATE / (1 + reading.comparison.surprise / STRANGE)
         decoy_rate = DECOY_RATE * _SWEEP
         if (

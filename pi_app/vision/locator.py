@@ -10,12 +10,16 @@ from calibration.angle_reader import SURE_MARGIN, Bearing
 from calibration.arrays import Array, Picture
 from calibration.disk import DiskReader
 from calibration.face import Comparison, Face, ring_means, shrink
-from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS
+from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS, similarity, soften
 from pi_app.vision.registration import contrast, misplacement, ring_centre
 
 MOST_STEPS = 4
 SETTLED = 0.25 / COARSE_PIXELS_PER_RADIUS  # after a smaller step, the next would change nothing
-LONGEST_EXPOSURE_S = 0.04  # a whole frame, at 25 a second
+LONGEST_EXPOSURE_S = 0.1  # a whole frame, of a webcam in evening light
+EXPOSURE_SPEED = 1.5  # radians a second; slower, the blur is too slight to measure
+DEFOCUS_STEP, MOST_DEFOCUS = 0.5, 2.0  # coarse pixels; more leaves no angle to be read
+BETTER_BLUR = 1.008  # times the likeness; a blurrier face fits a little better when the lamp differs
+_INNER = np.s_[12:-12, 12:-12]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,8 @@ class Placement:
     """How well the markings agree with the face when placed so, from -1 to 1."""
     markings: Array = field(default_factory=lambda: np.empty(0), compare=False, repr=False)
     """Those of the face when placed so."""
+    growth: float = 0.0
+    """The share by which the disk looks larger than drawn, as it does while a lens focuses."""
 
 
 class DiskLocator:
@@ -51,7 +57,7 @@ class DiskLocator:
 
     def reset(self, pose: Array) -> None:
         """Forgets all that play has taught."""
-        self.exposure_s = self._face.exposure_s
+        self.exposure_s, self.defocus = self._face.exposure_s, 0.0
         self.renderer.forget_light()
         self.aim(pose)
 
@@ -59,9 +65,9 @@ class DiskLocator:
         self.pose = pose
         self._reader.aim(pose)
 
-    def recentre(self, centre: complex) -> None:
-        """Cuts later views about this place in the present ones."""
-        self.aim(self.pose @ np.array([[1, 0, centre.real], [0, 1, centre.imag], [0, 0, 1]]))
+    def recentre(self, centre: complex, growth: float = 0) -> None:
+        """Cuts later views about this place in the present ones, and wider by this share."""
+        self.aim(self.pose @ similarity(1 + growth, centre))
 
     def view(self, picture: Picture) -> DiskView:
         full = self._reader.view(picture)
@@ -80,9 +86,9 @@ class DiskLocator:
 
     def refine(self, view: DiskView, at: Placement, steps: int = MOST_STEPS) -> Placement:
         for _ in range(steps):
-            drawn = self._drawn(at, self.exposure_s)
-            shift, turn, likeness = misplacement(view.markings, drawn)
-            at = Placement(at.angle + turn, at.speed, at.centre + shift, likeness, drawn)
+            drawn = _defocused(self._drawn(at, self.exposure_s), self.defocus)
+            shift, turn, growth, likeness = misplacement(view.markings, drawn)
+            at = Placement(at.angle + turn, at.speed, at.centre + shift, likeness, drawn, growth)
             if abs(shift) + abs(turn) < SETTLED:
                 break
         return at
@@ -108,19 +114,30 @@ class DiskLocator:
         return np.asarray(at.markings - self._unturning)
 
     def compare(self, view: DiskView, at: Placement) -> Comparison:
-        return self.renderer.compare(view.coarse, at.angle, at.speed, self.exposure_s, at.centre)
-
-    def learn_exposure(self, view: DiskView, at: Placement) -> None:
-        """Metering changes the exposure, and so the blur. This steps toward what fits."""
-
-        def likeness(exposure_s: float) -> float:
-            drawn = self._drawn(at, exposure_s)[12:-12, 12:-12]
-            return float(np.vdot(drawn, view.markings[12:-12, 12:-12]) / (cv2.norm(drawn) + 1e-6))
-
-        now = self.exposure_s
-        self.exposure_s = max(
-            (now, now * 0.6, min(now * 1.3 + 0.004, LONGEST_EXPOSURE_S)), key=likeness
+        return self.renderer.compare(
+            view.coarse, at.angle, at.speed, self.exposure_s, at.centre, self.defocus
         )
+
+    def fit_blur(self, view: DiskView, at: Placement) -> bool:
+        """Steps the exposure and the focus toward what this view shows. Says whether either moved.
+
+        A webcam changes both by itself, and a face drawn too sharp is full of false beads.
+        """
+        was = exposure_s, defocus = self.exposure_s, self.defocus
+        drawn = {exposure_s: self._drawn(at, exposure_s)}
+        if abs(at.speed) > EXPOSURE_SPEED:
+            longer = min(exposure_s * 1.4 + 0.004, LONGEST_EXPOSURE_S)
+            drawn |= {each: self._drawn(at, each) for each in (exposure_s * 0.65, longer)}
+
+        def likeness(blur: tuple[float, float]) -> float:
+            due = _defocused(drawn[blur[0]], blur[1])[_INNER]
+            shared = float(np.vdot(due, view.markings[_INNER]) / (cv2.norm(due) + 1e-6))
+            return shared / BETTER_BLUR ** (blur[1] / DEFOCUS_STEP)
+
+        focuses = max(defocus - DEFOCUS_STEP, 0), min(defocus + DEFOCUS_STEP, MOST_DEFOCUS)
+        others = [(each, defocus) for each in drawn] + [(exposure_s, each) for each in focuses]
+        self.exposure_s, self.defocus = max(dict.fromkeys(others), key=likeness)
+        return (self.exposure_s, self.defocus) != was
 
     def smear(self, at: Placement) -> float:
         return abs(at.speed) * self.exposure_s
@@ -131,3 +148,7 @@ class DiskLocator:
 
     def _drawn(self, at: Placement, exposure_s: float) -> Array:
         return contrast(self.renderer.shades(at.angle, at.speed, exposure_s, at.centre))
+
+
+def _defocused(markings: Array, defocus: float) -> Array:
+    return soften(markings, defocus) if defocus else markings

@@ -176,7 +176,7 @@ class BoardReader:
         if (shadow := knob_shadow(comparison, self.board.bead.radius)) is not None:
             visible = cv2.subtract(visible, shadow)
         scores = self.detector.score(
-            comparison, visible, NUMBER_RING * self.disk.smear(at), self.decoys
+            comparison, visible, NUMBER_RING * self.disk.smear(at), self.decoys, self.disk.defocus
         )
         return DiskReading(at, comparison, hands, scores)
 

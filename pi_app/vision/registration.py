@@ -22,24 +22,24 @@ def contrast(shades: Array) -> Array:
     return np.asarray((own - around) / (own + around + 8) * 2)
 
 
-def misplacement(seen: Array, drawn: Array) -> tuple[complex, float, float]:
+def misplacement(seen: Array, drawn: Array) -> tuple[complex, float, float, float]:
     """Takes one Gauss-Newton step from the markings as drawn to those seen.
 
-    Gives the shift in disk radii, the turn, and how alike the two are, from -1 to 1.
+    Gives the shift in disk radii, the turn, the growth, and how alike the two are, from -1 to 1.
     """
     right, down = (cv2.filter2D(drawn, -1, way).ravel()[_INSIDE] for way in (_SLOPE, _SLOPE.T))
     shown, due = seen.ravel()[_INSIDE], drawn.ravel()[_INSIDE]
     # The last term lets the markings be fainter or bolder than they were in the kit.
-    slopes = np.array([right, down, _X * down - _Y * right, due])
+    slopes = np.array([right, down, _X * down - _Y * right, _X * right + _Y * down, due])
     error = shown - due
     squared = error * error
     trusted = slopes / (1 + squared / (9 * middle_value(squared[::7], 0.6) + 1e-5))
     normal = trusted @ slopes.T
-    x, y, turn, _ = np.linalg.solve(
+    x, y, turn, growth, _ = np.linalg.solve(
         normal + np.diag(0.01 * normal.diagonal() + 1e-6), trusted @ error
     )
     likeness = shown @ due / (np.sqrt((shown @ shown) * (due @ due)) + 1e-9)
-    return -complex(x, y), -float(turn), float(likeness)
+    return -complex(x, y), -float(turn), -float(growth), float(likeness)
 
 
 def ring_centre(seen: Array, rings: Array) -> complex:

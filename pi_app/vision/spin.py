@@ -28,6 +28,8 @@ PROOF = 1.5 * SURE_MARGIN  # what the margins of weak readings that agree must a
 FURTHEST = 0.06  # disk radii from the base's middle; further, it is the board that has moved
 SHIFTED = 0.015  # disk radii; the rings alone tell the centre no better
 OFF_CENTRE = 0.006  # disk radii: half a pixel of the view in which the angle is read
+BLUR_S, BLUR_STEPS = 0.8, 4  # between fits of the blur, and the most steps that one takes
+OTHER_LIKENESS = 0.04  # a focus that begins to hunt takes so much within a look or two
 
 Found = tuple[DiskView, Placement | None]
 
@@ -38,8 +40,8 @@ class SpinFollower:
     def __init__(self, disk: DiskLocator) -> None:
         self._disk = disk
         self._last, self._seen_at = Placement(0.0), -math.inf
-        self._read_at = self._touched_at = -math.inf
-        self._slowest, self._proof = math.inf, 0.0
+        self._read_at = self._touched_at = self._fitted_at = -math.inf
+        self._slowest, self._proof, self._fitted_likeness = math.inf, 0.0, 0.0
         self._guesses = cycle(GUESSES)
         self._base_pose, self._base_moved = disk.pose, False
         self.pushed = False
@@ -50,9 +52,10 @@ class SpinFollower:
 
         A disk that no hand has `touched` is where friction has left it.
         """
-        if abs(self._last.centre) > OFF_CENTRE:
-            self._disk.recentre(self._last.centre)
-            self._last = replace(self._last, centre=0j)
+        growth = 0.0 if touched else self._last.growth
+        if max(abs(self._last.centre), abs(growth)) > OFF_CENTRE:
+            self._disk.recentre(self._last.centre, growth)
+            self._last = replace(self._last, centre=0j, growth=0.0)
         self._touched_at, self.pushed = t if touched else self._touched_at, False
         gap, last = t - self._seen_at, self._last
         due = replace(last, angle=last.angle + last.speed * gap) if 0 < gap < MEMORY_S else None
@@ -63,6 +66,7 @@ class SpinFollower:
             found = self._with_speed(view, found, gap)
         if self._base_moved and not touched:
             view, found = self._better_pose(picture, view, found)
+        found = self._with_blur(t, view, found, known_speed=due is not None)
         self._last, self._seen_at = found, t
         if self._proof < PROOF:
             return view, None
@@ -146,6 +150,20 @@ class SpinFollower:
         if abs(found.speed + change) > FASTEST:
             return found
         return self._disk.refine(view, replace(found, speed=found.speed + change), steps=1)
+
+    def _with_blur(
+        self, t: float, view: DiskView, found: Placement, *, known_speed: bool
+    ) -> Placement:
+        """Fits the blur now and then, and at once if the disk looks other than it did."""
+        changed = abs(found.likeness - self._fitted_likeness) > OTHER_LIKENESS
+        if not known_speed or not (changed or t - self._fitted_at > BLUR_S):
+            return found
+        for _ in range(BLUR_STEPS):
+            if not self._disk.fit_blur(view, found):
+                break
+            found = self._disk.refine(view, found, steps=1)
+        self._fitted_at, self._fitted_likeness = t, found.likeness
+        return found
 
     def _better_pose(
         self, picture: Picture, view: DiskView, found: Placement

@@ -31,6 +31,8 @@ _SHADE_AND_HUES = np.array([[1 / 3, 1 / 3, 1 / 3], [-1, 0, 1], [1, -2, 1]], np.f
 _PLACES = grid(SIDE, PIXELS_PER_RADIUS)
 _BASE = (np.abs(_PLACES) > 1.12).view(np.uint8)
 _NEAR = _BASE & (np.abs(_PLACES) < 1.35)  # an arm at the disk must cross this ring
+_RIM = np.exp(1j * np.arange(36) * math.tau / 36)
+_RIM_PIXELS = 1.3 * PIXELS_PER_RADIUS * _RIM[None] + (SIDE - 1) / 2 * (1 + 1j)
 _WRIST = np.ones((3, 3), np.uint8)  # a marble is narrower
 _NO_MAP: Any = None  # OpenCV wants None, though its stubs do not allow it
 # Each row is a line on which an arm may lie, from one shoulder to the disk and beyond it.
@@ -86,6 +88,10 @@ class ArmFinder:
         if len(no_shadow) < 2 * ARM_PIXELS or no_shadow.sum() < ARM_PIXELS:
             return None
         return complex(_PLACES[self._arms > 0].mean())
+
+    def at_rim(self) -> Array:
+        """Return the directions, of length 1, in which the last view showed an arm at the rim."""
+        return np.asarray(_RIM[sample(self._arms, _RIM_PIXELS)[0] > 0])
 
     def compare(self, t: float, table_view: Picture) -> None:
         """Compare a view with the table, and remember as the table whatever has come to stay."""

@@ -1,7 +1,7 @@
 """Scoring every place in a coarse view for how much likelier the bead is there than the wood.
 
 The bead is known by its size and the spread of its colours. Where its highlight and its shadow
-fall is left open, since another lamp moves comparison.
+fall is left open, since another lamp moves them.
 """
 
 import math
@@ -25,6 +25,7 @@ CELL = 4  # pixels over which the wood's edges are summed
 CLUTTERED = 1.5  # half the squared deviations, around a bead; its own shadow makes less
 CORE = 0.87  # of the bead's radius; its outermost pixels are partly wood
 PLAIN_WOOD = -0.5  # the best that bare wood scores in a picture where nothing is amiss
+FAINT, STEADY, BOLD = 0.55, 1.4, 2.0  # in strength: perhaps, likely and surely the bead
 PEAKS = 4  # the last is taken to show how well bare wood can score in this picture
 ODD = 2.0  # deviations by which a patch stands out; on an empty disk, none does by 1
 STARK = 8.0  # and by which it is no glint
@@ -42,13 +43,14 @@ class Peak:
     """In the view."""
     strength: float
     """Its mean log odds over those of bare wood's best. A bold bead has 4, and a glint under 1."""
+    due: float
+    """The strength that the bead would have here, in this picture's blur and noise."""
 
 
 class BeadScores:
     """How like the bead each place of one view is."""
 
     def __init__(self, odds: Array, due: Array, visible: Array, radius_px: float) -> None:
-        self.due = due
         self.visible, self.odds = visible, odds
         """The mean log odds over a bead at each pixel."""
         self._middle = (len(odds) - 1) / 2 * (1 + 1j)
@@ -58,6 +60,8 @@ class BeadScores:
             cv2.circle(left, pixel, round(3 * radius_px), (LEAST_ODDS,), -1)
             found.append((best, pixel))
         self._clutter = max(found[-1][0], PLAIN_WOOD)
+        self.due = due - self._clutter
+        """The strength that a bead would have at each pixel."""
         self.peaks = [
             self._peak(x, y)
             for best, (x, y) in found
@@ -79,16 +83,16 @@ class BeadScores:
         between = (summit(self.odds[y], x), summit(self.odds[:, x], y))
         right, down = (min(max(part, -0.5), 0.5) for part in between)
         place = (complex(x + right, y + down) - self._middle) / COARSE_PIXELS_PER_RADIUS
-        return Peak(place, float(self.odds[y, x]) - self._clutter)
+        return Peak(place, float(self.odds[y, x]) - self._clutter, float(self.due[y, x]))
 
 
 class BeadDetector:
     def __init__(self, look: BeadLook) -> None:
         self._look = look
-        self._radius_px = max(look.radius * COARSE_PIXELS_PER_RADIUS, 1.8)
-        cover = disc(2 * math.ceil(self._radius_px) + 1, CORE * self._radius_px)
+        self.radius_px = max(look.radius * COARSE_PIXELS_PER_RADIUS, 1.8)
+        cover = disc(2 * math.ceil(self.radius_px) + 1, CORE * self.radius_px)
         self._kernel = cover / cover.sum()
-        self._near, self._far = (2 * round(self._radius_px * radii) + 1 for radii in (1.9, 3.1))
+        self._near, self._far = (2 * round(self.radius_px * radii) + 1 for radii in (1.9, 3.1))
         self.reset()
 
     def reset(self) -> None:
@@ -98,10 +102,15 @@ class BeadDetector:
         shown = colours[inside] @ _AXES.T
         self._colour, self._variance = shown.mean(axis=0), shown.var(axis=0)
 
+    @property
+    def colour(self) -> Array:
+        """Its mean blue, green and red, in the kit's light."""
+        return np.asarray(self._colour @ _AXES)
+
     def learn(self, comparison: Comparison, place: complex) -> None:
         """Refines the bead's colours from a sharp view in which it surely lies at this place."""
         apart = np.abs(grid(len(comparison.seen), COARSE_PIXELS_PER_RADIUS) - place)
-        inside = apart < (self._radius_px - 0.25) / COARSE_PIXELS_PER_RADIUS
+        inside = apart < (self.radius_px - 0.25) / COARSE_PIXELS_PER_RADIUS
         shown = (comparison.seen[inside] / comparison.gain[inside]) @ _AXES.T
         self._variance += LEARNING_RATE * (shown.var(axis=0) - self._variance)
         self._colour += LEARNING_RATE * (shown.mean(axis=0) - self._colour)
@@ -128,7 +137,7 @@ class BeadDetector:
         of_wood, as_wood = _wood_errors(amiss * amiss, wood, visible)
 
         cover = 1 / math.hypot(1, streak / (2 * self._look.radius))
-        cover /= 1 + (defocus / self._radius_px) ** 2
+        cover /= 1 + (defocus / self.radius_px) ** 2
         spread = (self._variance / 2 + LEAST_SPREAD**2) * cover**2
         of_bead = _plus(of_wood, spread)
         to_bead = _plus(soft_wood, -self._colour)
@@ -144,7 +153,7 @@ class BeadDetector:
             cv2.filter2D(odds, -1, self._kernel) - self._clutter(as_wood) - handicap,
             cv2.filter2D(np.minimum(due, MOST_ODDS), -1, self._kernel) - handicap,
             visible,
-            self._radius_px,
+            self.radius_px,
         )
 
     def oddest(self, comparison: Comparison, visible: Array) -> tuple[complex, bool] | None:
@@ -158,7 +167,7 @@ class BeadDetector:
             add_channels(np.abs(comparison.seen - other)) for other in (around, comparison.expected)
         )
         spots = visible * (spot > change / 2)
-        _, height, _, (x, y) = cv2.minMaxLoc(blobs(comparison, self._radius_px), spots)
+        _, height, _, (x, y) = cv2.minMaxLoc(blobs(comparison, self.radius_px), spots)
         if height < ODD:
             return None
         seen, wood = (

@@ -5,10 +5,10 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, coarse_pixel, grid, wrap
-from pi_app.vision.bead import BOLD
-from pi_app.vision.locator import DiskView
+from pi_app.vision.bead_detector import STEADY
 from pi_app.vision.moment import Moment
 from pi_app.vision.reader import BoardReader, DiskReading
+from pi_app.vision.trail import Trail
 
 LEAST_TURN = 0.25  # radians between two updates, so that each is of other wood
 LIGHT_RATE = 0.25  # of what is amiss; a lamp or a head's shadow is learned within one spin
@@ -17,7 +17,7 @@ STRANGE = 15.0  # in surprise; a faint bead that is not yet followed must not be
 LONGEST_HAND_S = 3.0  # over a turning disk; what stays longer is a shadow that passed for one
 RIDE_LOOKS = 5  # from which the bead's offset is told
 RIDE_MISFIT = 0.3  # bead radii; a bead that is further from a circle about the centre was moving
-RIDING_S = 0.25  # at one place on the disk; at low speed, a decoy stays there nearly as long
+RIDING_S = 0.15  # at one place on the disk; at low speed, a decoy stays there nearly as long
 DECOY_RATE = 0.25
 OFFSET_RATE = 0.6
 # Near the centre the wood hardly moves, so what turns with it cannot be told from what stays.
@@ -31,9 +31,11 @@ class Learner:
         self._ride: list[tuple[complex, complex]] = []
         """How far the disk had turned at each look, and where the called bead was then seen."""
 
-    def step(self, moment: Moment, view: DiskView, reading: DiskReading, *, called: bool) -> None:
+    def step(
+        self, moment: Moment, reading: DiskReading, bead: Trail | None, *, called: bool
+    ) -> None:
         """Learns from a turning disk with no hand on it. A `called` bead is at rest and known."""
-        reader, at, bead = self._reader, reading.placement, moment.bead
+        reader, at = self._reader, reading.placement
         gap, self._t = min(moment.t - self._t, LONGEST_HAND_S / 10), moment.t
         self._covered_s = self._covered_s + gap * moment.turning if moment.covered else 0.0
         if moment.covered or not called:
@@ -45,16 +47,12 @@ class Learner:
         self._angle = at.angle
         rate = LIGHT_RATE / (1 + reading.comparison.surprise / STRANGE)
         decoy_rate = DECOY_RATE * _SWEEP
-        if (
-            bead
-            and (called or moment.t - bead.since > RIDING_S)
-            and (bead.clear or bead.strength > BOLD)
-        ):
+        if bead and (called or moment.t - bead.rest(self._radius).since > RIDING_S):
             seen = reader.above(bead.place, at)
             reach = round(3 * self._radius * COARSE_PIXELS_PER_RADIUS)
             for each in (rate, decoy_rate):
                 cv2.circle(each, coarse_pixel(seen), reach, (0,), -1)
-            if called and bead.clear and not moment.covered:
+            if called and not moment.covered:
                 self._learn_from_bead(reading, seen, rate)
         reader.disk.renderer.learn_light(reading.comparison, rate * _SWEEP)
         shown = np.maximum(reading.scores.odds + reader.decoys, 0)
@@ -63,7 +61,7 @@ class Learner:
     def _learn_from_bead(self, reading: DiskReading, near: complex, rate: Array) -> None:
         """With the bead's place known, all the rest of the disk is known to be bare."""
         reader, at = self._reader, reading.placement
-        if (peak := reading.scores.near(near)) is None:
+        if (peak := reading.scores.near(near)) is None or peak.strength < STEADY:
             return
         self._ride.append((reader.disk.turn_at(peak.place, at), peak.place - at.centre))
         if len(self._ride) == RIDE_LOOKS:

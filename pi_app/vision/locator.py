@@ -1,6 +1,7 @@
 """Locating the disk in a picture: its own centre, its angle, and how it differs from the face."""
 
 import cmath
+import math
 from dataclasses import dataclass, field
 
 import cv2
@@ -17,8 +18,11 @@ MOST_STEPS = 4
 SETTLED = 0.25 / COARSE_PIXELS_PER_RADIUS  # after a smaller step, the next would change nothing
 LONGEST_EXPOSURE_S = 0.1  # a whole frame, of a webcam in evening light
 EXPOSURE_SPEED = 1.5  # radians a second; slower, the blur is too slight to measure
+POOR_FIT = 0.85  # in likeness; a face that is drawn with the right blur has more
 DEFOCUS_STEP, MOST_DEFOCUS = 0.5, 2.0  # coarse pixels; more leaves no angle to be read
-BETTER_BLUR = 1.008  # times the likeness; a blurrier face fits a little better when the lamp differs
+BETTER_BLUR = (
+    1.008  # times the likeness; a blurrier face fits a little better when the lamp differs
+)
 _INNER = np.s_[12:-12, 12:-12]
 
 
@@ -118,6 +122,17 @@ class DiskLocator:
             view.coarse, at.angle, at.speed, self.exposure_s, at.centre, self.defocus
         )
 
+    def try_exposure(self, view: DiskView, at: Placement, exposure_s: float) -> Placement:
+        """Adopts a far longer exposure if it fits better. In dim light, it is the whole frame's."""
+        was, exposure_s = self.exposure_s, min(exposure_s, LONGEST_EXPOSURE_S)
+        if at.likeness > POOR_FIT or abs(at.speed) < EXPOSURE_SPEED or exposure_s < 1.5 * was:
+            return at
+        self.exposure_s = exposure_s
+        if (found := self.refine(view, at)).likeness > at.likeness:
+            return found
+        self.exposure_s = was
+        return at
+
     def fit_blur(self, view: DiskView, at: Placement) -> bool:
         """Steps the exposure and the focus toward what this view shows. Says whether either moved.
 
@@ -132,7 +147,7 @@ class DiskLocator:
         def likeness(blur: tuple[float, float]) -> float:
             due = _defocused(drawn[blur[0]], blur[1])[_INNER]
             shared = float(np.vdot(due, view.markings[_INNER]) / (cv2.norm(due) + 1e-6))
-            return shared / BETTER_BLUR ** (blur[1] / DEFOCUS_STEP)
+            return shared / math.pow(BETTER_BLUR, blur[1] / DEFOCUS_STEP)
 
         focuses = max(defocus - DEFOCUS_STEP, 0), min(defocus + DEFOCUS_STEP, MOST_DEFOCUS)
         others = [(each, defocus) for each in drawn] + [(exposure_s, each) for each in focuses]

@@ -1,50 +1,57 @@
-"""One frame, boiled down to what decides a drop."""
+"""One frame, boiled down to the evidence about a turn."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from enum import IntEnum
 
 TURNING = 0.3  # radians a second; slower than this, the disk has as good as stopped
 
 
+class Hand(IntEnum):
+    """How far the nearest hand has come."""
+
+    AWAY = 0
+    NEAR = 1
+    """An arm moves just outside the rim, and its fingertips may be on the disk."""
+    AT_RIM = 2
+    OVER = 3
+    """It ends over the disk, as a hand that drops the bead does."""
+    ACROSS = 4
+    """It reaches across to the far side."""
+
+
 @dataclass(frozen=True, slots=True)
-class BeadCandidate:
-    """The likeliest place of the bead, with all that the frames so far have shown there."""
+class Sighting:
+    """What one frame shows at one place on the disk."""
 
     place: complex
-    """On the disk, with which it turns."""
-    since: float
-    """When it came to this place."""
-    strength: float = 4.0
-    """As a `Peak` has it."""
-    clear: bool = True
-    """Whether it is the bead beyond doubt."""
-    slowing_s: float = 0.0
-    """For how long after `since` it may still have been rolling in."""
-    drift: float = 0.0
-    """How fast it has crept within this place, in bead radii a second."""
-    bare_before_s: float = 0.0
-    """How long this place had been in view, on the stopped disk, before it came."""
-
-    @property
-    def at_rest_from(self) -> float:
-        return self.since + self.slowing_s
+    odds: float
+    """The log odds that this gives for the bead lying there, against bare wood."""
+    by_hand: bool = False
+    """Whether fingers are so near that it may be one of them."""
 
 
 @dataclass(frozen=True, slots=True)
 class Moment:
     t: float
-    covered: bool = False
-    """Whether some of the disk cannot be seen."""
+    hand: Hand = Hand.AWAY
     speed: float = 0.0
     pushed: bool = False
     """Whether the disk has just been spun."""
-    sharp: bool = True
-    """Whether it turns so slowly that blur could not hide a bead."""
-    bead: BeadCandidate | None = None
-    at_old_place: float | None = None
-    """The strength of what is where the bead last lay, or None if that is hidden."""
-    on_base: bool = False
-    """Whether a bead lies on the base that was not there when the disk was spun."""
+    sightings: tuple[Sighting, ...] = ()
+    """The places that look most like the bead."""
+    look_at: Callable[[complex], Sighting | None] = lambda _: None
+    """Gives what shows at or just beside a place, or None if that place is hidden."""
+    in_view: float = 0.0
+    """The share of the disk on which a bead would be seen, given the hands, blur and noise."""
+    on_base: float = 1.0
+    """How many times likelier a spill makes what has newly been found on the base."""
 
     @property
     def turning(self) -> bool:
         return abs(self.speed) > TURNING
+
+    @property
+    def covered(self) -> bool:
+        """Whether a hand hides some of the disk."""
+        return self.hand >= Hand.AT_RIM

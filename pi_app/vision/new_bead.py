@@ -17,8 +17,7 @@ from calibration.fit.bead import USUAL_RADIUS_PX, fit_look
 from calibration.profile import Profile
 from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid
 from firmware.errors import TimediskError
-from pi_app.vision.bead import BOLD, FAINT, STEADY
-from pi_app.vision.bead_detector import BeadDetector, BeadScores
+from pi_app.vision.bead_detector import BOLD, FAINT, STEADY, BeadDetector, BeadScores
 from pi_app.vision.locator import DiskView
 from pi_app.vision.moment import Moment
 from pi_app.vision.reader import BoardReader, DiskReading
@@ -59,10 +58,12 @@ class NewBeadDetector:
         self._usual = PLAINLY_KNOWN
         """The strength of the known bead on its rides."""
 
-    def step(self, moment: Moment, view: DiskView, reading: DiskReading) -> None:
+    def step(
+        self, moment: Moment, view: DiskView, reading: DiskReading, bead: complex | None
+    ) -> None:
         """Follows whatever keeps one place on the disk."""
         sightings, gap, self._t = self._sightings, moment.t - self._t, moment.t
-        sighting = self._sight(moment, view, reading)
+        sighting = None if moment.covered else self._sight(view, reading, bead)
         if not (sighting and sightings and abs(sighting.place - sightings[-1].place) < SAME_PLACE):
             sightings.clear()
             self._turn, gap = 0.0, 0.0
@@ -100,12 +101,14 @@ class NewBeadDetector:
         self._usual = strength
         return reader.kit.bead if is_back else new
 
-    def _sight(self, moment: Moment, view: DiskView, reading: DiskReading) -> _Sighting | None:
-        if moment.covered or not moment.sharp:
-            return None
+    def _sight(
+        self, view: DiskView, reading: DiskReading, bead: complex | None
+    ) -> _Sighting | None:
         reader, at = self._reader, reading.placement
-        if moment.bead and (moment.bead.clear or moment.bead.strength > STEADY):
-            seen = reader.above(moment.bead.place, at)
+        if reader.disk.smear(at) > 2 * reader.board.bead.radius:
+            return None
+        if bead is not None:
+            seen = reader.above(bead, at)
         else:
             bold = blobs(reading.comparison, USUAL_RADIUS_PX / COARSE)
             _, height, _, (x, y) = cv2.minMaxLoc(bold, reading.scores.visible)

@@ -49,7 +49,7 @@ def draw_watched(
     spools: bool = True,
 ) -> Picture:
     """For the frame that the watcher last saw, which it may have skipped."""
-    place = watcher.moment.bead.place if watcher.moment.bead and watcher.moment.bead.clear else None
+    place = watcher.bead
     return _draw(picture, watcher.reader, watcher.angle, place, colours, caption, spools=spools)
 
 

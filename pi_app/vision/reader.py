@@ -166,19 +166,23 @@ class BoardReader:
     def seating(self, picture: Picture) -> SeatedMarbles:
         return self.spools.read(picture, self.pose)
 
-    def read_disk(self, view: DiskView, at: Placement, *, reaching: bool = False) -> DiskReading:
-        """An arm may be `reaching` in, and then even its fingertips count as a hand."""
-        comparison = self.disk.compare(view, at)
-        hands = find_hands(
-            self.disk, view, at, comparison, self.board.bead.radius, reaching=reaching
+    def read_disk(
+        self, view: DiskView, at: Placement, *, hands: bool = True, reaching: bool = False
+    ) -> DiskReading:
+        """Looks for `hands` if some may be there, and for fingertips if an arm is `reaching`."""
+        comparison, radius = self.disk.compare(view, at), self.board.bead.radius
+        hidden = (
+            find_hands(self.disk, view, at, comparison, radius, reaching=reaching)
+            if hands
+            else None
         )
-        visible = self._on_disk if hands is None else cv2.subtract(self._on_disk, hands)
-        if (shadow := knob_shadow(comparison, self.board.bead.radius)) is not None:
+        visible = self._on_disk if hidden is None else cv2.subtract(self._on_disk, hidden)
+        if (shadow := knob_shadow(comparison, radius)) is not None:
             visible = cv2.subtract(visible, shadow)
         scores = self.detector.score(
             comparison, visible, NUMBER_RING * self.disk.smear(at), self.decoys, self.disk.defocus
         )
-        return DiskReading(at, comparison, hands, scores)
+        return DiskReading(at, comparison, hidden, scores)
 
     def beneath(self, seen: complex, at: Placement) -> complex:
         """Gives the place on the disk of a bead that is seen at this place in the view."""

@@ -47,10 +47,11 @@ class SpinFollower:
         self.pushed = False
         """Whether the last reading showed that someone had spun the disk."""
 
-    def follow(self, t: float, picture: Picture, *, touched: bool) -> Found:
+    def follow(self, t: float, picture: Picture, *, touched: bool, frame_s: float = 0) -> Found:
         """Gives no placement if too little of the disk shows to be sure of its angle.
 
-        A disk that no hand has `touched` is where friction has left it.
+        A disk that no hand has `touched` is where friction has left it. The camera takes a
+        frame every `frame_s`.
         """
         growth = 0.0 if touched else self._last.growth
         if max(abs(self._last.centre), abs(growth)) > OFF_CENTRE:
@@ -66,7 +67,8 @@ class SpinFollower:
             found = self._with_speed(view, found, gap)
         if self._base_moved and not touched:
             view, found = self._better_pose(picture, view, found)
-        found = self._with_blur(t, view, found, known_speed=due is not None)
+        if due:
+            found = self._with_blur(t, view, found, frame_s)
         self._last, self._seen_at = found, t
         if self._proof < PROOF:
             return view, None
@@ -151,13 +153,12 @@ class SpinFollower:
             return found
         return self._disk.refine(view, replace(found, speed=found.speed + change), steps=1)
 
-    def _with_blur(
-        self, t: float, view: DiskView, found: Placement, *, known_speed: bool
-    ) -> Placement:
+    def _with_blur(self, t: float, view: DiskView, found: Placement, frame_s: float) -> Placement:
         """Fits the blur now and then, and at once if the disk looks other than it did."""
         changed = abs(found.likeness - self._fitted_likeness) > OTHER_LIKENESS
-        if not known_speed or not (changed or t - self._fitted_at > BLUR_S):
+        if not changed and t - self._fitted_at < BLUR_S:
             return found
+        found = self._disk.try_exposure(view, found, frame_s)
         for _ in range(BLUR_STEPS):
             if not self._disk.fit_blur(view, found):
                 break

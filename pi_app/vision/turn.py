@@ -1,144 +1,273 @@
-"""The evidence about one turn: when each thing was last seen, and what became of the old bead."""
+"""The states of a turn, and the one weighing of each frame's evidence for them.
+
+This is a hidden Markov model, filtered forward. Each way in which the turn may have gone so far is
+a `Hypothesis`. A frame lets it go on in the ways that the hand and the disk allow, and multiplies
+its weight by how well it explains what was seen.
+"""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, auto
+from operator import attrgetter
+from typing import NamedTuple
 
-from pi_app.vision.moment import BeadCandidate, Moment
+from pi_app.vision.moment import Hand, Moment, Sighting
+from pi_app.vision.trail import Trail
 
-SETTLED_S = 0.43  # a rattling bead can pause in the wrong pocket for 0.4 s
-UNSEEN_S = 0.25  # with a hand at the disk, a bead unseen for so long may have been picked up
-THROW_S = 1.2  # to pick the bead up, spin the disk and drop it
-GONE = 3.0  # in strength that its old place has lacked, summed over looks
-SET_DOWN_S = 0.25  # of bare wood on the stopped disk: what then comes there was not dropped
-CLIMBING_S = 0.1  # for which the rim can slow a bead that still goes over it
-INSIDE = 0.8  # disk radii; the fingers that spin, and their shadows, stay further out
-NEAR_RIM = 0.85  # disk radii; from here, the next look finds a rolling bead off the disk
+# How many times a second each step is taken. No hand is found for certain, so none is quite 0.
+LETTING_GO = {Hand.AWAY: 0.01, Hand.NEAR: 0.1, Hand.AT_RIM: 0.4, Hand.OVER: 5.0, Hand.ACROSS: 0.1}
+UNSPUN = 0.02  # times as often, on a disk that has not been spun since the last call
+TAKING_UP, TAKING_UP_UNSEEN = 1.0, 0.002  # with a hand at the bead, and with none
+SETTING_DOWN, SETTING_DOWN_TURNING = 0.7, 0.001
+ROLLING_ON = 3.0  # a bead that has only just come to a place leaves it again
+SHIFTING = 0.005  # one that has lain there does so, with no hand near
+VANISHING = 0.15  # a rolling bead leaves the disk unseen, or is snatched
+REAPPEARING, REAPPEARING_STILL = 2.0, 0.1  # a faint one shows again as the disk turns, or stands
+HOVERING = 1.0  # against the old bead, for a hand that stays over the disk after a spin
+APPEARING = 0.0005  # a bead turns out to lie on the disk, though nothing was seen to bring it
+
+# The chance of each step, from one look to the next.
+STOPPING = 0.3
+GOING_OVER = 0.4  # for a bead that rolls outward at the rim
+SLIDING = 0.05  # within its pocket, as the disk is spun or stopped
+NEXT_PLACE, ANY_PLACE = 0.3, 0.03  # that it shows at a place that it could roll to, or at any one
+SEEN_ROLLING = {Hand.AT_RIM: 0.45, Hand.OVER: 0.25}  # where it is in view; it begins under the hand
+SEEN_ROLLING_FREELY = 0.7
+THROWN_ACROSS = 0.6  # a hand that reaches across the disk is seldom the one that throws
+
+SPINNING_S = 0.22  # after a push, for which the hand is still busy with the spin
+LATE_S = 0.55  # after a spin, by when the hand that made it has come over the disk to drop
+REACH_S = 1.2  # one that stays across it for longer is hovering over the bead
+ROLL_S = 1.0  # for which a bead rolls, about
+PAUSE_S = 0.7  # a bead that has kept to one place for longer is not rolling on
+PLAIN_ODDS = 3.0  # a sighting with more is too like the bead to be passed over in silence
+CATCHING_SPEED = 2.5  # radians a second, at which the bead is half as often taken off the disk
+FASTEST = 9.0  # disk radii a second, against the disk
+LONGEST_GAP_S = 0.3  # between looks, unless nothing has moved
+LEAST_WEIGHT, MOST_HYPOTHESES = 1e-7, 12
 
 
-@dataclass
-class LastSeen:
-    hand: float = -math.inf
-    """Over the disk."""
-    no_hand: float = -math.inf
-    push: float = -math.inf
-    blur: float = -math.inf
-    bead: float = -math.inf
-    """Anything that was clearly the bead, or stayed in place like it."""
+class State(Enum):
+    """Where the bead is."""
 
-    def note(self, moment: Moment) -> None:
-        t, bead = moment.t, moment.bead
-        self.hand, self.no_hand = (t, self.no_hand) if moment.covered else (self.hand, t)
-        self.push = t if moment.pushed else self.push
-        self.blur = self.blur if moment.sharp else t
-        self.bead = t if bead and (bead.clear or t - bead.since > UNSEEN_S) else self.bead
+    IN_HAND = auto()
+    """Or put aside, off the disk."""
+    ROLLING = auto()
+    """Or on the disk at a place that has not shown yet."""
+    LYING = auto()
+    SPILLED = auto()
+    LOST = auto()
+    """It went out of sight. It may have spilled, been snatched, or lie where it does not show."""
 
 
-@dataclass
-class TurnEvidence:
-    """All that has been seen since the bead was last accounted for."""
+class Cause(Enum):
+    """What has happened to the bead, of which the players have not been told."""
 
-    began_at: float
-    old: BeadCandidate | None = None
-    """The bead as it then lay, or None if it was not on the disk."""
-    absence: float = 0.0
-    """How much less than a bead its place has shown since."""
-    hidden_s: float = 0.0
-    """For how long a hand has been over its place."""
-    unseen_s: float = 0.0
-    """For how long no bead has been clear anywhere. A moment is enough if a hand is there."""
-    last: BeadCandidate | None = None
-    """The latest clear observation of a bead that is not simply the old one, still in its place."""
-    last_at: float = -math.inf
-    came_from: complex | None = None
-    inside: float = 0.0
-    """How often it was seen away from the rim. Beside a hand, whose nails pass for it, is half."""
-    observations: int = 0
-    loose: int = 0
-    """How many of the observations were made with no hand at the disk."""
-    has_left: bool = False
-    """Whether it had lain still, and its place is now bare."""
-    set_down: bool = False
-    """Whether it came onto a disk that had already stopped."""
+    NOTHING = auto()
+    DROPPED = auto()
+    DROPPED_UNSPUN = auto()
+    PUT_ON = auto()
+    """It came to lie on the turning disk without rolling, which may or may not be a drop."""
+    SHIFTED = auto()
+    """It left its place by itself."""
 
-    def note(self, moment: Moment, gap_s: float) -> None:
-        if not (moment.bead and moment.bead.clear):
-            self.unseen_s += 2 * UNSEEN_S if moment.covered else min(gap_s, UNSEEN_S / 2)
-        if self.has_rested:
-            there = moment.at_old_place
-            self.has_left = there is not None and there < 0
-        elif self.old and moment.at_old_place is None:
-            self.hidden_s += gap_s * moment.covered
-        elif self.old and moment.at_old_place is not None:
-            lacking = min(self.old.strength / 3, 1) - moment.at_old_place
-            # Once it is gone, a bead in that place is a new one.
-            if lacking > 0 or self.absence < GONE:
-                self.absence = max(self.absence + lacking * (1 if moment.sharp else 0.5), 0)
 
-    def follow(self, moment: Moment, bead: BeadCandidate) -> None:
-        if self.last is None or self.last.since != bead.since:
-            self.came_from = self.last.place if self.last else None
-            self.set_down = self.set_down if self.loose > 1 else bead.bare_before_s > SET_DOWN_S
-        self.last, self.last_at, self.has_left = bead, moment.t, False
-        self.inside += (abs(bead.place) < INSIDE) / (1 + moment.covered)
-        self.observations += 1
-        self.loose += not moment.covered
+class Hypothesis(NamedTuple):
+    weight: float
+    state: State
+    cause: Cause = Cause.NOTHING
+    trail: Trail = Trail()
 
-    def without_observations(self) -> "TurnEvidence":
-        """Keeps only what is known of the old bead."""
-        return TurnEvidence(self.began_at, self.old, self.absence, self.hidden_s, self.unseen_s)
 
-    def was_spun(self, seen: LastSeen) -> bool:
-        return seen.push > self.began_at
+class TurnModel:
+    def __init__(self, bead_radius: float, same_pocket: Callable[[complex, complex], bool]) -> None:
+        self._radius, self._same_pocket = bead_radius, same_pocket
+        self.hypotheses = [Hypothesis(0.5, State.IN_HAND), Hypothesis(0.5, State.ROLLING)]
+        """The likeliest comes first, and their weights add up to 1."""
+        self.now = Moment(-math.inf)
+        self.spun_at: float | None = None
+        """When the disk was last spun, if that was since the last call."""
+        self._gap_s = self._touch_s = self._over_s = self._letting_go = 0.0
+        self._reaching = self._idle_hand = False
+        """Whether the hand at the disk is reaching across it, and whether it has made its drop."""
 
-    def was_handled(self, seen: LastSeen) -> bool:
-        """Says whether a hand may have had the bead."""
-        touched = max(seen.hand, seen.push) > self.began_at
-        return touched and (self.old is None or self.hidden_s > 0 or self.unseen_s > UNSEEN_S)
+    def weigh(self, moment: Moment) -> None:
+        """Takes the evidence of one more frame."""
+        self._follow_hand(moment)
+        stepped = self._merged(step for each in self.hypotheses for step in self._steps(each))
+        after = self._merged(way for each in stepped for way in self._explanations(each))
+        total = sum(each.weight for each in after)
+        self.hypotheses = [
+            Hypothesis(weight / total, state, cause, trail)
+            for weight, state, cause, trail in after[:MOST_HYPOTHESES]
+            if weight > LEAST_WEIGHT * total
+        ]
 
-    def was_taken(self, seen: LastSeen) -> bool:
-        """Says whether it surely left its place, and is not just shaded or mistaken."""
-        # With no spin, it may only have slid in its pocket as a hand stopped the disk.
-        gone = self.absence >= GONE and self.was_spun(seen)
-        return self.was_handled(seen) and (gone or self.loose > 1)
-
-    def may_be_taken(self, seen: LastSeen) -> bool:
-        """Says whether it left its place, or was hidden for as long as a whole throw takes."""
-        return self.was_taken(seen) or (self.was_spun(seen) and self.hidden_s > THROW_S)
-
-    def is_over(self, seen: LastSeen, t: float) -> bool:
-        """Says whether a spin at this time is the next player's, and not a second push."""
-        rolled = self.was_spun(seen) and self.was_on_disk and t - seen.push > THROW_S
-        return (rolled or self.rested_s > UNSEEN_S) and t - self.last_at > UNSEEN_S
-
-    @property
-    def rested_s(self) -> float:
-        """How long it had lain still when it was last seen."""
-        return max(self.last_at - self.last.at_rest_from, 0) if self.last else 0.0
+    def begin_next(self, *, taken_up: bool = False) -> None:
+        """Takes all so far as told to the players. The next may have `taken_up` the bead."""
+        if taken_up:
+            self.hypotheses = [Hypothesis(1, State.IN_HAND)]
+        self.spun_at, self._idle_hand, unseen = None, True, (State.ROLLING, State.LOST)
+        self.hypotheses = [
+            Hypothesis(weight, state, trail=trail)
+            if state is State.LYING
+            else Hypothesis(weight, State.ROLLING if state in unseen else State.IN_HAND)
+            for weight, state, _, trail in self.hypotheses
+        ]
 
     @property
-    def has_rested(self) -> bool:
-        return self.rested_s >= SETTLED_S
+    def _roaming(self) -> float:
+        """The chance that a bead which is out of sight is not lying under a hand that hovers."""
+        return math.exp(-self._over_s / ROLL_S) if self.now.hand >= Hand.OVER else 1.0
 
-    @property
-    def place(self) -> complex | None:
-        """Where the bead last lay still."""
-        bead = self.last if self.has_rested else self.old
-        return bead.place if bead else None
-
-    @property
-    def was_on_disk(self) -> bool:
-        return self.inside >= 1 or self.rested_s > UNSEEN_S
-
-    @property
-    def was_leaving(self) -> bool:
-        """Whether it was rolling outward at the rim when it was last seen."""
-        if self.last is None or self.came_from is None:
-            return False
-        if self.last_at - self.last.since > CLIMBING_S:
-            return False
-        radius, step = abs(self.last.place), abs(self.last.place) - abs(self.came_from)
-        return (
-            step > 0
-            and (radius > NEAR_RIM or (radius > INSIDE and radius + 2 * step > 1))
-            and self.was_on_disk
+    def _follow_hand(self, now: Moment) -> None:
+        """Works out how likely the hand was to let go of the bead since the last look."""
+        was, self.now = self.now, now
+        self._gap_s = min(now.t - was.t, LONGEST_GAP_S)
+        self._touch_s = self._gap_s if was.covered else self._gap_s / 3
+        if now.pushed or (now.turning and now.hand and not was.turning):
+            self.spun_at = now.t - self._gap_s * now.pushed  # a push takes two looks to show
+            self._over_s, self._reaching, self._idle_hand = 0.0, False, False
+        # A hand that throws goes on from the spin. One that comes back later may only be reaching.
+        late = now.t - self._over_s - (self.spun_at or -math.inf) > LATE_S
+        self._reaching |= now.hand is Hand.ACROSS and late
+        self._reaching &= now.covered and self._over_s < REACH_S
+        self._idle_hand &= now.covered
+        self._over_s = self._over_s + self._gap_s if was.hand >= Hand.OVER else 0.0
+        spinning = self.spun_at is not None and now.t - self.spun_at < SPINNING_S
+        hand = min(now.hand, max(was.hand, Hand.AT_RIM), Hand.AT_RIM if spinning else Hand.OVER)
+        self._letting_go = (
+            LETTING_GO[Hand.ACROSS if self._idle_hand or self._reaching else hand] * self._gap_s
         )
+        self._letting_go *= 1 if self.spun_at is not None and now.turning else UNSPUN
+
+    def _steps(self, was: Hypothesis) -> Iterator[Hypothesis]:
+        """Gives each state that the bead may have passed into since the last look, and its own."""
+        weight, state, cause, trail = was
+        if cause is Cause.DROPPED_UNSPUN and self.now.turning:
+            state, cause = (State.LYING, Cause.NOTHING) if trail else (state, Cause.DROPPED)
+        steps = [step for step in self._chances(state, cause, trail) if step.weight]
+        leaving = sum(step.weight for step in steps)
+        scale = weight / max(leaving + 0.1, 1)
+        yield Hypothesis(weight - scale * leaving, state, cause, trail)
+        yield from (Hypothesis(scale * step[0], *step[1:]) for step in steps)
+
+    def _chances(self, state: State, cause: Cause, trail: Trail) -> Iterator[Hypothesis]:
+        now, gap_s, dropped = self.now, self._gap_s, cause is Cause.DROPPED
+        if state is State.IN_HAND and not dropped:
+            why = Cause.DROPPED if now.turning else Cause.DROPPED_UNSPUN
+            yield Hypothesis(self._letting_go, State.ROLLING, why)
+        elif state is State.LYING:
+            there = now.look_at(trail.place)
+            touched = now.hand and (there is None or there.by_hand)
+            chance = TAKING_UP * self._touch_s if touched else TAKING_UP_UNSEEN * gap_s
+            chance /= 1 + (now.speed / CATCHING_SPEED) ** 2
+            yield Hypothesis(chance, State.IN_HAND, *((cause, trail) if dropped else ()))
+            if cause is not Cause.NOTHING:
+                paused = abs(trail.place_at(now.t - PAUSE_S) - trail.place) < self._radius
+                chance = (SHIFTING if paused else ROLLING_ON) * gap_s * bool(there)
+                yield Hypothesis(chance, State.ROLLING, cause, trail)
+            elif not now.hand:
+                start = Trail(trail.sightings[-1:])
+                yield Hypothesis(SHIFTING * gap_s, State.ROLLING, Cause.SHIFTED, start)
+        elif state is State.ROLLING:
+            just_seen = now.t - trail.t < 1.01 * gap_s
+            at_rim = just_seen and trail.is_leaving
+            chance = GOING_OVER if at_rim else VANISHING * gap_s * self._roaming
+            if dropped or (cause is Cause.SHIFTED and at_rim):
+                yield Hypothesis(chance, State.LOST, cause, trail)
+            else:
+                yield Hypothesis(chance + TAKING_UP * gap_s * now.covered, State.IN_HAND)
+            yield Hypothesis(STOPPING * just_seen, State.LYING, cause, trail)
+
+    def _explanations(self, was: Hypothesis) -> Iterator[Hypothesis]:
+        """Gives each way in which a hypothesis explains the frame, weighed against a bare disk."""
+        weight, state, cause, trail = was
+        now, sightings = self.now, self.now.sightings
+        unseen = 1.0
+        if state is State.LYING:
+            there = now.look_at(trail.place)
+            if there and there.odds > 0 and abs(there.place) < 1:
+                yield self._seen(was, there, 1, state, cause)
+                return
+            unseen = math.exp(there.odds if abs(there.place) < 1 else -PLAIN_ODDS) if there else 1
+            if cause is Cause.NOTHING and self.spun_at is not None and now.hand >= Hand.OVER:
+                unseen *= 1 - HOVERING * self._gap_s
+        elif state is State.ROLLING:
+            chance = SEEN_ROLLING.get(min(now.hand, Hand.OVER), SEEN_ROLLING_FREELY)
+            unseen = 1 - now.in_view * chance * self._roaming
+        elif state is State.SPILLED:
+            unseen, sightings = now.on_base, ()
+        elif state is State.LOST and now.on_base > 1:
+            yield Hypothesis(weight * (now.on_base - 1), State.SPILLED, cause, trail)
+        if self._reaching and cause is Cause.DROPPED and state is not State.LYING:
+            unseen = THROWN_ACROSS
+        yield Hypothesis(weight * unseen, state, cause, trail)
+        for each in sightings:
+            chance, to, why = self._way_to(each, state, cause, trail)
+            if chance:
+                yield self._seen(was, each, chance, to, why)
+
+    def _way_to(
+        self, sighting: Sighting, state: State, cause: Cause, trail: Trail
+    ) -> tuple[float, State, Cause]:
+        """Gives the chance that a sighting is the bead, and what that would make of its state."""
+        now, anywhere = self.now, ANY_PLACE * self._gap_s
+        if abs(sighting.place) >= 1:  # it is going over the rim
+            going = state is State.ROLLING and cause is Cause.DROPPED
+            return going * (NEXT_PLACE if trail else ANY_PLACE), State.LOST, cause
+        if state is State.LYING:
+            return SLIDING * self._same_pocket(trail.place, sighting.place), state, cause
+        if state is State.ROLLING and cause is Cause.NOTHING:
+            return ANY_PLACE, State.LYING, cause
+        if state is State.ROLLING:
+            unseen_s = now.t - trail.t
+            way = abs(sighting.place - trail.place) if unseen_s < LONGEST_GAP_S else math.inf
+            if way < self._radius:
+                return 1, State.LYING, cause
+            return NEXT_PLACE if way < FASTEST * unseen_s else ANY_PLACE, state, cause
+        if state is State.LOST:
+            return (
+                anywhere * (REAPPEARING if now.turning else REAPPEARING_STILL),
+                State.ROLLING,
+                cause,
+            )
+        if cause is Cause.NOTHING and now.hand and not now.turning:
+            return anywhere * SETTING_DOWN, State.LYING, cause
+        if cause is Cause.NOTHING and self.spun_at is not None and sighting.odds > PLAIN_ODDS:
+            return anywhere * SETTING_DOWN_TURNING, State.LYING, Cause.PUT_ON
+        return anywhere * APPEARING, State.LYING, cause
+
+    def _seen(
+        self, was: Hypothesis, sighting: Sighting, chance: float, state: State, cause: Cause
+    ) -> Hypothesis:
+        shifted = state is State.LYING and cause is Cause.SHIFTED
+        if shifted and self._same_pocket(was.trail.start, sighting.place):
+            cause = Cause.NOTHING
+        weight = was.weight * chance * math.exp(sighting.odds)
+        return Hypothesis(weight, state, cause, was.trail.then(self.now.t, sighting))
+
+    def _merged(self, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
+        """Adds up those that now say the same, likeliest first. The likeliest keeps its trail."""
+        groups: dict[object, list[list[Hypothesis]]] = {}
+        for each in sorted(hypotheses, key=_WEIGHT, reverse=True):
+            _, state, cause, trail = each
+            placed = bool(trail) and state not in (State.LOST, State.SPILLED)
+            alike = groups.setdefault(
+                (state, cause, placed, state is State.ROLLING and trail.t), []
+            )
+            for group in alike:
+                if not placed or abs(trail.place - group[0].trail.place) < self._radius:
+                    group.append(each)
+                    break
+            else:
+                alike.append([each])
+        sums = (
+            Hypothesis(sum(map(_WEIGHT, group)), *group[0][1:])
+            for alike in groups.values()
+            for group in alike
+        )
+        return sorted(sums, key=_WEIGHT, reverse=True)
+
+
+_WEIGHT = attrgetter("weight")

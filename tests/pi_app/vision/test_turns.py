@@ -5,41 +5,52 @@ import math
 
 from pi_app.messages.observations import DropCalled
 from pi_app.vision.drops import DropCaller
-from pi_app.vision.moment import BeadCandidate, Moment
+from pi_app.vision.moment import Hand, Moment, Sighting
 from pi_app.vision.reader import Verdict
 
 RADIUS = 0.05
-HAND = {"covered": True}
-THROW = [(0.4, HAND), (0.05, HAND | {"pushed": True})]
+HAND = {"hand": Hand.OVER}
+RIM = {"hand": Hand.AT_RIM}
+FAINT = {"place": None, "faint": True}
+FOUND_ON_BASE = [(0.5, {}), (0.05, {"on_base": 5000})]
+SPIN = [(0.4, RIM), (0.05, RIM | {"pushed": True})]
+THROW = [(0.4, HAND), (0.05, HAND | {"pushed": True}), (0.3, HAND)]
 
 
-def judge(place, *, doubt=0):
+def judge(place):
     """Twelve sectors, from three fifths of the radius outward."""
     number = round(cmath.phase(place) / math.tau * 12) % 12 or 12
     depth = abs(abs(place) - 0.6) / RADIUS
-    lies = (number, "sloppy") if abs(place) > 0.6 else ("sloppy", number)
-    return Verdict(lies, sure=not doubt, confidence=1 - doubt, depth=depth)
+    pockets = (number, "sloppy") if abs(place) > 0.6 else ("sloppy", number)
+    return Verdict(pockets, sure=True, confidence=1, depth=depth)
 
 
 def on(number, radius=0.8):
     return {"place": cmath.rect(radius, number * math.tau / 12)}
 
 
+def moment(t, place=None, odds=3.5, hand=Hand.AWAY, speed=5, faint=False, **facts):
+    """A hand that is over the disk hides all but the bead that is said to show."""
+    covered = hand >= Hand.OVER or faint
+    sightings = () if place is None else (Sighting(place, odds),)
+
+    def look_at(where):
+        if place is not None and abs(where - place) < RADIUS:
+            return sightings[0]
+        return None if covered else Sighting(where, -2.5)
+
+    in_view = 0.3 if covered else 1
+    return Moment(t, hand, speed, sightings=sightings, look_at=look_at, in_view=in_view, **facts)
+
+
 def calls(*stretches):
     """Each stretch is its seconds and what its moments show, at 20 moments a second."""
-    caller, since, said = DropCaller(judge, RADIUS), {}, []
-    shown = [dict(facts) for seconds, facts in stretches for _ in range(round(seconds * 20))]
-    for step, facts in enumerate(shown):
-        t, place = step / 20, facts.pop("place", None)
-        if place is not None:
-            since = {place: since.get(place, t)}
-            facts["bead"] = BeadCandidate(place, since[place])
-        if caller.old_place is not None and not facts.get("covered"):
-            facts["at_old_place"] = 4.0 if place == caller.old_place else -2.0
-        said += [(t, each) for each in caller.step(Moment(t, **{"speed": 5} | facts))]
+    caller = DropCaller(judge, RADIUS)
+    shown = [facts for seconds, facts in stretches for _ in range(round(seconds * 20))]
     return [
-        (t, call.candidates[0] if call.sure else "unsure")
-        for t, call in said
+        (step / 20, call.candidates[0] if call.sure else "unsure")
+        for step, facts in enumerate(shown)
+        for call in caller.step(moment(step / 20, **facts))
         if isinstance(call, DropCalled)
     ]
 
@@ -49,11 +60,35 @@ def lies(*stretches):
 
 
 def test_a_spill_is_called_once_though_the_bead_stays_on_the_base():
-    assert lies((1, {}), *THROW, (4, {"on_base": True})) == ["spill"]
+    assert lies((1, {}), *THROW, *FOUND_ON_BASE, (4, {})) == ["spill"]
 
 
-def test_a_spin_with_no_bead_seen_is_no_spill():
-    assert lies((1, {}), *THROW, (1, HAND), (5, {})) == []
+def test_a_spin_with_no_hand_over_the_disk_is_no_spill():
+    assert lies((1, {}), *SPIN, (0.3, RIM), (5, {})) == []
+
+
+def test_a_throw_whose_bead_is_never_seen_is_asked_about():
+    assert lies((1, {}), *THROW, (0.5, HAND), (5, {})) == ["unsure"]
+
+
+def test_a_hand_that_comes_back_to_reach_across_the_empty_disk_is_no_throw():
+    reach = [(0.1, HAND), (0.7, {"hand": Hand.ACROSS})]
+    assert lies((1, {}), *SPIN, (1, {}), *reach, (5, {})) == []
+
+
+def test_a_fingertip_that_sweeps_over_the_rim_of_the_empty_disk_is_no_spill():
+    sweep = [(0.05, RIM | on(3, radius) | {"odds": 1}) for radius in (0.78, 0.86, 0.95)]
+    assert lies((1, {}), *SPIN, *sweep, (5, {})) == []
+
+
+def test_a_bead_that_is_snatched_at_the_rim_is_asked_about():
+    rolling = [(0.05, on(3, radius)) for radius in (0.5, 0.6, 0.75, 0.9)]
+    assert lies((1, {}), *THROW, *rolling, (0.3, RIM), (4, {})) == ["unsure"]
+
+
+def test_a_bead_that_rolls_out_of_sight_by_the_axle_is_asked_about():
+    rolling = [(0.05, on(3, radius)) for radius in (0.4, 0.3, 0.2, 0.1)]
+    assert lies((1, {}), *THROW, *rolling, (4, {})) == ["unsure"]
 
 
 def test_a_bead_that_rolls_back_into_its_old_pocket_under_a_hand_is_called():
@@ -69,11 +104,11 @@ def test_it_is_asked_about_if_its_place_was_hidden_through_the_whole_throw():
 
 
 def test_the_old_bead_spun_again_is_no_drop():
-    assert lies((1, on(10)), *THROW, (3, on(10))) == []
+    assert lies((1, on(10)), *[(s, facts | on(10)) for s, facts in SPIN], (3, on(10))) == []
 
 
 def test_a_bead_that_shows_on_only_part_of_each_turn_is_called_without_waiting():
-    assert calls((1, {}), *THROW, *[(0.15, on(6)), (0.45, {})] * 4) == [(2.05, 6)]
+    assert calls((1, {}), *THROW, *[(0.15, on(6)), (0.45, FAINT)] * 4) == [(2.35, 6)]
 
 
 def test_a_bead_that_the_spin_holds_beside_a_pocket_is_not_called_sloppy():
@@ -104,8 +139,10 @@ def test_a_bead_that_the_spin_flings_to_another_pocket_is_asked_about():
 
 
 def test_a_bead_that_slides_in_its_pocket_when_a_hand_stops_the_disk_is_not_called_again():
-    stop = (0.6, HAND | {"at_old_place": -2.0})
-    assert lies((1, {}), *THROW, (1, on(5)), stop, (2, on(5, 0.9) | {"speed": 0})) == [5]
+    stop, slid = (0.6, RIM | {"speed": 2}), on(5, 0.9) | {"speed": 0}
+    assert lies(
+        (1, {}), *THROW, (1, on(5)), stop, (0.8, slid | {"hand": Hand.NEAR}), (2, slid)
+    ) == [5]
 
 
 def test_a_bead_that_stays_faint_is_asked_about_before_the_next_throw():
@@ -113,6 +150,6 @@ def test_a_bead_that_stays_faint_is_asked_about_before_the_next_throw():
     assert lies((1, {}), *THROW, *rolling, (1.2, {}), *THROW, (1, on(7))) == ["unsure", 7]
 
 
-def test_a_bead_that_slows_at_the_rim_and_goes_over_is_a_spill():
+def test_a_bead_that_slows_at_the_rim_and_goes_over_onto_the_base_is_a_spill():
     rolling = [(0.05, on(3, radius)) for radius in (0.6, 0.75, 0.94, 0.94)]
-    assert lies((1, {}), *THROW, *rolling, (3, {})) == ["spill"]
+    assert lies((1, {}), *THROW, *rolling, *FOUND_ON_BASE, (3, {})) == ["spill"]

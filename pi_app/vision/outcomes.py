@@ -1,0 +1,97 @@
+"""What a hypothesis about a turn would mean for the players, if it were true."""
+
+import math
+from collections.abc import Callable
+from enum import Enum, auto
+
+from pi_app.messages.observations import Drop
+from pi_app.vision.moment import Moment
+from pi_app.vision.reader import Verdict
+from pi_app.vision.trail import RestingPlace, Trail
+from pi_app.vision.turn import LONGEST_GAP_S, Cause, Hypothesis, State
+
+SETTLED_S = 0.42  # a rattling bead can pause in the wrong pocket for 0.4 s
+CIRCLING_S = 0.9  # to and fro in one pocket; a bead that only pauses there has left by then
+CAUGHT_S, STILL_S = 0.55, 0.1  # in a pocket in which it has rebounded, and at one place there
+SLOPPY_S = 1.0  # on flat wood nothing holds it
+CREEPING = 0.2  # bead radii a second: about a millimetre, and more than a still bead's jitter
+CREEPING_S = 4.0  # for which a bead on no number is watched, if it could creep to one meanwhile
+ON_SLOPE = 1.4  # bead radii from a pocket, where the spin may be all that holds it
+BESIDE, BESIDE_S = 3.0, 1.5  # bead radii from which it may yet roll in, and for how long
+HOLDING_SPEED = 1.0  # radians a second
+ROLLED = 3.0  # bead radii; a bead that is set down by hand shifts by less
+WIDEST_POCKET = 0.55  # disk radii
+
+PocketJudge = Callable[[complex], Verdict]
+
+
+class NoCall(Enum):
+    """The outcomes that are neither a number, a spill nor a sloppy-drop."""
+
+    NO_DROP = auto()
+    UNSPUN = auto()
+    """The bead was dropped on a still disk."""
+    MOVING = auto()
+    """It is in view, and has not lain still for long enough."""
+    UNCLEAR = auto()
+    """It is out of sight, lies on an edge, or was not plainly dropped."""
+
+
+Outcome = Drop | NoCall
+
+
+class OutcomeJudge:
+    def __init__(self, judge: PocketJudge, bead_radius: float) -> None:
+        self._judge, self._radius = judge, bead_radius
+
+    def outcome(self, hypothesis: Hypothesis, now: Moment) -> tuple[Outcome, float]:
+        """Gives the outcome, and for a bead that is `MOVING` the time when it could be called."""
+        _, state, cause, trail = hypothesis
+        if cause is Cause.NOTHING:
+            return NoCall.NO_DROP, math.inf
+        if cause is Cause.DROPPED_UNSPUN:
+            rolled = state is State.LYING and abs(trail.place - trail.start) > ROLLED * self._radius
+            return NoCall.UNSPUN if rolled else NoCall.NO_DROP, math.inf
+        if state is State.SPILLED:
+            return "spill", math.inf
+        if state is State.LOST or not trail:
+            return NoCall.UNCLEAR, math.inf
+        rest = trail.rest(self._radius)
+        verdict = self._judge(rest.place)
+        pocket = verdict.candidates[0]
+        taken_up = state is State.IN_HAND
+        due_at = rest.since + SETTLED_S if taken_up else self._due_at(trail, rest, verdict, now)
+        if trail.t >= due_at and (state is not State.ROLLING or trail.t == now.t):
+            return (
+                pocket if verdict.sure and cause is not Cause.PUT_ON else NoCall.UNCLEAR,
+                math.inf,
+            )
+        in_view = not taken_up and now.t - trail.t < LONGEST_GAP_S
+        return (NoCall.MOVING, due_at) if in_view else (NoCall.UNCLEAR, math.inf)
+
+    def guesses(self, hypothesis: Hypothesis) -> tuple[Drop, ...]:
+        """Gives what to offer the players, likeliest first."""
+        _, state, _, trail = hypothesis
+        near = self._judge(trail.place).candidates if trail else ()
+        return ("spill", *near) if state in (State.SPILLED, State.LOST) else near
+
+    def same_pocket(self, one: complex, other: complex) -> bool:
+        """Says whether a bead that goes from one place to the other keeps its call."""
+        if abs(one - other) > WIDEST_POCKET or (pocket := self._pocket(one)) != self._pocket(other):
+            return False
+        return pocket != "sloppy" or abs(one - other) < ROLLED * self._radius
+
+    def _pocket(self, place: complex) -> Drop:
+        return self._judge(place).candidates[0]
+
+    def _due_at(self, trail: Trail, rest: RestingPlace, verdict: Verdict, now: Moment) -> float:
+        """Gives until when it must stay. On no sure number, it may creep or be held by the spin."""
+        pocket = verdict.candidates[0]
+        if verdict.sure and pocket != "sloppy":
+            came_at = trail.rebounded_since(lambda at: self._pocket(at) == pocket, self._radius)
+            caught_at = max(came_at + CAUGHT_S, min(rest.since + STILL_S, came_at + CIRCLING_S))
+            return min(rest.since + SETTLED_S, caught_at)
+        creeping = rest.drift > max(CREEPING, verdict.depth / CREEPING_S)
+        if creeping or (verdict.depth < ON_SLOPE and abs(now.speed) > HOLDING_SPEED):
+            return rest.since + CREEPING_S
+        return rest.since + (BESIDE_S if verdict.depth < BESIDE and now.turning else SLOPPY_S)

@@ -1,0 +1,129 @@
+"""Turns the reading of one frame into evidence: where the bead may be, and where the hand is."""
+
+import math
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array
+from calibration.bead import blobs
+from calibration.top_view import (
+    COARSE_PIXELS_PER_RADIUS,
+    COARSE_SIDE,
+    coarse_pixel,
+    grid,
+)
+from pi_app.vision.bead_detector import Peak
+from pi_app.vision.hands import STRANGE
+from pi_app.vision.moment import Hand, Moment, Sighting
+from pi_app.vision.reader import BoardReader, DiskReading
+
+SHARES, ODDS = (-0.3, 0.0, 0.17, 0.35, 0.75), (-2.5, -1.0, 0.0, 0.7, 3.5)
+"""The log odds of a place, by the share that it shows of the strength that a bead would have."""
+LEAST_DUE, PLAIN_DUE = 1.5, 3.5  # in strength; where a bead would show less, a look proves less
+HEIGHTS, HEIGHT_ODDS = (3.0, 6.0, 12.0), (-2.5, 1.3, 2.6)
+"""The least log odds of a spot of any colour, by the deviations by which it stands out."""
+STARK = HEIGHTS[1]
+BY_HAND_ODDS = 0.5  # a fingernail can look just like the bead
+FINGERTIPS, RIM_ODDS = 0.45, 1.0  # disk radii from where an arm crosses the rim; so can its fingers
+ACROSS = 1.7  # disk radii between two places at which arms cross the rim
+LARGEST_BEAD = 6.5  # in its own areas, with its shadow; a larger spot is part of a hand
+LONGEST_STREAK = 4.0  # bead radii of blur at the rim; a longer one hardly shows where the bead is
+FINGERS = 0.12  # disk radii beyond a hand's outline, in which its thin fingers may be
+OVER = 0.55  # disk radii from the centre, within which a hand comes to drop the bead
+
+_PLACES = grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)
+_SOME = np.flatnonzero(np.abs(_PLACES) < 0.95)[::23]
+_MIDDLE = np.flatnonzero(np.abs(_PLACES) < OVER)[::3]
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_REACH = np.ones((2 * round(FINGERS * COARSE_PIXELS_PER_RADIUS) + 1,) * 2, np.uint8)
+
+
+class Sightings:
+    def __init__(self, reader: BoardReader, reading: DiskReading, arms: Array | None) -> None:
+        """`arms` are the places where one crosses the rim, or None if none lately moved there."""
+        self._reader, self._reading, self._arms = reader, reading, arms
+        self._fingers = None if reading.hands is None else cv2.dilate(reading.hands, _REACH)
+        self._radius_px = reader.detector.radius_px
+        self._streak = reader.disk.smear(reading.placement) * COARSE_PIXELS_PER_RADIUS
+        self._sharpness = min(LONGEST_STREAK * self._radius_px / max(self._streak, 1), 1) ** 2
+        self._heights = cv2.dilate(blobs(reading.comparison, self._radius_px), _NEIGHBOURS)
+        self._looked_at: dict[tuple[int, int], Sighting | None] = {}
+
+    def moment(self, t: float, *, pushed: bool) -> Moment:
+        scores = self._reading.scores
+        peaks = list(scores.peaks)
+        _, height, _, (x, y) = cv2.minMaxLoc(self._heights, scores.visible)
+        stark = scores.near(complex(_PLACES[y, x])) if height > STARK else None
+        if stark and all(abs(stark.place - each.place) > FINGERS for each in peaks):
+            peaks.append(stark)
+        plain = np.clip(scores.due.ravel()[_SOME] / PLAIN_DUE, 0, 1)
+        if self._fingers is not None:
+            plain *= 1 - self._fingers.ravel()[_SOME]
+        sightings = (self._sighting(peak) for peak in peaks if peak is stark or _shows(peak))
+        return Moment(
+            t,
+            hand=self._hand(),
+            speed=self._reading.placement.speed,
+            pushed=pushed,
+            sightings=tuple(each for each in sightings if each.odds > 0),
+            look_at=self._look_at,
+            in_view=self._sharpness * float(plain.mean()),
+        )
+
+    def _look_at(self, place: complex) -> Sighting | None:
+        seen = self._reader.above(place, self._reading.placement)
+        if (pixel := coarse_pixel(seen)) not in self._looked_at:
+            peak = self._reading.scores.near(seen)
+            self._looked_at[pixel] = self._sighting(peak) if peak else None
+        return self._looked_at[pixel]
+
+    def _sighting(self, peak: Peak) -> Sighting:
+        x, y = coarse_pixel(peak.place)
+        odds = float(np.interp(peak.strength / max(peak.due, LEAST_DUE), SHARES, ODDS))
+        odds *= min(max(peak.due, 0) / PLAIN_DUE, 1)
+        odds *= 1 if odds > 0 else min(max((self._reading.placement.likeness - 0.55) / 0.3, 0.3), 1)
+        # A lamp can give the bead any colour, and so can a swap.
+        odds = max(odds, float(np.interp(self._heights[y, x], HEIGHTS, HEIGHT_ODDS)))
+        odds *= self._sharpness
+        if by_hand := self._is_by_hand(x, y):
+            odds = min(max(odds, -BY_HAND_ODDS), BY_HAND_ODDS)
+        elif self._is_by_arm(peak.place):
+            odds = min(odds, RIM_ODDS)
+        return Sighting(self._reader.beneath(peak.place, self._reading.placement), odds, by_hand)
+
+    def _is_by_hand(self, x: int, y: int) -> bool:
+        """Says whether a pixel lies in something larger than a bead, or beside a hand."""
+        if self._fingers is None and self._arms is None:
+            return False
+        labels, areas = self._strange_pieces
+        label = labels[y - 1 : y + 2, x - 1 : x + 2].max(initial=0)
+        radius = self._radius_px
+        if label and areas[label] > radius * (LARGEST_BEAD * math.pi * radius + 4 * self._streak):
+            return True
+        alone = label and self._heights[y, x] > STARK / 2
+        return self._fingers is not None and bool(self._fingers[y, x]) and not alone
+
+    @cached_property
+    def _strange_pieces(self) -> tuple[Array, Array]:
+        strange = (self._reading.comparison.surprise > STRANGE).view(np.uint8)
+        labels = cv2.connectedComponents(cv2.dilate(strange, np.ones((2, 2), np.uint8)))[1]
+        return labels, np.bincount(labels.ravel())
+
+    def _is_by_arm(self, place: complex) -> bool:
+        return self._arms is not None and bool((np.abs(self._arms - place) < FINGERTIPS).any())
+
+    def _hand(self) -> Hand:
+        mask, arms = self._reading.hands, self._arms
+        if mask is None:
+            return Hand.AWAY if arms is None else Hand.NEAR
+        if not mask.ravel()[_MIDDLE].any():
+            return Hand.AT_RIM
+        if arms is None or np.abs(arms[:, None] - arms).max(initial=0) < ACROSS:
+            return Hand.OVER
+        return Hand.ACROSS
+
+
+def _shows(peak: Peak) -> bool:
+    return peak.strength > SHARES[ODDS.index(0)] * max(peak.due, LEAST_DUE)

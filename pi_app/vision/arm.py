@@ -17,10 +17,10 @@ AT_DISK = (0.9, 1.3)  # disk radii; fingertips count fully within the first, and
 AT_SPOOLS = 0.1  # that least weight
 HAND = 0.7  # disk radii from the fingertips to where the bead first shows
 SAME_ARM = math.radians(30)  # between two looks at one arm
-BACK_OF_HAND = slice(2, 6)  # of an arm's colours: 0.4 to 1 disk radii from the fingertips
+BACK_OF_HAND = slice(1, 8)  # of an arm's colours: 0.2 to 1.4 disk radii from the fingertips
 SCATTER = np.array([0.08, 0.02, 0.02])  # of one person's shade and two hues, from drop to drop
 SAME_COLOUR = 6.0  # in those scatters; skin and sleeve are twice as far apart
-LEAST_SAMPLES = 6  # of one colour; fewer may be a marble or a spool
+LEAST_SAMPLES = 4  # of one colour; fewer may be a marble or a spool
 
 
 @dataclass(slots=True)

@@ -122,7 +122,7 @@ class ArmFinder:
             self.near_at = t
 
     def arms(self, view: ArmView) -> Iterator[Arm]:
-        """Yield the arms that reached in to the disk in an earlier view, the plainest first.
+        """Yield the arms that lay in an earlier view, the plainest first.
 
         What has not moved on since is left out, such as a head's shadow or a hand that leans.
         """
@@ -130,7 +130,7 @@ class ArmFinder:
         weights = view.weights * (self._changed_at > view.t) * np.float32(1 / 255)
         evidence = cv2.GaussianBlur(weights, (ARM_WIDTH, ARM_WIDTH), 0) - FILLED
         for _ in range(MOST_ARMS):
-            if cv2.minMaxLoc(evidence, _NEAR)[1] <= 0:
+            if cv2.minMaxLoc(evidence, self._base)[1] <= 0:
                 return
             lines = sample(evidence, _PIXELS) * self._seen
             lengths = lines @ _RUNNING_SUM

@@ -90,7 +90,7 @@ class SeatedGame(TableHarness):
 def after_undos(lines):
     sheet = []
     for line in lines:
-        sheet = sheet[:-1] if line == "undo" else [*sheet, line]
+        sheet = sheet[:-1] if line == "undo" else [*sheet, line.split(" #")[0]]
     return sheet
 
 

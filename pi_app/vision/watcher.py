@@ -197,6 +197,7 @@ class Watcher:
         self._placement = None if board.trouble or board.too_dark(self._brightness) else at
         if (at := self._placement) is None:
             self.moment = self._unread(t)
+            self._arm.step(self.moment, None)
             return said + self._drops.step(self.moment)
         return said + self._read(t, picture, view, at)
 

@@ -143,3 +143,4 @@ def test_no_drop_is_left_charged_to_the_wrong_player_in_silence():
     print(dict(counts))
     assert [seed for seed, game in games.items() if game["silent"]] == []
     assert counts["questions"] * DROPS_FOR_EACH_QUESTION <= counts["drops"]
+    assert counts["sides"] >= 0.98 * counts["drops"]

@@ -33,8 +33,11 @@ IDLE_S = 120.0
 """After this long with no press and no drop, the next drop may be somebody toying."""
 PACING = Pacing(unanswerable_s=10.0, after_hold_s=DOUBLE_TAP_S, taps_interrupt=True)
 """With the buttons dead, a question waits a little in case somebody has a phone."""
-PACING_WITH_A_PHONE = replace(PACING, unanswerable_s=300.0)
-"""A phone that has gone may only be asleep. While one is connected, a question waits for good."""
+PATIENT_PACING = replace(PACING, unanswerable_s=300.0)
+"""A phone that has gone may only be asleep, and in a film the people's next move will answer.
+
+While a phone is connected, a question waits for good.
+"""
 LONGEST_BACKLOG = 4
 """With more texts than this still to be said, a move from a screen cuts them off."""
 
@@ -55,12 +58,11 @@ class Arbiter:
 
     def __init__(self, setup: TableSetup) -> None:
         self._unattended = setup.unattended
-        self._conversation = Conversation(setup, PACING)
+        self._conversation = Conversation(setup, PATIENT_PACING if setup.unattended else PACING)
         self._presses = PressHandler(self._conversation, self._conversation.refuse_early_tap)
         self._host = GameHost(setup, self._conversation)
         self._menu = Menu(self._conversation, self._host)
-        self._before_first_drop = setup.unattended
-        """A clip has shown no drop yet, so its marbles may be those of another game."""
+        self._drops_in_clip = 0
         self._played_at = 0.0
         self._active_at = 0.0
         self._saved_seats = setup.seats
@@ -78,7 +80,7 @@ class Arbiter:
         if isinstance(message, Action):
             self._take_action(message)
         elif isinstance(message, inputs.PhonesChanged):
-            self._conversation.pacing = PACING_WITH_A_PHONE
+            self._conversation.pacing = PATIENT_PACING
         elif isinstance(message, GameResumed | PlayerRenamed):
             self._take_amendment(message)
         else:
@@ -178,7 +180,7 @@ class Arbiter:
         if (game := self._host.in_play) is None:
             return
         now = self._conversation.now
-        self._before_first_drop = False
+        self._drops_in_clip += not called.revises
         sure = called.sure and bool(called.candidates)
         call = Call(now, called.candidates, sure, Arm(called.side, called.sleeve))
         if called.revises:
@@ -188,7 +190,7 @@ class Arbiter:
         game.calls.receive(call, self._prompt, suspect=idle)
 
     def _end_clip(self) -> None:
-        self._before_first_drop = True
+        self._drops_in_clip = 0
         if game := self._host.in_play:
             game.calls.end_clip()
 
@@ -196,7 +198,8 @@ class Arbiter:
         devices, game = self._conversation.devices, self._host.in_play
         before = devices.marbles
         new_spools = devices.settle(colours)
-        if game and not self._before_first_drop:
+        # A clip of a single drop shows no game, so its marbles are nobody's.
+        if game and not (self._unattended and self._drops_in_clip <= 1):
             revision = game.ledger.revision
             game.calls.see_marbles(before, self._prompt)
             if game.ledger.revision != revision:  # they were the players' moves, but for a proposal
@@ -215,7 +218,7 @@ class Arbiter:
 
     def _take_action(self, action: Action) -> None:
         conversation, host = self._conversation, self._host
-        self._active_at, conversation.pacing = conversation.now, PACING_WITH_A_PHONE
+        self._active_at, conversation.pacing = conversation.now, PATIENT_PACING
         try:
             match action:
                 case requests.BeginGame(heading):

@@ -21,8 +21,8 @@ from pi_app.messages.observations import Drop
 SURE = 0.9
 """A reading this likely is announced: it is then quicker to mend the rest than to ask."""
 WORTH_ASKING = 0.2
-"""A doubt that is smaller than this is not asked about, or questions would fill the evening."""
-MEND_AT_A_CALL = 2.0
+"""A smaller doubt of a drop in turn is not asked about, or questions would fill the evening."""
+MEND_AT_A_CALL = 3.0
 """How many times likelier than the scoresheet a reading must be to replace it, at a call."""
 MEND_BY_MARBLES = 12.0
 """The same between calls. One marble cannot give so much against both the arm and the position."""
@@ -76,7 +76,7 @@ class Attribution:
     @property
     def has_witnesses(self) -> bool:
         """Whether any seat or marble has been seen, apart from those of an undecided call."""
-        return bool(self._owners_seen or self._ledger.seats.arms().sides)
+        return bool(self._owners_seen or self._ledger.seats.arms().samples)
 
     @property
     def seems_no_turn(self) -> bool:
@@ -173,7 +173,13 @@ class Attribution:
         for steps, owner in old.items():
             if new.get(steps) != owner:
                 self._last_steps[owner] = steps
-                lifting = partial(readings.after_lifting, owner=owner, steps=steps, last=not new)
+                lifting = partial(
+                    readings.after_lifting,
+                    owner=owner,
+                    steps=steps,
+                    last=not new,
+                    at=self._conversation.now,
+                )
                 self._weighing.add(lifting)
         for spool in now:
             steps = self._position.steps_to(spool)
@@ -265,7 +271,10 @@ class Attribution:
         ledger, written = self._ledger, self._written
         pairs = enumerate(zip(written, events, strict=False))
         same = next((at for at, (old, new) in pairs if old != new), min(len(written), len(events)))
-        calls = [decided, *(event.call for event in written[same:])]
+        calls = [
+            decided,
+            *(event.call for event in written[same:] if event.call and event.call.candidates),
+        ]
         is_struck = any(call and all(call is not e.call for e in events) for call in calls)
         if same < len(written):
             news = [(event.line, event.call) for event in events[same:]]

@@ -11,7 +11,7 @@ from pi_app.arbiter.seats import Arm, Seats, SeenTurn
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import listed
 from pi_app.dialogue.speech_tracker import Utterance
-from pi_app.games.protocol import UNDO, GameDialogue, Match, Move, RuleError
+from pi_app.games.protocol import UNDO, GameDialogue, Match, Move, Position, RuleError
 from pi_app.messages.observations import Drop
 from pi_app.messages.records import GameBegun, Played
 
@@ -170,7 +170,7 @@ class Ledger:
                 yield index
 
     def _write(self, line: str, call: Call | None) -> None:
-        index, position = len(self.match), self.match.position() if call else None
+        index, position = len(self.match), self.match.position()
         written = self.match.play(line)
         self.revision += 1
         if not self.recorded:
@@ -184,10 +184,17 @@ class Ledger:
         self.seats.forget(len(self.match))
         if call:
             self._calls[index] = call
-        if call and position and position.player:
-            stood = self.match.move(index).drop is None
-            arm = Arm() if stood else call.arm
-            self.seats.learn(SeenTurn(index, position.player, arm, position.stand_chance, stood))
+        if position and position.player and len(self.match) > index:
+            self._learn(index, position, call)
+
+    def _learn(self, index: int, before: Position, call: Call | None) -> None:
+        """Learn from an event that the camera saw, or from a stand that the players told."""
+        move = self.match.move(index)
+        is_stand = move.drop is None and move.player == before.player
+        if call or is_stand:
+            arm = call.arm if call and not is_stand else Arm()
+            thrower, untold = before.throwers[before.player], is_stand and call is not None
+            self.seats.learn(SeenTurn(index, thrower, arm, before.stand_chance, untold))
 
     def _announce(self) -> None:
         earlier = self._conversation.speech.latest

@@ -6,7 +6,7 @@ has all of those likelihoods but the arm's, which are in `seats.py`.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
 
@@ -48,10 +48,13 @@ MISCOUNTED = 0.006
 """It is set on any one other spool."""
 SAME_DISTANCE = 0.3
 """A marble that was on the wrong spool goes on from there by the right number."""
-LATE = (0.3, 0.15)
+LATE = (0.2, 0.1)
 """A marble has yet to move when the next drop is called, and still when the one after is."""
 LATE_IF_UNSEEN = 0.6
 """The same, for a marble that has not been seen to keep up, although others have."""
+
+NEGLIGIBLE = 1e-6
+"""A reading this much less likely than the best would need three witnesses to bring it back."""
 
 ANYBODY = ""
 """The owner of a marble that may be that of any player whose colour is not known."""
@@ -98,8 +101,7 @@ class Sighting:
     habits: Mapping[float, float]
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     position: Position
     arms: KnownArms
     weight: float = 1.0
@@ -120,12 +122,11 @@ class Reading:
         return self.events[: self.earlier]
 
     def times(self, likelihood: float) -> "Reading":
-        return replace(self, weight=self.weight * likelihood)
+        return self._replace(weight=self.weight * likelihood)
 
     def then(self, position: Position, likelihood: float, call: Call | None = None) -> "Reading":
         """Return the reading with one more event, which leads to this position."""
-        return replace(
-            self,
+        return self._replace(
             position=position,
             weight=self.weight * likelihood,
             events=(*self.events, Event(position.line, call)),
@@ -150,12 +151,13 @@ class Reading:
 
 def after_call(reading: Reading, seen: Sighting) -> Iterator[Reading]:
     """Yield each account of a call: a turn, after any stands or a missed drop, or no turn."""
-    fits = reading.arms.fits(seen.call.arm, reading.position.marbles)
+    throwers = reading.position.throwers
+    fits = reading.arms.fits(seen.call.arm, dict.fromkeys(throwers.values()))
     anybody, last = fmean(fits.values()), reading.throw
-    reading = replace(_with_late_marbles(reading, seen), throw=None, earlier=len(reading.events))
+    reading = _with_late_marbles(reading, seen)._replace(throw=None, earlier=len(reading.events))
     if seen.proposes and reading.position.between_rounds:
         numbers = (drop for drop in seen.drops if isinstance(drop, int))
-        yield replace(reading.times(PROPOSED_BY_DROP * anybody), proposal=next(numbers, None))
+        yield reading.times(PROPOSED_BY_DROP * anybody)._replace(proposal=next(numbers, None))
         return
 
     no_turn = seen.no_drop * anybody
@@ -163,17 +165,17 @@ def after_call(reading: Reading, seen: Sighting) -> Iterator[Reading]:
         no_turn += OUT_OF_TURN * anybody
         if last:
             again = SECOND_TRY if isinstance(last.drop, int) else SECOND_TRY_AFTER_MISS
-            no_turn += again * fits[last.player]
+            no_turn += again * fits[throwers[last.player]]
     yield reading.times(no_turn)
 
     for start in (reading, *_after_missed_drop(reading)):
         for ready in _ready_to_drop(start, seen):
             player = ready.position.player
-            ready = replace(ready, arms=ready.arms.with_drop(player, seen.call.arm))
+            ready = ready._replace(arms=ready.arms.with_drop(throwers[player], seen.call.arm))
             for drop, chance in seen.drops.items():
                 after = ready.position.after_drop(drop)
-                played = ready.then(after, chance * fits[player], seen.call)
-                yield replace(played, throw=Throw(player, drop, after.puts_out))
+                played = ready.then(after, chance * fits[throwers[player]], seen.call)
+                yield played._replace(throw=Throw(player, drop, after.puts_out))
 
 
 def after_target(reading: Reading, spool: int) -> Iterator[Reading]:
@@ -184,7 +186,9 @@ def after_target(reading: Reading, spool: int) -> Iterator[Reading]:
         yield reading.times(TARGET_IN_VAIN)
 
 
-def after_lifting(reading: Reading, owner: str, steps: int, *, last: bool) -> Iterator[Reading]:
+def after_lifting(
+    reading: Reading, owner: str, steps: int, *, last: bool, at: float
+) -> Iterator[Reading]:
     """Yield each account of a marble's leaving a spool. It is the `last` if none is left."""
     is_awaited = any(
         due.move.end == steps and reading.owner(due.move.player) == owner for due in reading.due
@@ -192,9 +196,10 @@ def after_lifting(reading: Reading, owner: str, steps: int, *, last: bool) -> It
     if is_awaited or not reading.belongs(owner, steps):
         yield reading
         return
-    yield replace(reading.times(LAST_LIFTED if last else LIFTED), astray=reading.astray | {owner})
+    yield reading.times(LAST_LIFTED if last else LIFTED)._replace(astray=reading.astray | {owner})
+    clearing = Call(at, (), sure=False)  # the stands share it, so one undo takes them all back
     while chance := reading.position.stand_chance:
-        reading = reading.then(reading.position.after_stand(), chance)
+        reading = reading.then(reading.position.after_stand(), chance, clearing)
     if not reading.position.player:
         yield reading
 
@@ -206,18 +211,18 @@ def after_setting(reading: Reading, owner: str, spool: int, came_from: int) -> I
     made = next((due for due in own if due.move.end == steps), None)
     if made or reading.belongs(owner, steps):
         left = tuple(due for due in reading.due if due is not made)
-        yield replace(reading, due=left, astray=reading.astray - {owner})
+        yield reading._replace(due=left, astray=reading.astray - {owner})
         return
     if reading.position.between_rounds:
-        yield replace(reading.times(ANY_SPOOL), proposal=spool)
+        yield reading.times(ANY_SPOOL)._replace(proposal=spool)
         return
 
-    astray = replace(reading, astray=reading.astray | {owner})
+    astray = reading._replace(astray=reading.astray | {owner})
     if meant := next((due for due in reversed(own) if due.move.end), None):
         start, end = meant.move.start, meant.move.end
         likelihood = OFF_BY_ONE if abs(steps - end) == 1 else MISCOUNTED
         likelihood = SAME_DISTANCE if steps - came_from == end - start else likelihood
-        yield replace(astray.times(likelihood), due=tuple(d for d in reading.due if d is not meant))
+        yield astray.times(likelihood)._replace(due=tuple(d for d in reading.due if d is not meant))
         return
     yield astray.times(ANY_SPOOL if owner in reading.astray else ANY_SPOOL * LIFTED)
 
@@ -245,7 +250,7 @@ def _ready_to_drop(reading: Reading, seen: Sighting) -> Iterator[Reading]:
         if not position.player:
             return
         chance = seen.habits.get(position.stand_chance, position.stand_chance)
-        if not (seen.owners_seen or reading.arms.knows(position.player)):
+        if not (seen.owners_seen or reading.arms.knows(position.throwers[position.player])):
             chance = min(chance, UNWITNESSED_STAND)
         yield reading.times(1 - chance)
         if not chance:
@@ -257,7 +262,7 @@ def _ready_to_drop(reading: Reading, seen: Sighting) -> Iterator[Reading]:
 def _after_missed_drop(reading: Reading) -> Iterator[Reading]:
     """Yield the reading after each drop that sets no marble down, had the camera missed it."""
     position = reading.position
-    if position.player:
+    if position.player and reading.weight * MISSED_DROP > NEGLIGIBLE:
         for after in (position.after_drop("spill"), position.after_overshoot()):
             if after and after.player != position.player:
                 yield reading.then(after, MISSED_DROP)
@@ -276,4 +281,4 @@ def _with_late_marbles(reading: Reading, seen: Sighting) -> Reading:
         if is_late and is_current and seen.owners_seen and calls_since < len(LATE):
             weight *= LATE[calls_since] if owner in seen.owners_seen else LATE_IF_UNSEEN
     due = (DueMove(move, calls + 1) for move, calls in reading.due if calls < len(LATE))
-    return replace(reading, weight=weight, due=tuple(due))
+    return reading._replace(weight=weight, due=tuple(due))

@@ -4,23 +4,18 @@ import math
 from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import lru_cache
 from statistics import fmean
 
 SPREAD = math.radians(17)
 """How far the side of a drop strays from its player's seat."""
-SAME_PERSON = 2.3
-"""In spreads. Two sides or sleeves that are further apart than this are not averaged."""
-SIDE_MATCH = math.sqrt(math.tau) / SPREAD
-"""How many times likelier a side is at a player's seat than it would be by chance."""
-SLEEVE_MATCH = 6.0
-"""The same for a sleeve. A family wears about so many colours that can be told apart."""
-MISMATCH = 0.03
-"""The same for a side or sleeve that is nothing like theirs: people lean, and take coats off."""
-WRONG_ARM = 0.02
+SAME_PERSON = 3.5
+"""In spreads. Two sides or colours that are further apart than this are not averaged."""
+WRONG_ARM = 0.015
 """The share of drops in which vision follows somebody else's arm."""
-LOOK_ALIKE = 8.0
-"""An arm that fits a known player by this much is only half as likely to be a stranger's."""
+LOOK_ALIKE = 12.0
+"""An arm that fits a known player so many times better than chance is unlikely to be another's."""
 CHANGED = 0.3
 """How likely one odd side or sleeve is to be a new seat or coat, and not a wrong arm."""
 DROPS_KEPT = 6
@@ -35,7 +30,22 @@ MOST_HABIT = 0.88
 """However often people stand, the position alone is never enough to be sure that they have."""
 
 _Point = tuple[float, ...]
-"""A side or a sleeve, scaled so that one person's drops scatter by about 1 in each number."""
+"""A side or a colour, scaled so that one person's drops scatter by about 1 in each number."""
+
+
+class Trait(Enum):
+    """What tells one person's arm from another's.
+
+    Each has how many times likelier than by chance it is to match the thrower's exactly, and to
+    be nothing like the thrower's: people lean over, lamps are moved, and coats come off.
+    """
+
+    SIDE = math.sqrt(math.tau) / SPREAD, 0.03
+    SKIN = 4.0, 0.1
+    SLEEVE = 25.0, 0.05
+
+    def __init__(self, match: float, mismatch: float) -> None:
+        self.match, self.mismatch = match, mismatch
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,36 +55,34 @@ class Arm:
     side: float | None = None
     sleeve: tuple[float, ...] | None = None
 
-    @property
-    def direction(self) -> _Point | None:
-        side = self.side
-        return None if side is None else (math.cos(side) / SPREAD, math.sin(side) / SPREAD)
+    def traits(self) -> dict[Trait, _Point]:
+        side, colours = self.side, self.sleeve or ()
+        direction = () if side is None else (math.cos(side) / SPREAD, math.sin(side) / SPREAD)
+        seen = {Trait.SIDE: direction, Trait.SKIN: colours[:3], Trait.SLEEVE: colours[3:]}
+        return {trait: point for trait, point in seen.items() if point}
 
 
 @dataclass(frozen=True, slots=True)
 class KnownArms:
-    """Each player's latest sides and sleeves, the newest first."""
-
-    sides: Mapping[str, tuple[_Point, ...]] = field(default_factory=dict)
-    sleeves: Mapping[str, tuple[_Point, ...]] = field(default_factory=dict)
+    samples: Mapping[str, Mapping[Trait, tuple[_Point, ...]]] = field(default_factory=dict)
+    """By player, what their latest drops showed of each trait, the newest first."""
 
     def with_drop(self, player: str, arm: Arm) -> "KnownArms":
-        return KnownArms(
-            _with_sample(self.sides, player, arm.direction),
-            _with_sample(self.sleeves, player, arm.sleeve),
-        )
+        """Learn from a player's drop, unless its colours show that vision followed another arm."""
+        if arm.sleeve and self.knows(player):
+            own = self._own_fits(arm, self.samples)
+            if own[player] < 1 and max(own.values()) > LOOK_ALIKE:
+                return self
+        known = self.samples.get(player, {})
+        seen = {t: (point, *known.get(t, ()))[:DROPS_KEPT] for t, point in arm.traits().items()}
+        return KnownArms({**self.samples, player: {**known, **seen}}) if seen else self
 
     def knows(self, player: str) -> bool:
-        return player in self.sides or player in self.sleeves
+        return player in self.samples
 
     def fits(self, arm: Arm, players: Iterable[str]) -> dict[str, float]:
         """Return, by player, how many times likelier this arm is if they threw than by chance."""
-        direction = arm.direction
-        own = {
-            player: _likeness(self.sides.get(player), direction, SIDE_MATCH)
-            * _likeness(self.sleeves.get(player), arm.sleeve, SLEEVE_MATCH)
-            for player in players
-        }
+        own = self._own_fits(arm, players)
         unlike_others = 1 / (
             1 + max((own[p] for p in own if self.knows(p)), default=0) / LOOK_ALIKE
         )
@@ -85,15 +93,31 @@ class KnownArms:
             for player, fit in own.items()
         }
 
+    def latest_sides(self) -> frozenset[tuple[str, tuple[_Point, ...]]]:
+        return frozenset((p, known.get(Trait.SIDE, ())[:1]) for p, known in self.samples.items())
+
     def seats(self) -> dict[str, float]:
         """Return the bearing at which each player most likely sits, in radians."""
-        means = {player: max(_clusters(sides))[2] for player, sides in self.sides.items()}
+        sides = {player: known.get(Trait.SIDE) for player, known in self.samples.items()}
+        means = {player: max(_clusters(seen))[2] for player, seen in sides.items() if seen}
         return {player: math.atan2(y, x) for player, (x, y) in means.items()}
+
+    def _own_fits(self, arm: Arm, players: Iterable[str]) -> dict[str, float]:
+        """Return what `fits` would, if vision always followed the right arm."""
+        traits = arm.traits()
+        return {
+            player: math.prod(
+                _likeness(trait, samples, traits[trait])
+                for trait, samples in self.samples.get(player, {}).items()
+                if trait in traits
+            )
+            for player in players
+        }
 
 
 @dataclass(frozen=True, slots=True)
 class SeenTurn:
-    """A drop that the camera called, or a stand that came to light by one."""
+    """A drop that the camera called, or a stand."""
 
     index: int
     """Its place in the scoresheet."""
@@ -101,7 +125,7 @@ class SeenTurn:
     arm: Arm
     stand_chance: float = 0.0
     """The game's guess of how often people stand in that position."""
-    stood: bool = False
+    stood_untold: bool = False
 
 
 class Seats:
@@ -109,34 +133,33 @@ class Seats:
 
     def __init__(self, sides: Mapping[str, float] | None = None) -> None:
         """`sides` are the players' seats as they were before a restart."""
-        known = (SeenTurn(-1, player, Arm(side)) for player, side in (sides or {}).items())
-        self._turns = deque(known, maxlen=TURNS_KEPT)
+        self._turns: deque[tuple[SeenTurn, KnownArms]] = deque(maxlen=TURNS_KEPT)
+        """Each turn, with all that was known of the arms after it."""
+        for player, side in (sides or {}).items():
+            self.learn(SeenTurn(-1, player, Arm(side)))
 
     def for_next_game(self) -> "Seats":
         """Return a copy whose turns no undo can reach."""
         seats = Seats()
-        seats._turns += (replace(turn, index=-1) for turn in self._turns)
+        seats._turns += ((replace(turn, index=-1), arms) for turn, arms in self._turns)
         return seats
 
     def learn(self, turn: SeenTurn) -> None:
-        self._turns.append(turn)
+        self._turns.append((turn, self.arms().with_drop(turn.player, turn.arm)))
 
     def forget(self, first: int) -> None:
         """Unlearn the turns from this index on."""
-        while self._turns and self._turns[-1].index >= first:
+        while self._turns and self._turns[-1][0].index >= first:
             self._turns.pop()
 
     def arms(self) -> KnownArms:
-        arms = KnownArms()
-        for turn in self._turns:
-            arms = arms.with_drop(turn.player, turn.arm)
-        return arms
+        return self._turns[-1][1] if self._turns else KnownArms()
 
     def habits(self) -> dict[float, float]:
-        """Return how often a drop has followed an untold stand, by the game's guess of it."""
+        """Return how often a turn has been an untold stand, by the game's guess of it."""
         stood: dict[float, list[bool]] = {}
-        for turn in self._turns:
-            stood.setdefault(turn.stand_chance, []).append(turn.stood)
+        for turn, _ in self._turns:
+            stood.setdefault(turn.stand_chance, []).append(turn.stood_untold)
         return {
             guess: min(
                 (sum(turns) + guess * FIRST_GUESS_WEIGHT) / (len(turns) + FIRST_GUESS_WEIGHT),
@@ -154,32 +177,13 @@ def have_moved(before: Mapping[str, float], now: Mapping[str, float]) -> bool:
     )
 
 
-def _with_sample(
-    known: Mapping[str, tuple[_Point, ...]], player: str, sample: _Point | None
-) -> Mapping[str, tuple[_Point, ...]]:
-    if not sample:
-        return known
-    return {**known, player: (sample, *known.get(player, ()))[:DROPS_KEPT]}
-
-
-@lru_cache(maxsize=256)
-def _likeness(samples: tuple[_Point, ...] | None, point: _Point | None, match: float) -> float:
+@lru_cache(maxsize=512)
+def _likeness(trait: Trait, samples: tuple[_Point, ...], point: _Point) -> float:
     """Return how many times likelier a point is from the person of these samples than by chance."""
-    if not (samples and point):
-        return 1.0
-    likeness = MISMATCH
-    for share, count, mean in _clusters(samples):
-        likeness += share * match * math.exp(-_misfit(point, mean, 1 + 1 / count) / 2)
-    return likeness
-
-
-def _misfit(one: _Point, other: _Point, variance: float = 1.0) -> float:
-    """Return the squared distance in spreads, over the numbers that both points have.
-
-    Each number beyond the first two adds about 1 by chance alone, which is taken off.
-    """
-    squares = [(a - b) ** 2 / variance for a, b in zip(one, other, strict=False)]
-    return max(sum(squares) - max(len(squares) - 2, 0), 0.0)
+    return trait.mismatch + trait.match * sum(
+        share * math.exp(-(math.dist(point, mean) ** 2) / (2 + 2 / count))
+        for share, count, mean in _clusters(samples)
+    )
 
 
 def _clusters(samples: tuple[_Point, ...]) -> list[tuple[float, int, _Point]]:
@@ -188,9 +192,8 @@ def _clusters(samples: tuple[_Point, ...]) -> list[tuple[float, int, _Point]]:
     A sample that neither of the two before it bears out is a change or a wrong arm. Until the
     next drop tells which, both are allowed for.
     """
-    near = [sample for sample in samples if _misfit(sample, samples[0], 2.0) < SAME_PERSON**2]
-    places = range(max(map(len, near)))
-    mean = tuple(fmean(sample[at] for sample in near if at < len(sample)) for at in places)
+    near = [sample for sample in samples if math.dist(sample, samples[0]) < SAME_PERSON]
+    mean = tuple(map(fmean, zip(*near, strict=True)))
     if len(samples) == 1 or any(sample in near for sample in samples[1:3]):
         return [(1.0, len(near), mean)]
     earlier = _clusters(samples[1:])

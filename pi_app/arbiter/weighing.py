@@ -1,15 +1,12 @@
 """Keeps the likeliest readings of the latest turns, as calls and marbles are seen."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 
-from pi_app.arbiter.readings import Event, Reading, Sighting, after_call
+from pi_app.arbiter.readings import NEGLIGIBLE, Event, Reading, Sighting, after_call
 
 MOST_READINGS = 40
 """Enough for every number of a hidden bead by three players. Each costs time at every call."""
-NEGLIGIBLE = 1e-7
-"""A reading this much less likely than the best would need four witnesses to bring it back."""
 
 Evidence = Callable[[Reading], Iterable[Reading]]
 Claim = Callable[[Reading], bool]
@@ -47,7 +44,7 @@ class Weighing:
         """Take the oldest events as certain, and leave them out. A call must be added next."""
         count = len(events)
         self.readings = [
-            replace(reading, events=reading.events[count:])
+            reading._replace(events=reading.events[count:])
             for reading in self.readings
             if reading.events[:count] == events
         ]
@@ -66,8 +63,12 @@ class Weighing:
         for reading in found:
             if len(distinct) == MOST_READINGS or reading.weight < NEGLIGIBLE * found[0].weight:
                 break
-            # Nothing that is seen later could tell such readings apart, so the likeliest will do.
-            future = reading.position.state, reading.throw, reading.due, reading.proposal
-            distinct.setdefault(future, reading)
+            distinct.setdefault(_future(reading), reading)
         if total := sum(reading.weight for reading in distinct.values()):
             self.readings = [reading.times(1 / total) for reading in distinct.values()]
+
+
+def _future(reading: Reading) -> Hashable:
+    """Return what two readings share if nothing that is seen later could tell them apart."""
+    state, sides = reading.position.state, reading.arms.latest_sides()
+    return state, sides, reading.throw, reading.due, reading.proposal

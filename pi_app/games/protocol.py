@@ -71,6 +71,10 @@ class Position(Protocol):
         """Whose turn it is to drop, or nothing if no drop is awaited."""
 
     @property
+    def throwers(self) -> Mapping[str, str]:
+        """Every player, with the person who drops for them: a lone player drops for both sides."""
+
+    @property
     def stand_chance(self) -> float:
         """A first guess of how often people stand here. It is 0 if the player may not."""
 

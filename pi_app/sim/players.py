@@ -54,7 +54,7 @@ class Players(GamePlayers):
         self._camera_lost = self._carry_on = False
         self._objection: Callable[[], object] | None = None
         """What they will do instead of playing on, about a target that they did not choose."""
-        self._name, self._to_go = "", 0
+        self._name, self._to_go, self._thrower = "", 0, ""
 
     def hear(self, sentence: str) -> None:
         self.marbles.hear(sentence)
@@ -84,7 +84,7 @@ class Players(GamePlayers):
             self.drop(name)
 
     def drop(self, name: str, to: Drop | None = None) -> None:
-        table = self._table
+        table, self._thrower = self._table, name
         table.sit(0 if name == "Time" else MARBLES.index(marble_of(name)))
         self._expect_call(table.drop(to or (self._drops.popleft() if self._drops else None)))
         if self._camera_lost:
@@ -132,6 +132,7 @@ class Players(GamePlayers):
             r"Does that drop count|Was it another|Will you count|Go ahead": self._then(self._yes),
             r"Tap B that many times": self._then(self._count_out),
             r"(?:That is )?<drop>\.$": self._then(self._confirm),
+            r"Was it <name> who dropped": self._then(lambda name: self._say(name == self._thrower)),
             WRONG_REMEDIES: self._then(self._no),
         }
 

@@ -131,7 +131,7 @@ class MarbleChecker:
         sheet = self._sheet
         if sheet.now.phase == Phase.TARGET and sheet.entries:
             match sheet.entries[-1].outcomes[0]:
-                case WentOut(seat, int(number)):
+                case WentOut(seat, int(number)) if number != FIVER:
                     steps = sheet.before(len(sheet) - 1).left[seat] + number
                     return (seat, sheet.terms.spool_at(steps)) if steps <= SPOOLS else None
                 case Joined():
@@ -145,9 +145,9 @@ class MarbleChecker:
         last = sheet.entries[-1]
         if isinstance(last.event, Joins):  # a latecomer sits down the moment that a round ends
             return self._unfinished
-        places = (
-            sheet.before(len(sheet) - 1).left if isinstance(last.event, Dropped | Stood) else {}
-        )
+        # Stands that end a round with the spools bare come after the marbles have been cleared.
+        is_left_lying = isinstance(last.event, Dropped) or (isinstance(last.event, Stood) and seen)
+        places = sheet.before(len(sheet) - 1).left if is_left_lying else {}
         if isinstance(moved := last.outcomes[0], Moved):
             places[moved.seat] = moved.end
         spools = {seat: sheet.terms.spool_at(steps) for seat, steps in places.items() if steps}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pi_app.games.protocol import MarbleMove
 from pi_app.games.roulette import rules
 from pi_app.games.roulette.model import (
+    FIVER,
     SPOOLS,
     TIME_SEAT,
     Dropped,
@@ -48,6 +49,11 @@ class RoulettePosition:
     def player(self) -> str:
         seat = self.state.to_play
         return "" if seat is None or self.state.phase == Phase.TOSS else self.state.names[seat]
+
+    @property
+    def throwers(self) -> dict[str, str]:
+        names = self.state.names
+        return {name: names[0] if self.terms.solo else name for name in names}
 
     @property
     def between_rounds(self) -> bool:
@@ -104,7 +110,7 @@ def marble_moves(before: State, outcome: Outcome, after: State) -> Iterator[Marb
             if displaced is not None:
                 yield MarbleMove(names[displaced], end, start)
         case WentOut(seat, number):
-            if number and steps[seat] + number <= SPOOLS:  # people count it out, to see
+            if number and number != FIVER and steps[seat] + number <= SPOOLS:  # counted out, to see
                 yield MarbleMove(names[seat], steps[seat], steps[seat] + number)
             yield MarbleMove(names[seat], steps[seat], 0)
     if not after.steps:

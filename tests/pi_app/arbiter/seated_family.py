@@ -14,9 +14,8 @@ from pi_app.messages.observations import ClipEnded, DropBegun, DropCalled, Hands
 from tests.pi_app.arbiter.table import MARBLES, Table
 
 ROUNDS = 3
-SLEEVE_NUMBERS = 3
-WARDROBE = 4.0
-"""How far apart people's sleeves are in each number, where one person's scatter by 1."""
+WARDROBE = (1.5, 1.5, 1.5, 3, 10, 10)
+"""How far people differ in each number of skin and sleeve, where one person's scatter by 1."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +29,7 @@ class Habits:
     side_degrees: float = 15
     no_side: float = 0.02
     no_sleeve: float = 0.05
+    only_skin: float = 0.3
     wild_side: float = 0.01
     wrong_arm: float = 0.01
     unsure: float = 0.02
@@ -70,8 +70,8 @@ class SeatedGame:
             house_rules={"broke": "plays-on"},
         )
         self.places, self.to_move = {}, deque()
-        self.throwers, self.asked_about, self.calls_by_index = {}, set(), {}
-        """Calls go by their times. A thrower is None if it was nobody's turn."""
+        self.throwers, self.turns, self.asked_about, self.calls_by_index = {}, set(), set(), {}
+        """Calls go by their times. The turns are those that counted."""
         self.log = []
 
     def happens(self, share):
@@ -86,9 +86,7 @@ class SeatedGame:
         return dict(zip(self.names, bearings, strict=True))
 
     def dress(self):
-        sleeves = [
-            [self.chance.gauss(0, WARDROBE) for _ in range(SLEEVE_NUMBERS)] for _ in self.names
-        ]
+        sleeves = [[self.chance.gauss(0, spread) for spread in WARDROBE] for _ in self.names]
         if self.happens(self.habits.same_sleeves):
             one, other = self.chance.sample(range(len(sleeves)), 2)
             sleeves[one] = sleeves[other]
@@ -133,7 +131,9 @@ class SeatedGame:
             self.throw(self.chance.choice(self.names), counts=False)
         if self.happens(self.habits.phantom):
             self.move_marbles()
-            self.call(DropCalled(self.chance.choice([(), ("spill",), (3, 9)]), sure=False), None)
+            self.call(
+                DropCalled(self.chance.choice([(), ("spill",), (3, 9)]), sure=False), None, False
+            )
         before = self.truth.now
         drop = self.throw(name, counts=True)
         self.truth.play(f"{name} {drop}")
@@ -161,15 +161,15 @@ class SeatedGame:
         if drop == "spill" and self.happens(habits.missed_spill):
             return drop
         other = chance.choice([number for number in range(1, 13) if number != drop])
-        thrower, arm = name if counts else None, self.arm_of(name)
+        arm = self.arm_of(name)
         if self.happens(habits.unsure):
             guesses = chance.choice([(drop, other)] * 4 + [(other, drop), (other,), ()])
-            self.call(DropCalled(guesses, sure=False, **arm), thrower)
+            self.call(DropCalled(guesses, sure=False, **arm), name, counts)
         elif self.happens(habits.revised):
-            self.call(DropCalled((other,), sure=True, **arm), thrower)
+            self.call(DropCalled((other,), sure=True, **arm), name, counts)
             self.host.tell(DropCalled((drop,), sure=True, revises=True))
         else:
-            self.call(DropCalled((drop,), sure=True, **arm), thrower)
+            self.call(DropCalled((drop,), sure=True, **arm), name, counts)
         return drop
 
     def arm_of(self, name):
@@ -179,16 +179,18 @@ class SeatedGame:
         spread = 360 if self.happens(habits.wild_side) else habits.side_degrees
         side = math.radians(chance.gauss(self.seats[name], spread))
         sleeve = tuple(chance.gauss(number, 1) for number in self.sleeves[name])
+        sleeve = sleeve[:3] if self.happens(habits.only_skin) else sleeve
         self.log.append(f"  arm of {name}, {math.degrees(side) - self.seats[name]:.0f} degrees off")
         if self.happens(habits.no_side):
             self.log.append("  no arm")
             return {}
         return {"side": side, "sleeve": None if self.happens(habits.no_sleeve) else sleeve}
 
-    def call(self, called, thrower):
+    def call(self, called, thrower, counts):
         host = self.host.tell(HandsMoved(over_board=True)).tell(DropBegun()).wait(2)
         at = host.now
         self.throwers[at] = thrower
+        self.turns |= {at} if counts else set()
         host.send(HandsMoved(over_board=False))
         host.tell(called)
         self.log.append(f"  call {called}: {host.lately}")
@@ -250,6 +252,12 @@ class SeatedGame:
         self.calls_by_index = known
 
     def counts(self):
+        """Compare the scoresheet at the end with the truth.
+
+        A call is `wrong` if it is charged to somebody who did not throw it, and `silent` if no
+        question was asked when it was made. It is `miscounted` if it was a turn and is left out,
+        or was nobody's turn and counts for its thrower. An `exact` game has every line right.
+        """
         match = registry.read(self.host.sheet)
         moves = {index: match.move(index) for index in range(len(match))}
         charged = {
@@ -257,18 +265,24 @@ class SeatedGame:
             for index, move in moves.items()
             if move.drop is not None
         }
-        wrong = {at for at, thrower in self.throwers.items() if charged.get(at) != thrower}
+        wrong = {
+            at
+            for at, player in charged.items()
+            if at in self.throwers and player != self.throwers[at]
+        }
+        miscounted = (self.turns ^ (charged.keys() & self.throwers.keys())) - wrong
         lines = [move.line for move in moves.values()]
         true_lines = [self.truth.move(index).line for index in range(len(self.truth))]
         return Counter(
             games=1,
             exact=lines in (true_lines, [*true_lines, f"target {self.target}"]),
             drops=len(self.throwers),
-            astray=sum(thrower is None for thrower in self.throwers.values()),
+            no_turns=len(self.throwers) - len(self.turns),
             questions=sum(map(is_question_of_a_drop, self.host.said)),
             mended=sum("Corrected." in text for text in self.host.said),
             wrong=len(wrong),
             silent=len(wrong - self.asked_about),
+            miscounted=len(miscounted),
         )
 
 

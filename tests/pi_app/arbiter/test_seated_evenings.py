@@ -1,19 +1,51 @@
 """Whole games in which nobody touches a button, from the messages that vision would send.
 
-`pytest -m long -s tests/pi_app/arbiter/test_seated_evenings.py` prints the counts.
+`pytest -m long -s tests/pi_app/arbiter/test_seated_evenings.py` prints the counts, which
+`SeatedGame.counts` explains.
 """
 
 from collections import Counter
+from functools import cache
 
-from tests.pi_app.arbiter.seated_family import TIDY, SeatedGame
+import pytest
 
+from tests.pi_app.arbiter.seated_family import TIDY, Habits, SeatedGame
+
+FRESH = range(2000, 2200)
+"""The arbiter's constants were chosen on seeds 0 to 399, and faults were mended on 1000 to 1199."""
 DROPS_FOR_EACH_QUESTION = 15
+UNRULY = Habits()
 
 
+@cache
 def play(habits, seeds):
-    return sum((SeatedGame(seed, habits).play().counts() for seed in seeds), Counter())
+    counts = sum((SeatedGame(seed, habits).play().counts() for seed in seeds), Counter())
+    print(f"\n{dict(counts)}")
+    return counts
 
 
-def test_a_few_tidy_games():
-    counts = play(TIDY, range(5))
-    assert counts["exact"] == 5
+def test_in_a_few_games_no_drop_is_left_with_the_wrong_player():
+    counts = play(UNRULY, range(6))
+    assert counts["no_turns"] > 0
+    assert counts["wrong"] == 0
+
+
+@pytest.mark.long
+@pytest.mark.xfail(strict=True, reason="the target is not met: docs/figures.md has the count")
+def test_no_drop_is_charged_to_the_wrong_player_in_silence_and_left_so():
+    assert play(UNRULY, FRESH)["silent"] == 0
+
+
+@pytest.mark.long
+def test_few_drops_are_left_wrong():
+    """These limits are not the target. They keep what has been reached from being lost."""
+    counts = play(UNRULY, FRESH)
+    assert counts["silent"] <= 0.0035 * counts["drops"]
+    assert counts["wrong"] + counts["miscounted"] <= 0.012 * counts["drops"]
+
+
+@pytest.mark.long
+def test_people_who_keep_to_the_rules_are_seldom_asked():
+    counts = play(TIDY, FRESH)
+    assert counts["silent"] <= 0.001 * counts["drops"]
+    assert counts["questions"] * DROPS_FOR_EACH_QUESTION <= counts["drops"]

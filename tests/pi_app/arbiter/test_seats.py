@@ -117,12 +117,29 @@ class TestNeighbours:
         assert host.lines[-2:] == ["Red stand", "Blue 1"]
 
     @pytest.mark.parametrize(
-        ("sleeve", "line"), [((0.5, 1), "Red 1"), ((7, -1), "Blue 1"), ((7, 0, 3), "Blue 1")]
+        ("sleeve", "line"),
+        [((0, 1, 0, 1, 0, 0), "Red 1"), ((0, 0, 1, 9, 1, 0), "Blue 1")],
     )
     def test_their_sleeves_tell_them_apart(self, sleeve, line):
-        host = Table.in_a_round(target=12).drop_from(RED, 9, sleeve=(0, 0))
-        host.drop_from(RED + 10, 2, sleeve=(8, 0))
+        host = Table.in_a_round(target=12).drop_from(RED, 9, sleeve=(0, 0, 0, 0, 0, 0))
+        host.drop_from(RED + 10, 2, sleeve=(0, 0, 0, 9, 0, 0))
         assert host.drop_from(RED + 5, 1, sleeve=sleeve).lines[-1] == line
+
+    def test_so_does_their_skin_if_no_sleeve_comes_into_the_picture(self):
+        host = Table.in_a_round(target=12).drop_from(RED, 9, sleeve=(0, 0, 0, 4, 4, 4))
+        host.drop_from(RED + 10, 2, sleeve=(6, 0, 0))
+        assert host.drop_from(RED + 5, 1, sleeve=(6, 0, 0)).lines[-1] == "Blue 1"
+
+
+def test_a_table_that_always_taps_to_stand_comes_not_to_be_asked():
+    def red_leads():
+        return Table.in_a_round(target=12).drop_from(RED, 7).drop_from(BLUE, 1)
+
+    assert red_leads().drop(1).heard("Had Red stood?")
+    host = red_leads()
+    for _ in range(14):
+        host.tap(A).drop_from(BLUE, "spill")
+    assert host.drop(1).lines[-1] == "Red 1"
 
 
 def test_after_a_swap_of_seats_it_asks_for_a_turn_and_then_knows():

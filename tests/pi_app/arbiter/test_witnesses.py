@@ -2,8 +2,9 @@
 
 import pytest
 
+from pi_app.messages.inputs import Device
 from pi_app.messages.observations import ClipEnded
-from tests.pi_app.arbiter.table import A, B, Table
+from tests.pi_app.arbiter.table import A, B, Table, without
 
 RED, BLUE, GREEN = 350, 100, 220
 
@@ -104,6 +105,11 @@ class TestQuestions:
         assert host.drop_from(RED, 4).heard("Does that four count?")
         assert later(host.put("red", 6)) == ["Red 4"]
 
+    def test_a_film_does_not_give_up_on_it_for_want_of_buttons(self):
+        host = Table(players=2, target=9, unattended=True, devices=without(Device.BUTTONS))
+        host.drop_from(RED, 3, sure=False).wait(30).drop_from(BLUE, 4)
+        assert host.lines[1:] == ["Red 3", "Blue 4"]
+
     def test_the_end_of_a_film_settles_it(self):
         host = after_a_lap(unattended=True).drop(4)
         assert later(host.tell(ClipEnded())) == ["Red stand", "Blue 4"]
@@ -114,6 +120,9 @@ class TestTheEndOfARound:
         host = clear(after_a_lap(10, 9, 8))
         assert later(host) == ["Red stand", "Blue stand", "Green stand"]
         assert host.state["round_winners"] == ["Red"]
+
+    def test_one_undo_takes_all_those_stands_back(self):
+        assert later(clear(after_a_lap(10, 9, 8)).hold(B).tap(A)) == []
 
     def test_one_marble_that_is_picked_up_ends_nothing(self):
         assert later(after_a_lap(10, 9, 8).put("red", None).wait(20)) == []
@@ -132,6 +141,11 @@ class TestTheEndOfARound:
     def test_a_marble_that_is_set_down_for_the_next_target_proposes_it(self):
         host = after_a_lap(10, 9, 8).put("red", None).put("blue", 11).put("green", None)
         assert host.put("blue", None).drop_from(RED, 3).lines[-2:] == ["target 11", "Red 3"]
+
+    def test_so_does_one_on_the_spool_that_it_was_cleared_from(self):
+        host = Table.in_a_round(target=12).drop_from(RED, 10).put("red", 10)
+        host.drop_from(BLUE, 2).put("blue", 2)
+        assert clear(host).put("red", 10).heard("Spool ten as the target?")
 
     def test_so_does_one_where_the_last_overshoot_would_have_landed(self):
         host = Table.in_a_round().drop(3).put("red", 3).drop(2).put("blue", 2).drop(6)
@@ -166,3 +180,20 @@ class TestNobodysTurn:
         host = after_a_lap(2, 4, 6).drop_from(RED, 11, 10)
         assert host.tap(B).heard("About Red's eleven. Was that nobody's turn?")
         assert later(host.tap(A)) == []
+
+
+class TestOneArmForAll:
+    def throw(self, host, *drops):
+        for drop in drops:
+            host.drop_from(RED, drop, sleeve=(1, 2, 3, 4, 5, 6))
+        return host
+
+    def test_a_lone_player_drops_for_time_unasked(self):
+        host = self.throw(Table(players=1, target=12), 1, 2, 3, 4)
+        assert host.lines[1:] == ["Red 1", "Time 2", "Red 3", "Time 4"]
+        assert not [text for text in host.said if "?" in text]
+
+    def test_somebody_who_drops_for_everybody_is_soon_understood(self):
+        host = self.throw(Table(players=3, target=12), 1, 2, 3, 1, 2, 3)
+        assert host.lines[1:] == ["Red 1", "Blue 2", "Green 3", "Red 1", "Blue 2", "Green 3"]
+        assert len([text for text in host.said if "?" in text]) <= 2

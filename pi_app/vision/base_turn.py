@@ -6,7 +6,6 @@ There are two witnesses: the colours of the spools' thread, and the base's grain
 import cmath
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import cv2
 import numpy as np
@@ -16,19 +15,22 @@ from calibration.landmarks import FAINT, INNER, PIXELS_PER_RADIUS, SIDE, Landmar
 from calibration.pictures import size_of
 from calibration.spool_finder import HOURS
 from calibration.spools import Spools, numbering, spool_views
-from calibration.top_view import grey, grid, lean, ring_places, sample
+from calibration.top_view import disk_radius_px, grey, grid, lean, ring_places, sample
 
-THREAD_FROM, THREAD_TO = 1.25, 2.2  # marble radii from a spool's axis: beyond any marble
+THREAD_FROM, THREAD_TO = 1.25, 3.2  # marble radii from a marble's centre
+THREAD_SIDE = 0.6  # the cosine of how far round from the camera's side the thread is sought
 PALE = 0.2  # in log colour, against the wood; a shadow or a lamp's tint makes less
 HUE_SHARPNESS = 9  # a pixel counts for half at 22 degrees from its hue
-SURE_THREAD_LEAD = 0.45  # in correlation; coloured thread leads by 0.55, and black by under 0.3
+SURE_THREAD_LEAD = 0.25  # in correlation; coloured thread leads by 0.55 as a rule
+UNTURNED_THREAD = 0.2  # what lamp and camera add to the correlation at no turn
 RINGS, SPOKES = 32, 384
 SLACK = 4  # spokes, by which loose spools may mislead about the base's angle
-CENTRES = grid(5, 40).ravel()  # about a pixel apart; the base's depth is only roughly known
-BASE_DEPTH = 4.5  # marble radii below a seated marble's centre, about
+CENTRES = grid(5, 33).ravel()  # about a pixel apart; the base's depth is only roughly known
+BASE_DEPTH = 0.12  # disk radii below the disk's face, about
+SPOOL_HEIGHT = 4.5  # marble radii from its foot to a seated marble's centre, about
 SPOOL_WIDTH = 3.8  # marble radii, with its blurred edge
 CHANCE = 6.0  # deviations; a wrong angle agrees by up to 5
-SEEN_GRAIN, SURE_GRAIN_LEAD = 7.0, 1.6  # deviations, and times the next; wood has 18 and 3
+SURE_GRAIN, SURE_GRAIN_LEAD = 7.0, 1.6  # deviations, and times the next; wood has 18 and 3
 _MIDDLE = (SIDE - 1) / 2 * (1 + 1j)
 _HUE = np.array([1, cmath.rect(1, math.tau / 3), cmath.rect(1, -math.tau / 3)], np.complex64)
 
@@ -37,10 +39,7 @@ _HUE = np.array([1, cmath.rect(1, math.tau / 3), cmath.rect(1, -math.tau / 3)], 
 class BaseTurn:
     spools: int
     """Spool 12 most likely stands at this number of the places that were given, or 0 for 12."""
-    seen: bool
-    """Whether more than chance speaks for it."""
     sure: bool
-    """Whether it also leads every other turn."""
 
 
 class TurnFinder:
@@ -52,8 +51,7 @@ class TurnFinder:
 
     def is_turned(self, picture: Picture, pose: Array) -> bool:
         """Return whether the base fails to bear out a pose that its landmarks gave."""
-        turn = self.find(picture, pose, self._places)
-        return turn.spools != 0 or not turn.seen
+        return self.find(picture, pose, self._places) != BaseTurn(0, sure=True)
 
     def thread_tells(self, picture: Picture, pose: Array) -> bool:
         """Return whether the spools can be told apart by their thread."""
@@ -62,26 +60,24 @@ class TurnFinder:
     def find(self, picture: Picture, pose: Array, places: Array) -> BaseTurn:
         """`places` are the spools' now, in the order of the learned ones that stood nearest."""
         if (by := self._turn_by_thread(picture, pose, places)) is not None:
-            return BaseTurn(by, seen=True, sure=True)
+            return BaseTurn(by, sure=True)
         scores = self._grain_scores(picture, pose, places)
         # The table and the shadows do not turn, so only half of their vote for no turn counts.
         scores[0] = (scores[0] + CHANCE) / 2
         second, best = np.sort(scores)[-2:]
-        seen = bool(best > SEEN_GRAIN)
-        return BaseTurn(int(scores.argmax()), seen, seen and best > SURE_GRAIN_LEAD * second)
+        sure = best > max(SURE_GRAIN, SURE_GRAIN_LEAD * second)
+        return BaseTurn(int(scores.argmax()), bool(sure))
 
     def _turn_by_thread(self, picture: Picture, pose: Array, places: Array) -> int | None:
         if self._spools is None:
             return None
-        now = _threads(self._spools, spool_views(picture, pose, tuple(places)))
-        scores = np.array([np.vdot(self._threads, np.roll(now, -by, 0)) / 12 for by in range(12)])
+        size, views = size_of(picture), spool_views(picture, pose, tuple(places))
+        was = _threads(self._spools, self._spools.bare, _downwards(self._pose, size, self._places))
+        now = _threads(self._spools, views, _downwards(pose, size, places))
+        scores = np.array([np.vdot(was, np.roll(now, -by, 0)) / 12 for by in range(12)])
+        scores[0] -= UNTURNED_THREAD
         second, best = np.sort(scores)[-2:]
         return int(scores.argmax()) if best - second > SURE_THREAD_LEAD else None
-
-    @cached_property
-    def _threads(self) -> Array:
-        assert self._spools
-        return _threads(self._spools, self._spools.bare)
 
     def _grain_scores(self, picture: Picture, pose: Array, places: Array) -> Array:
         """Return the base's agreement at each of the twelve turns, in deviations of chance."""
@@ -101,28 +97,37 @@ class TurnFinder:
         shades = cv2.GaussianBlur(cv2.log(base.astype(np.float32) + 16), (3, 3), 0.5)
         marks = shades - cv2.medianBlur(shades, 5)  # this leaves lines, and no shadow's edge
         marks /= np.abs(marks) + FAINT
-        down = -BASE_DEPTH * self._radius * leaning
+        down = -SPOOL_HEIGHT * self._radius * leaning
         for top in places:
             ends = np.array([top, top + down]) * PIXELS_PER_RADIUS + _MIDDLE
             head, foot = ((round(end.real), round(end.imag)) for end in ends)
             cv2.line(marks, head, foot, (0,), round(SPOOL_WIDTH * self._radius * PIXELS_PER_RADIUS))
         rings = ring_places(np.linspace(INNER, self._landmarks.patches.outer, RINGS), SPOKES)
         spectra = []
-        for centre in centres + (places.mean() + down if len(places) else 0):
+        for centre in centres - BASE_DEPTH * leaning:
             spectrum = np.fft.rfft(sample(marks, (centre + rings) * PIXELS_PER_RADIUS + _MIDDLE))
             spectrum[:, ::12] = 0  # what comes round twelve times fits at every turn
             spectra.append(spectrum / np.sqrt(cv2.blur(np.abs(spectrum) ** 2, (3, 3)) + 1e-9))
         return np.array(spectra)
 
 
-def _threads(spools: Spools, views: Array) -> Array:
-    """Return how much more of each hue lies round each spool than round the others."""
-    radii = np.abs(grid(views.shape[1], spools.radius_px))
-    ring = np.log(views[:, (radii > THREAD_FROM) & (radii < THREAD_TO)].astype(np.float32) + 16)
+def _downwards(pose: Array, size: tuple[int, int], places: Array) -> Array:
+    """Return the direction in which each spool's side shows below its top."""
+    # The lens is not known, but a usual one is as many pixels from the picture as that is wide.
+    leaning = lean(pose, size) + places * disk_radius_px(pose) / max(size)
+    return np.asarray(1e-9 - leaning)
+
+
+def _threads(spools: Spools, views: Array, downwards: Array) -> Array:
+    """Return how much more of each hue lies on each spool's side than on the others'."""
+    offsets = grid(views.shape[1], spools.radius_px)
+    beside = (np.abs(offsets) > THREAD_FROM) & (np.abs(offsets) < THREAD_TO)
+    on_side = np.cos(np.angle(offsets[beside] / downwards[:, None])) > THREAD_SIDE
+    ring = np.log(views[:, beside].astype(np.float32) + 16)
     colours = (ring - np.median(ring[:, ::4], axis=(0, 1))) @ _HUE
     strength = np.abs(colours) + 1e-6
     nearness = ((colours / strength)[..., None] * HOURS.astype(np.complex64)).real
     amounts = (strength - PALE).clip(0, 0.5)[..., None] * np.exp(HUE_SHARPNESS * (nearness - 1))
-    hues = np.sqrt(amounts.mean(axis=1))
+    hues = np.sqrt((amounts * on_side[..., None]).sum(axis=1) / on_side.sum(axis=1)[:, None])
     hues -= hues.mean(axis=0)
     return np.asarray(hues / np.sqrt((hues**2).sum(axis=1, keepdims=True) + 0.004))

@@ -29,7 +29,9 @@ TURNS = np.arange(8) * math.tau / 48  # a sixth of a turn, after which painted p
 SEARCH_PIXELS = 16  # to a radius; a pocket is then four across
 FURTHEST = 6.0  # disk radii from where it stood
 TRIED = 4  # of the likeliest places; the ring of spools, or a plate, can look more like it
-BOLD = 0.12  # in log brightness; glare and the bead count for no more than a numeral does
+# In log brightness; a bolder mark counts for no more. The first keeps highlights from outweighing
+# the grain, and the second is for a disk whose cups show only by their shading.
+MARK_LIMITS = (0.04, 0.12)
 RIM = 1.04  # disk radii; the edge itself is matched, but not the base beyond it
 _CONVERGED = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 3e-4)
 
@@ -43,19 +45,22 @@ def find_disk(face: Face, kit_pose: Array, picture: Picture) -> Generator[None, 
     monochrome, angles = boldest_monochrome(wood), AngleReader(grey(wood))
     known, shades, size = monochrome(wood), monochrome(picture), size_of(picture)
     pockets = np.mean([turned(known, sixth * math.tau / 6) for sixth in range(6)], axis=0)
-    for guess in _likely_poses(pockets, shades, kit_pose):
+    guesses = (
+        (n, pose) for n in MARK_LIMITS for pose in _likely_poses(pockets, shades, kit_pose, n)
+    )
+    for limit, guess in guesses:
         yield
         try:
-            pose = _align(pockets, shades, guess, 22, cv2.MOTION_AFFINE)
+            pose = _align(pockets, shades, guess, 22, cv2.MOTION_AFFINE, limit)
             # A wrong pocket still shows the outline, from which the right one is read.
             for source in (pockets, known):
-                pose = _align(source, shades, pose, 44, cv2.MOTION_HOMOGRAPHY)
+                pose = _align(source, shades, pose, 44, cv2.MOTION_HOMOGRAPHY, limit)
                 bearing = angles.read(grey(TopView(pose, size).of(picture)))
                 pose = pose @ similarity(cmath.rect(1, bearing.angle))
             if bearing.margin < SURE_MARGIN:
                 continue
             yield
-            pose = _align(known, shades, pose, PIXELS_PER_RADIUS, cv2.MOTION_HOMOGRAPHY)
+            pose = _align(known, shades, pose, PIXELS_PER_RADIUS, cv2.MOTION_HOMOGRAPHY, limit)
         except cv2.error:  # it did not converge, so this is no disk
             continue
         centre, along = project(kit_pose, np.array([0, 0.1]))
@@ -64,7 +69,7 @@ def find_disk(face: Face, kit_pose: Array, picture: Picture) -> Generator[None, 
     return None
 
 
-def _likely_poses(pockets: Array, shades: Array, kit_pose: Array) -> list[Array]:
+def _likely_poses(pockets: Array, shades: Array, kit_pose: Array, limit: float) -> list[Array]:
     """Tries the pockets at every place, size and turn, as if the camera's slant were the kit's."""
     width, height = size_of(shades)
     corners = project(
@@ -73,11 +78,11 @@ def _likely_poses(pockets: Array, shades: Array, kit_pose: Array) -> list[Array]
     reach = min(float(np.abs(corners.view(float)).max()), FURTHEST)
     small = _face_view(pockets, SEARCH_PIXELS)
     inside = np.abs(grid(len(small), SEARCH_PIXELS)) < RIM
-    patterns = [turned(_markings(small), turn) * inside for turn in TURNS]
+    patterns = [turned(_markings(small, limit), turn) * inside for turn in TURNS]
     found = []
     for scale in SCALES:
         pose, side = kit_pose @ similarity(scale), round(2 * reach * SEARCH_PIXELS / scale)
-        seen = _markings(_picture_view(shades, pose, max(side, len(small)), SEARCH_PIXELS))
+        seen = _markings(_picture_view(shades, pose, max(side, len(small)), SEARCH_PIXELS), limit)
         power = cv2.matchTemplate(seen * seen, inside.astype(np.float32), cv2.TM_CCORR)
         spread = np.sqrt(np.maximum(power, 0) + 0.01 * inside.sum())
         likeness = np.array([cv2.matchTemplate(seen, p, cv2.TM_CCORR) / spread for p in patterns])
@@ -87,7 +92,9 @@ def _likely_poses(pockets: Array, shades: Array, kit_pose: Array) -> list[Array]
     return [pose for _, pose in sorted(found, key=lambda each: -each[0])[:TRIED]]
 
 
-def _align(face: Array, shades: Array, pose: Array, pixels: int, motion: int) -> Array:
+def _align(
+    face: Array, shades: Array, pose: Array, pixels: int, motion: int, limit: float
+) -> Array:
     """Gives the pose nearby under which the picture is most like this view of the face."""
     known = _face_view(face, pixels)
     seen = _picture_view(shades, pose, len(known), pixels)
@@ -95,7 +102,7 @@ def _align(face: Array, shades: Array, pose: Array, pixels: int, motion: int) ->
     warp = np.eye(3, dtype=np.float32)
     rows = 3 if motion == cv2.MOTION_HOMOGRAPHY else 2
     _, warp[:rows] = cv2.findTransformECC(
-        _markings(seen), _markings(known), warp[:rows], motion, _CONVERGED, inside, 3
+        _markings(seen, limit), _markings(known, limit), warp[:rows], motion, _CONVERGED, inside, 3
     )
     to_pixels = similarity(pixels, (len(known) - 1) / 2 * (1 + 1j))
     return np.asarray(pose @ np.linalg.inv(warp @ to_pixels) @ to_pixels)
@@ -110,6 +117,6 @@ def _picture_view(shades: Array, pose: Array, side: int, pixels: int) -> Array:
     return TopView(pose, size_of(shades), side=side, pixels_per_radius=pixels).of(shades)
 
 
-def _markings(shades: Array) -> Array:
+def _markings(shades: Array, limit: float) -> Array:
     logs = cv2.log(shades.astype(np.float32) + 8)
-    return np.asarray(np.tanh((soften(logs, 0.7) - soften(logs, 2.5)) / BOLD))
+    return np.asarray(np.tanh((soften(logs, 0.7) - soften(logs, 2.5)) / limit))

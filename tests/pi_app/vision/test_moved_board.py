@@ -6,6 +6,7 @@ import pytest
 from calibration.spools import spool_views
 from pi_app.camera.watchers import watch_board
 from pi_app.messages.observations import Advice, Advised, MarblesSeen
+from pi_app.sim.art import backdrop
 from pi_app.vision.base_turn import TurnFinder
 from tests.calibration.boards import BAYS, CUPS, profile_of
 from tests.pi_app.vision.watched import Watched
@@ -53,6 +54,22 @@ def test_a_new_place_is_kept_over_a_restart(tmp_path):
         table.watch(3)
         assert table.advice == advice
         assert table.said(MarblesSeen)[-1] == MarblesSeen({4: "red"})
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("degrees", [120, 157])
+def test_a_turned_board_keeps_its_marbles_under_a_camera_at_the_tables_side(degrees):
+    table = moved_with_red_on_four(replace(CUPS, tilt=38, fill=0.84), 0, degrees)
+    assert table.advice == [Advice.BOARD_FOUND]
+    assert {tuple(seen.colours.items()) for seen in table.said(MarblesSeen)} == {((4, "red"),)}
+
+
+@pytest.mark.long
+def test_a_turned_board_whose_spools_have_one_colour_is_numbered_by_its_grain(monkeypatch):
+    monkeypatch.setattr(backdrop, "THREADS", backdrop.THREADS[:1] * 12)
+    table = moved_with_red_on_four(replace(CUPS, seed=124), 0, 30)
+    assert table.advice == [Advice.BOARD_FOUND]
+    assert {tuple(seen.colours.items()) for seen in table.said(MarblesSeen)} == {((4, "red"),)}
 
 
 def test_the_thread_numbers_spools_that_have_gone_round_on_a_base_that_has_not():

@@ -85,7 +85,7 @@ class ArmFinder:
     def reaching(self) -> complex | None:
         """The middle of the arms in the last view, if one lay just beyond the rim."""
         no_shadow = self.views[-1].weights[self._arms & _NEAR > 0] == 255
-        if len(no_shadow) < 2 * ARM_PIXELS or no_shadow.sum() < ARM_PIXELS:
+        if len(no_shadow) < 2 * ARM_PIXELS or no_shadow.mean() < 1 / 3:
             return None
         return complex(_PLACES[self._arms > 0].mean())
 

@@ -284,6 +284,7 @@ def _shading(seen: Picture, expected: Picture, relief: Array, where: Array) -> A
     some = np.s_[1::3, 1::3]
     ratio = (grey(seen)[some] + 4) / (grey(expected)[some] + 4)
     lacking = np.clip(ratio / cv2.blur(ratio, (9, 9)) - 1, -0.3, 0.3).ravel()
-    layers = sample(relief, where[some]).reshape(-1, 2)
+    shown = sample(relief, where)
+    layers = shown[some].reshape(-1, 2)
     mix = np.linalg.solve(layers.T @ layers + 1e-3 * np.eye(2), lacking @ layers)
-    return sample(cv2.transform(relief, np.append(mix, 1)[None]), where)
+    return cv2.transform(shown, np.append(mix, 1)[None])

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from calibration.bead import BeadLook, blobs, disc, summit
+from calibration.bead import BeadLook, disc, summit
 from calibration.face import Comparison, add_channels, as_colour, shrink
 from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS, PIXELS_PER_RADIUS, grid
 
@@ -27,9 +27,6 @@ CORE = 0.87  # of the bead's radius; its outermost pixels are partly wood
 PLAIN_WOOD = -0.5  # the best that bare wood scores in a picture where nothing is amiss
 FAINT, STEADY, BOLD = 0.55, 1.4, 2.0  # in strength: perhaps, likely and surely the bead
 PEAKS = 4  # the last is taken to show how well bare wood can score in this picture
-ODD = 2.0  # deviations by which a patch stands out; on an empty disk, none does by 1
-STARK = 8.0  # and by which it is no glint
-SAME_WAY = 0.9  # the cosine between its difference from the wood and the bead's
 LEARNING_RATE = 0.05
 # Brightness, red against blue, and green against both. Shading errs mostly in the first.
 _AXES = np.array([[1, 1, 1], [-1, 0, 1], [-1, 2, -1]], np.float32)
@@ -69,6 +66,9 @@ class BeadScores:
             if self._clutter < best >= odds[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2].max()
         ]
         """Strongest first."""
+
+    def strengths(self, mask: Array) -> Array:
+        return np.asarray(self.odds[mask] - self._clutter)
 
     def near(self, place: complex) -> Peak | None:
         """Gives the best within a pixel of this place, or None if a bead there would be hidden."""
@@ -155,29 +155,6 @@ class BeadDetector:
             visible,
             self.radius_px,
         )
-
-    def oddest(self, comparison: Comparison, visible: Array) -> tuple[complex, bool] | None:
-        """Gives the place of a bead-sized thing of any colour, and whether it is surely the bead.
-
-        A lamp can make a bead far brighter than it ever was in the kit.
-        """
-        # Where a shadow of the kit's has gone, the wood is odd but plain.
-        around = cv2.medianBlur(cv2.convertScaleAbs(comparison.seen), self._far)
-        spot, change = (
-            add_channels(np.abs(comparison.seen - other)) for other in (around, comparison.expected)
-        )
-        spots = visible * (spot > change / 2)
-        _, height, _, (x, y) = cv2.minMaxLoc(blobs(comparison, self.radius_px), spots)
-        if height < ODD:
-            return None
-        seen, wood = (
-            _AXES @ (view[y, x] / comparison.gain[y, x])
-            for view in (comparison.seen, comparison.expected)
-        )
-        shown, due = seen - wood, self._colour - wood
-        alike = shown @ due > SAME_WAY * np.linalg.norm(shown) * np.linalg.norm(due)
-        place = complex(grid(len(visible), COARSE_PIXELS_PER_RADIUS)[y, x])
-        return place, bool(alike and height > STARK)
 
     def _clutter(self, as_wood: Array) -> Array:
         """A bead has plain wood around it, as a fingernail has not."""

@@ -13,7 +13,7 @@ from pi_app.messages.observations import (
     DropVoid,
     Observation,
 )
-from pi_app.vision.moment import Hand, Moment
+from pi_app.vision.moment import Moment
 from pi_app.vision.outcomes import NoCall, Outcome, OutcomeJudge, PocketJudge
 from pi_app.vision.reader import CANDIDATES
 from pi_app.vision.trail import Trail
@@ -23,11 +23,13 @@ SURE = 0.97
 """The margin. An outcome with this share of the weight is called, and anything less is asked."""
 NEGLIGIBLE = 1e-4  # of the weight; no evidence that is still to come could make it the lead
 DOUBT_S = 1.5  # with the disk in full view, in which an outcome may still take the lead
+SETTLED_DOUBT = 3  # times as fast does that pass, once the bead has settled in view
 HIDDEN_S = 3.0  # then the players are told; hands that merely linger are gone by then
 GIVE_UP_S = 8.0  # and then asked
 LONGEST_ROLL_S = 25.0
+SETTLING_S = 0.7  # before a call is due
 LEFT_S = 0.2  # with no hand over the disk, between one throw and the next
-THROW_S = 1.5  # a spin that follows the last one sooner is a second push, and not the next player's
+THROW_S = 1.2  # a spin that comes sooner in a throw is a second push, and not the next player's
 THROWING_SPEED = 2.5  # radians a second; a slower spin may be a misreading under a hand
 LEAST_RADIUS = 0.042  # disk radii; a place is known no better for a smaller bead
 
@@ -41,8 +43,6 @@ class _Wait:
     doubt_s: float = 0.0
     begun: bool = False
     """Whether `DropBegun` was sent."""
-    in_view_s: float = 0.0
-    """How long the hand has been away from a bead that it likely dropped."""
 
 
 class DropCaller:
@@ -50,7 +50,6 @@ class DropCaller:
         self._radius = max(bead_radius, LEAST_RADIUS)
         self._judge = OutcomeJudge(judge, self._radius)
         self._turn, self._wait = TurnModel(self._radius, self._judge.same_pocket), _Wait()
-        self._pushed_at = -math.inf
         self._count_outcomes()
 
     @property
@@ -72,6 +71,16 @@ class DropCaller:
         return self.due_at < math.inf or (now.turning and (self.is_open or (spun and now.hand > 0)))
 
     @property
+    def is_settling(self) -> bool:
+        """Whether a dropped bead is in a pocket, or has nearly lain for long enough elsewhere."""
+        return self.due_at - self._turn.now.t < SETTLING_S
+
+    @property
+    def is_alert(self) -> bool:
+        """Whether anything but the old bead's lying, or its being in a hand, is at all likely."""
+        return self.expects_drop or self._shares[NoCall.NO_DROP] < SURE
+
+    @property
     def may_have_spilled(self) -> bool:
         """Whether the base is worth searching. People also lay the bead there after a turn."""
         gone, on_disk = (
@@ -83,15 +92,11 @@ class DropCaller:
 
     def step(self, moment: Moment) -> list[Observation]:
         turn, said = self._turn, []
-        if moment.pushed and moment.hand and abs(moment.speed) > THROWING_SPEED:
-            if (
-                moment.t - self._pushed_at > THROW_S
-                and self._wait.in_view_s > LEFT_S
-                and self.is_open
-            ):
-                said = self._ask()  # the next player did not wait
-                turn.begin_next(taken_up=True)
-            self._pushed_at = moment.t
+        wait, thrown = self._wait, moment.hand and abs(moment.speed) > THROWING_SPEED
+        overdue = wait.open_s > THROW_S and (wait.begun or wait.doubt_s > LEFT_S)
+        if moment.pushed and thrown and overdue:
+            said = self._ask()  # the next player did not wait
+            turn.begin_next(kept=())
         gap_s = min(moment.t - turn.now.t, 1)
         turn.weigh(moment)
         self._count_outcomes()
@@ -121,12 +126,13 @@ class DropCaller:
     def _keep_waiting(self, gap_s: float) -> list[Observation]:
         now, wait, moving = self._turn.now, self._wait, self._shares[NoCall.MOVING]
         was_hidden_s, undecided = wait.hidden_s, moving < 0.5 and not now.pushed
-        wait.in_view_s += (
-            gap_s * now.in_view * (now.hand < Hand.OVER and self._shares[NoCall.NO_DROP] < 0.5)
-        )
         wait.open_s += gap_s
         wait.hidden_s = wait.hidden_s + gap_s if undecided else 0
-        wait.doubt_s = wait.doubt_s + gap_s * now.in_view if undecided and not now.covered else 0
+        if moving + self._shares[NoCall.UNSEEN] < 1 - SURE and (wait.begun or self.bead):
+            wait.doubt_s += SETTLED_DOUBT * gap_s  # the bead has shown all that it will
+        elif not now.covered or wait.doubt_s > DOUBT_S / 2:  # a hand that comes back ends the turn
+            wait.doubt_s += gap_s * (1 if now.covered else now.in_view)
+        wait.doubt_s *= moving < 0.5
         if wait.doubt_s > DOUBT_S or wait.hidden_s > GIVE_UP_S or wait.open_s > LONGEST_ROLL_S:
             return self._ask()
         if moving > SURE and not wait.begun and not self._has_shifted():
@@ -150,11 +156,12 @@ class DropCaller:
 
     def _no_drop(self) -> list[Observation]:
         said: list[Observation] = [DropVoid()] if self._wait.begun else []
-        self._wait = _Wait()
-        if self._shares[NoCall.UNSPUN] > SURE:
-            self._turn.begin_next()
-            said.append(Advised(Advice.SPIN_FIRST))
-        return said
+        turn, self._wait, unspun = self._turn, _Wait(), self._shares[NoCall.UNSPUN] > SURE
+        at_rest = not (turn.now.turning or turn.now.hand)
+        best = turn.hypotheses[0]
+        if unspun or (at_rest and best.cause is Cause.NOTHING and best.trail.t == turn.now.t):
+            turn.begin_next()  # or else what little doubt is left would grow with each later reach
+        return said + [Advised(Advice.SPIN_FIRST)] * unspun
 
     def _ask(self) -> list[Observation]:
         return self._call(DropCalled(self._guesses(), sure=False, confidence=0.3))
@@ -166,6 +173,7 @@ class DropCaller:
             call = replace(call, sure=False, confidence=0.3)
         said: list[Observation] = [] if self._wait.begun or call.revises else [DropBegun()]
         self._wait = _Wait()
-        self._turn.begin_next()
+        # A bead that was asked about may still be on the disk, and is no new drop when it shows.
+        self._turn.begin_next(kept=[State.LYING] + [State.ROLLING, State.LOST] * (not call.sure))
         self._count_outcomes()
         return [*said, call]

@@ -49,9 +49,9 @@ def find_hands(
     lost, kept = lost & ~kept_tonight, kept | kept_tonight
     foreign = (lost | ((_tinted(comparison) | (comparison.surprise > STRANGE)) & ~kept)) & _IN_VIEW
     joined = cv2.medianBlur(foreign.view(np.uint8), 3)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
+    labels = cv2.connectedComponents(joined)[1]
     hidden = np.zeros_like(joined)
-    for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > FINGER * bead_area) + 1:
+    for label in np.flatnonzero(np.bincount(labels.ravel())[1:] > FINGER * bead_area) + 1:
         piece = labels == label
         on_disk, beyond, grainless = (
             np.count_nonzero(piece & part) / bead_area for part in (_ON_DISK, _BEYOND, lost)

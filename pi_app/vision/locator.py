@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -19,6 +19,7 @@ SETTLED = 0.25 / COARSE_PIXELS_PER_RADIUS  # after a smaller step, the next woul
 LONGEST_EXPOSURE_S = 0.1  # a whole frame, of a webcam in evening light
 EXPOSURE_SPEED = 1.5  # radians a second; slower, the blur is too slight to measure
 POOR_FIT = 0.85  # in likeness; a face that is drawn with the right blur has more
+SLOW_FRAME_S = 0.05  # a webcam takes so long over a frame only to expose it for longer
 DEFOCUS_STEP, MOST_DEFOCUS = 0.5, 2.0  # coarse pixels; more leaves no angle to be read
 BETTER_BLUR = (
     1.008  # times the likeness; a blurrier face fits a little better when the lamp differs
@@ -125,10 +126,17 @@ class DiskLocator:
     def try_exposure(self, view: DiskView, at: Placement, exposure_s: float) -> Placement:
         """Adopts a far longer exposure if it fits better. In dim light, it is the whole frame's."""
         was, exposure_s = self.exposure_s, min(exposure_s, LONGEST_EXPOSURE_S)
-        if at.likeness > POOR_FIT or abs(at.speed) < EXPOSURE_SPEED or exposure_s < 1.5 * was:
+        if (
+            at.likeness > POOR_FIT
+            or abs(at.speed) < EXPOSURE_SPEED
+            or exposure_s < max(1.5 * was, SLOW_FRAME_S)
+        ):
             return at
         self.exposure_s = exposure_s
-        if (found := self.refine(view, at)).likeness > at.likeness:
+        # A sharp face fits best at one end of the blur, which is too far from its middle to refine.
+        starts = (at.angle + share * at.speed * exposure_s for share in (0, -0.3, 0.3))
+        tries = (self.refine(view, replace(at, angle=angle), steps=2) for angle in starts)
+        if (found := max(tries, key=lambda each: each.likeness)).likeness > at.likeness:
             return found
         self.exposure_s = was
         return at

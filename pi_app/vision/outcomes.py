@@ -33,8 +33,9 @@ class NoCall(Enum):
     """The bead was dropped on a still disk."""
     MOVING = auto()
     """It is in view, and has not lain still for long enough."""
+    UNSEEN = auto()
     UNCLEAR = auto()
-    """It is out of sight, lies on an edge, or was not plainly dropped."""
+    """It lies on an edge, was not plainly dropped, or was taken up before it had come to rest."""
 
 
 Outcome = Drop | NoCall
@@ -55,7 +56,7 @@ class OutcomeJudge:
         if state is State.SPILLED:
             return "spill", math.inf
         if state is State.LOST or not trail:
-            return NoCall.UNCLEAR, math.inf
+            return NoCall.UNSEEN, math.inf
         rest = trail.rest(self._radius)
         verdict = self._judge(rest.place)
         pocket = verdict.candidates[0]
@@ -66,8 +67,9 @@ class OutcomeJudge:
                 pocket if verdict.sure and cause is not Cause.PUT_ON else NoCall.UNCLEAR,
                 math.inf,
             )
-        in_view = not taken_up and now.t - trail.t < LONGEST_GAP_S
-        return (NoCall.MOVING, due_at) if in_view else (NoCall.UNCLEAR, math.inf)
+        if not taken_up and now.t - trail.t < LONGEST_GAP_S:
+            return NoCall.MOVING, due_at
+        return NoCall.UNCLEAR if taken_up else NoCall.UNSEEN, math.inf
 
     def guesses(self, hypothesis: Hypothesis) -> tuple[Drop, ...]:
         """Gives what to offer the players, likeliest first."""
@@ -92,6 +94,7 @@ class OutcomeJudge:
             caught_at = max(came_at + CAUGHT_S, min(rest.since + STILL_S, came_at + CIRCLING_S))
             return min(rest.since + SETTLED_S, caught_at)
         creeping = rest.drift > max(CREEPING, verdict.depth / CREEPING_S)
-        if creeping or (verdict.depth < ON_SLOPE and abs(now.speed) > HOLDING_SPEED):
+        on_slope = "sloppy" in verdict.candidates[:2] and verdict.depth < ON_SLOPE
+        if creeping or (on_slope and abs(now.speed) > HOLDING_SPEED):
             return rest.since + CREEPING_S
         return rest.since + (BESIDE_S if verdict.depth < BESIDE and now.turning else SLOPPY_S)

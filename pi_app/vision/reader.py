@@ -26,17 +26,14 @@ from pi_app.vision.hands import find_hands
 from pi_app.vision.knob import knob_shadow
 from pi_app.vision.locator import DiskLocator, DiskView, Placement
 from pi_app.vision.refind import find_again
+from pi_app.vision.sightings import AXLE, Sightings
 from pi_app.vision.spool_reader import SeatedMarbles, SpoolReader
 
 SURE_DEPTH = 0.35  # bead radii inside a pocket's edge; a bead against a fret is 1 inside
 DARKEST = 0.15  # of the kit's brightness; below this, noise and not wood fills the picture
 BEAD_HEIGHT = 0.85  # of its radius, above the wood that the pose was fitted to; it may lie sunk
 NUMBER_RING = 0.8  # disk radii, about
-AXLE = 0.06  # disk radii; its head stays put when the disk shifts, and is much like a bead
 CANDIDATES = 3
-FAINT = 0.9  # a peak's strength in a still picture; an empty disk's best is weaker
-PLAIN = 1.2  # a peak that leads the next by this much is the bead
-SHADOW = 0.15  # disk radii from a bead to the middle of its shadow, at most
 LEAST_SPOOLS = 5  # seen where they should be; a wrong pose shows up to four
 _PLACES = grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)
 
@@ -229,27 +226,9 @@ class BoardReader:
         if (located := self.disk.locate_at_rest(picture)) is None:
             return PictureReading(hidden, seating)
         reading = self.read_disk(*located)
-        at = reading.placement
-        if (found := self._bead_in_still(reading)) is None:
-            return PictureReading(None if reading.hands is None else hidden, seating, at.angle)
-        place = self.beneath(found[0], at)
-        return PictureReading(
-            self.judge(place, doubt=0 if found[1] else 0.5), seating, at.angle, place
-        )
-
-    def _bead_in_still(self, reading: DiskReading) -> tuple[complex, bool] | None:
-        """Gives its place in the view, and whether it is plainly the bead."""
-        peaks, bare = reading.scores.peaks, reading.hands is None
-        if not peaks or peaks[0].strength < FAINT:
-            return (
-                self.detector.oddest(reading.comparison, reading.scores.visible) if bare else None
-            )
-        best, *others = peaks
-        # A rival that touches it is its shadow.
-        apart = [each for each in others if abs(each.place - best.place) > SHADOW]
-        lead = best.strength - max((peak.strength for peak in apart), default=0)
-        # Of near equals, one that overhangs the rim is likely the shadow of a marble.
-        equals = [best, *(each for each in apart if best.strength - each.strength < PLAIN)]
-        inside = 1 - self.board.bead.radius
-        best = next((each for each in equals if abs(each.place - self._lean) < inside), best)
-        return best.place, lead > (PLAIN if bare else 2 * PLAIN)
+        place, plain = Sightings(self, reading, None).lone_bead()
+        if place is None:
+            verdict = None if reading.hands is None else hidden
+        else:
+            verdict = self.judge(place, doubt=0 if plain else 0.5)
+        return PictureReading(verdict, seating, reading.placement.angle, place)

@@ -1,7 +1,10 @@
 """Turns the reading of one frame into evidence: where the bead may be, and where the hand is."""
 
+from __future__ import annotations
+
 import math
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -17,7 +20,9 @@ from calibration.top_view import (
 from pi_app.vision.bead_detector import Peak
 from pi_app.vision.hands import STRANGE
 from pi_app.vision.moment import Hand, Moment, Sighting
-from pi_app.vision.reader import BoardReader, DiskReading
+
+if TYPE_CHECKING:
+    from pi_app.vision.reader import BoardReader, DiskReading
 
 SHARES, ODDS = (-0.3, 0.0, 0.17, 0.35, 0.75), (-2.5, -1.0, 0.0, 0.7, 3.5)
 """The log odds of a place, by the share that it shows of the strength that a bead would have."""
@@ -26,10 +31,14 @@ HEIGHTS, HEIGHT_ODDS = (3.0, 6.0, 12.0), (-2.5, 1.3, 2.6)
 """The least log odds of a spot of any colour, by the deviations by which it stands out."""
 STARK = HEIGHTS[1]
 BY_HAND_ODDS = 0.5  # a fingernail can look just like the bead
-FINGERTIPS, RIM_ODDS = 0.45, 1.0  # disk radii from where an arm crosses the rim; so can its fingers
+FINGERTIPS, RIM_ODDS = 0.45, 1.4  # disk radii from where an arm crosses the rim; so can its fingers
 ACROSS = 1.7  # disk radii between two places at which arms cross the rim
 LARGEST_BEAD = 6.5  # in its own areas, with its shadow; a larger spot is part of a hand
 LONGEST_STREAK = 4.0  # bead radii of blur at the rim; a longer one hardly shows where the bead is
+AXLE = 0.06  # disk radii; its head stays put when the disk shifts, and is much like a bead
+GLINT = 0.11  # disk radii, within which another lamp makes the axle glint
+LEAST_ODDS, LEAD = 0.5, 1.3  # of the bead in a single picture, and over the next place
+SHADOW = 0.15  # disk radii from a bead to the middle of its shadow, at most
 FINGERS = 0.12  # disk radii beyond a hand's outline, in which its thin fingers may be
 OVER = 0.55  # disk radii from the centre, within which a hand comes to drop the bead
 
@@ -37,6 +46,7 @@ _PLACES = grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)
 _SOME = np.flatnonzero(np.abs(_PLACES) < 0.95)[::23]
 _MIDDLE = np.flatnonzero(np.abs(_PLACES) < OVER)[::3]
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
+_AXLE, _OFF_AXLE = np.abs(_PLACES) <= AXLE, (np.abs(_PLACES) > GLINT).view(np.uint8)
 _REACH = np.ones((2 * round(FINGERS * COARSE_PIXELS_PER_RADIUS) + 1,) * 2, np.uint8)
 
 
@@ -54,7 +64,7 @@ class Sightings:
     def moment(self, t: float, *, pushed: bool) -> Moment:
         scores = self._reading.scores
         peaks = list(scores.peaks)
-        _, height, _, (x, y) = cv2.minMaxLoc(self._heights, scores.visible)
+        _, height, _, (x, y) = cv2.minMaxLoc(self._heights, scores.visible & _OFF_AXLE)
         stark = scores.near(complex(_PLACES[y, x])) if height > STARK else None
         if stark and all(abs(stark.place - each.place) > FINGERS for each in peaks):
             peaks.append(stark)
@@ -72,6 +82,18 @@ class Sightings:
             in_view=self._sharpness * float(plain.mean()),
         )
 
+    def lone_bead(self) -> tuple[complex | None, bool]:
+        """Gives the bead's place in a single picture, if it shows, and whether that is plain."""
+        scores, sightings = self._reading.scores, self.moment(0, pushed=False).sightings
+        # What lies in a pocket is likelier the bead than what shows beside the axle.
+        best = max(sightings, key=lambda each: each.odds - (abs(each.place) < GLINT), default=None)
+        if best is None or best.odds < LEAST_ODDS:
+            on_axle = scores.strengths(_AXLE).max() > SHARES[-2] * PLAIN_DUE
+            return 0j if on_axle else None, False
+        rivals = (each.odds for each in sightings if abs(each.place - best.place) > SHADOW)
+        doubts = 1 + (self._fingers is not None) + (abs(best.place) < GLINT)
+        return best.place, best.odds - max(rivals, default=0) > doubts * LEAD
+
     def _look_at(self, place: complex) -> Sighting | None:
         seen = self._reader.above(place, self._reading.placement)
         if (pixel := coarse_pixel(seen)) not in self._looked_at:
@@ -85,7 +107,8 @@ class Sightings:
         odds *= min(max(peak.due, 0) / PLAIN_DUE, 1)
         odds *= 1 if odds > 0 else min(max((self._reading.placement.likeness - 0.55) / 0.3, 0.3), 1)
         # A lamp can give the bead any colour, and so can a swap.
-        odds = max(odds, float(np.interp(self._heights[y, x], HEIGHTS, HEIGHT_ODDS)))
+        if abs(peak.place) > GLINT:
+            odds = max(odds, float(np.interp(self._heights[y, x], HEIGHTS, HEIGHT_ODDS)))
         odds *= self._sharpness
         if by_hand := self._is_by_hand(x, y):
             odds = min(max(odds, -BY_HAND_ODDS), BY_HAND_ODDS)

@@ -13,7 +13,7 @@ from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS, TopView, grid
 from pi_app.vision.moment import Hand, Moment
 from pi_app.vision.reader import BoardReader
 
-ONE_SPOT, TWO_SPOTS = 15.0, 5000.0
+ONE_SPOT, TWO_SPOTS = 10.0, 5000.0
 """How many times likelier a spill makes one new spot on the base, and two of the same bead."""
 OTHER_COLOUR = 0.1  # times that, for each spot that is unlike the bead; a lamp can make it so
 BEYOND_SPOOLS = 1.4  # times their distance: a little further than a base reaches

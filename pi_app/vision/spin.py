@@ -10,7 +10,7 @@ import numpy as np
 from calibration.angle_reader import SURE_MARGIN
 from calibration.arrays import Array, Picture
 from calibration.top_view import PIXELS_PER_RADIUS, project, shift_px, wrap
-from pi_app.vision.locator import DiskLocator, DiskView, Placement
+from pi_app.vision.locator import SLOW_FRAME_S, DiskLocator, DiskView, Placement
 
 AS_EXPECTED = math.radians(4)  # a reading this near the forecast is no coincidence
 COASTED = math.radians(12)  # friction alone can put it this far from the forecast
@@ -67,7 +67,8 @@ class SpinFollower:
             found = self._with_speed(view, found, gap)
         if self._base_moved and not touched:
             view, found = self._better_pose(picture, view, found)
-        if due:
+        # After a jolt it is likelier the speed that is wrong, unless the camera has slowed.
+        if due and (abs(found.speed - due.speed) < JOLT or frame_s > SLOW_FRAME_S):
             found = self._with_blur(t, view, found, frame_s)
         self._last, self._seen_at = found, t
         if self._proof < PROOF:
@@ -156,7 +157,9 @@ class SpinFollower:
     def _with_blur(self, t: float, view: DiskView, found: Placement, frame_s: float) -> Placement:
         """Fits the blur now and then, and at once if the disk looks other than it did."""
         changed = abs(found.likeness - self._fitted_likeness) > OTHER_LIKENESS
-        if not changed and t - self._fitted_at < BLUR_S:
+        if not changed and t - self._fitted_at < (
+            BLUR_S if frame_s < SLOW_FRAME_S else 2 * frame_s
+        ):
             return found
         found = self._disk.try_exposure(view, found, frame_s)
         for _ in range(BLUR_STEPS):

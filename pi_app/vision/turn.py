@@ -6,7 +6,7 @@ its weight by how well it explains what was seen.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import Enum, auto
 from operator import attrgetter
 from typing import NamedTuple
@@ -22,6 +22,7 @@ SETTING_DOWN, SETTING_DOWN_TURNING = 0.7, 0.001
 ROLLING_ON = 3.0  # a bead that has only just come to a place leaves it again
 SHIFTING = 0.005  # one that has lain there does so, with no hand near
 VANISHING = 0.15  # a rolling bead leaves the disk unseen, or is snatched
+STAYING_OFF = 4.0  # one that was plainly seen to go over the rim is known not to come back
 REAPPEARING, REAPPEARING_STILL = 2.0, 0.1  # a faint one shows again as the disk turns, or stands
 HOVERING = 1.0  # against the old bead, for a hand that stays over the disk after a spin
 APPEARING = 0.0005  # a bead turns out to lie on the disk, though nothing was seen to bring it
@@ -42,6 +43,7 @@ ROLL_S = 1.0  # for which a bead rolls, about
 PAUSE_S = 0.7  # a bead that has kept to one place for longer is not rolling on
 PLAIN_ODDS = 3.0  # a sighting with more is too like the bead to be passed over in silence
 CATCHING_SPEED = 2.5  # radians a second, at which the bead is half as often taken off the disk
+BRAKING = 3.0  # radians a second lost each second; friction takes less, and a hand more
 FASTEST = 9.0  # disk radii a second, against the disk
 LONGEST_GAP_S = 0.3  # between looks, unless nothing has moved
 LEAST_WEIGHT, MOST_HYPOTHESES = 1e-7, 12
@@ -84,10 +86,10 @@ class TurnModel:
         self._radius, self._same_pocket = bead_radius, same_pocket
         self.hypotheses = [Hypothesis(0.5, State.IN_HAND), Hypothesis(0.5, State.ROLLING)]
         """The likeliest comes first, and their weights add up to 1."""
-        self.now = Moment(-math.inf)
+        self.now = self._was = Moment(-math.inf)
         self.spun_at: float | None = None
         """When the disk was last spun, if that was since the last call."""
-        self._gap_s = self._touch_s = self._over_s = self._letting_go = 0.0
+        self._gap_s = self._hidden_s = self._touch_s = self._over_s = self._letting_go = 0.0
         self._reaching = self._idle_hand = False
         """Whether the hand at the disk is reaching across it, and whether it has made its drop."""
 
@@ -103,15 +105,15 @@ class TurnModel:
             if weight > LEAST_WEIGHT * total
         ]
 
-    def begin_next(self, *, taken_up: bool = False) -> None:
-        """Takes all so far as told to the players. The next may have `taken_up` the bead."""
-        if taken_up:
-            self.hypotheses = [Hypothesis(1, State.IN_HAND)]
-        self.spun_at, self._idle_hand, unseen = None, True, (State.ROLLING, State.LOST)
+    def begin_next(self, *, kept: Collection[State] = (State.LYING,)) -> None:
+        """Takes all so far as told to the players. In a state that is not `kept`, they have it."""
+        self.spun_at, self._idle_hand = None, True
         self.hypotheses = [
-            Hypothesis(weight, state, trail=trail)
+            Hypothesis(weight, State.IN_HAND)
+            if state not in kept
+            else Hypothesis(weight, state, trail=trail)
             if state is State.LYING
-            else Hypothesis(weight, State.ROLLING if state in unseen else State.IN_HAND)
+            else Hypothesis(weight, State.ROLLING)
             for weight, state, _, trail in self.hypotheses
         ]
 
@@ -122,7 +124,8 @@ class TurnModel:
 
     def _follow_hand(self, now: Moment) -> None:
         """Works out how likely the hand was to let go of the bead since the last look."""
-        was, self.now = self.now, now
+        was = self._was = self.now
+        self.now = now
         self._gap_s = min(now.t - was.t, LONGEST_GAP_S)
         self._touch_s = self._gap_s if was.covered else self._gap_s / 3
         if now.pushed or (now.turning and now.hand and not was.turning):
@@ -135,11 +138,16 @@ class TurnModel:
         self._idle_hand &= now.covered
         self._over_s = self._over_s + self._gap_s if was.hand >= Hand.OVER else 0.0
         spinning = self.spun_at is not None and now.t - self.spun_at < SPINNING_S
-        hand = min(now.hand, max(was.hand, Hand.AT_RIM), Hand.AT_RIM if spinning else Hand.OVER)
+        braking = abs(was.speed) - abs(now.speed) > BRAKING * self._gap_s + 1
+        hand = min(now.hand, max(was.hand, Hand.AT_RIM), Hand.OVER)
+        hand = min(hand, Hand.NEAR if braking else Hand.AT_RIM if spinning else hand)
         self._letting_go = (
             LETTING_GO[Hand.ACROSS if self._idle_hand or self._reaching else hand] * self._gap_s
         )
         self._letting_go *= 1 if self.spun_at is not None and now.turning else UNSPUN
+        if now.turning and not was.turning:  # a whole throw may have passed while it was hidden
+            self._letting_go += LETTING_GO[Hand.AT_RIM] * max(self._hidden_s - SPINNING_S, 0)
+        self._hidden_s = 0.0 if now.in_view else min(self._hidden_s + self._gap_s, 2 * ROLL_S)
 
     def _steps(self, was: Hypothesis) -> Iterator[Hypothesis]:
         """Gives each state that the bead may have passed into since the last look, and its own."""
@@ -175,10 +183,15 @@ class TurnModel:
             at_rim = just_seen and trail.is_leaving
             chance = GOING_OVER if at_rim else VANISHING * gap_s * self._roaming
             if dropped or (cause is Cause.SHIFTED and at_rim):
-                yield Hypothesis(chance, State.LOST, cause, trail)
+                # With a hand on the disk it may have been snatched, so its heading tells nothing.
+                known = Trail(trail.sightings[-1:]) if now.covered or self._was.covered else trail
+                yield Hypothesis(chance, State.LOST, cause, known)
             else:
                 yield Hypothesis(chance + TAKING_UP * gap_s * now.covered, State.IN_HAND)
             yield Hypothesis(STOPPING * just_seen, State.LYING, cause, trail)
+        elif state is State.LOST and trail and trail.is_leaving and trail.last.odds > PLAIN_ODDS:
+            bare_s = gap_s * now.in_view * (not now.covered)
+            yield Hypothesis(STAYING_OFF * bare_s, State.SPILLED, cause, trail)
 
     def _explanations(self, was: Hypothesis) -> Iterator[Hypothesis]:
         """Gives each way in which a hypothesis explains the frame, weighed against a bare disk."""

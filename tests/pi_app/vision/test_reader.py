@@ -3,6 +3,7 @@ import cmath
 import pytest
 
 from firmware.errors import TimediskError
+from pi_app.sim.bead_paths import on_disk
 from pi_app.sim.recordings import UPSETS
 from pi_app.sim.table import Table
 from pi_app.vision.reader import BoardReader
@@ -68,3 +69,10 @@ def test_confidence_falls_to_a_half_on_a_fret_and_both_sides_are_offered():
     assert near.candidates[:2] == (7, 6)
     assert on.confidence == pytest.approx(0.5)
     assert 0.5 < near.confidence < clear.confidence
+
+
+def test_a_bead_on_the_axle_is_asked_about_and_not_passed_over():
+    table = Table(CUPS)
+    table.world.bead.hold(0, on_disk(CUPS, 1 + 1j))
+    verdict = look(table).verdict
+    assert (verdict.candidates[0], verdict.sure) == ("sloppy", False)

@@ -1,0 +1,79 @@
+"""Reads the disk in each frame that shows it, and follows the throws that are made on it."""
+
+import math
+from dataclasses import replace
+
+from calibration.arrays import Picture
+from pi_app.messages.observations import Advice, Advised, DropCalled, Observation
+from pi_app.vision.arm import ArmTracker
+from pi_app.vision.arm_finder import ArmFinder
+from pi_app.vision.drops import DropCaller
+from pi_app.vision.learning import Learner
+from pi_app.vision.locator import DiskView, Placement
+from pi_app.vision.moment import Hand, Moment
+from pi_app.vision.new_bead import NewBeadDetector
+from pi_app.vision.reader import BoardReader
+from pi_app.vision.sightings import RIM_ODDS, Sightings
+from pi_app.vision.spills import SpillFinder
+from pi_app.vision.turn import PLAIN_ODDS
+
+REACH_S = 0.8  # an arm that has not moved for so long is not reaching in
+
+
+class ThrowWatcher:
+    def __init__(self, reader: BoardReader, arms: ArmFinder) -> None:
+        self._reader, self._arms, self._arm = reader, arms, ArmTracker(arms)
+        self.drops = DropCaller(reader.judge, reader.board.bead.radius)
+        self.spills, self._new_bead = SpillFinder(reader), NewBeadDetector(reader)
+        self._learner = Learner(reader)
+        self.moment, self._hand_before = Moment(-math.inf), Hand.AWAY
+
+    def seeks_spill(self, t: float) -> bool:
+        return self.spills.is_due(t) and self.drops.may_have_spilled
+
+    def read(
+        self, t: float, picture: Picture, view: DiskView, at: Placement, *, pushed: bool
+    ) -> list[Observation]:
+        reader, drops, reaching = self._reader, self.drops, t - self._arms.near_at < REACH_S
+        hands = reaching or self.moment.covered
+        reading = reader.read_disk(view, at, hands=hands, reaching=reaching)
+        arms = self._arms.at_rim() if reaching else None
+        moment = Sightings(reader, reading, arms).moment(t, pushed=pushed)
+        if self.seeks_spill(t) and all(each.odds < RIM_ODDS for each in moment.sightings):
+            moment = replace(moment, on_base=self.spills.search(reading.comparison))
+        plain = [each.place for each in moment.sightings if each.odds > PLAIN_ODDS]
+        is_old = drops.bead and not drops.is_open
+        self._arm.step(moment, reader.above(plain[0], at) if plain and not is_old else None)
+        self._hand_before, observations = self.moment.hand, self._decide(moment)
+        bead, called = drops.bead, not drops.is_open
+        self.spills.follow(moment, picture, bead_in_view=bead is not None)
+        if drops.due_at == math.inf:
+            self._learner.step(moment, reading, bead, called=called)
+        self._new_bead.step(moment, view, reading, bead.place if bead else None)
+        if look := self._new_bead.learn(at_leisure=called):
+            reader.change_bead(look)
+            self._learner = Learner(reader)
+            observations += [] if look is reader.kit.bead else [Advised(Advice.NEW_BEAD)]
+        return observations
+
+    def pass_unread(self, t: float, speed: float, *, pushed: bool) -> list[Observation]:
+        """Takes a frame in which a hand or blur hid the disk. A hand that was over it stays so."""
+        hand = max(min(self.moment.hand, self._hand_before), Hand.AT_RIM)
+        self._arm.step(moment := Moment(t, hand, speed, pushed), None)
+        return self._decide(moment)
+
+    def pass_unchanged(self, t: float) -> list[Observation]:
+        """Takes a frame in which the disk is just as it was when it was last read."""
+        return self._decide(replace(self.moment, t=t, speed=0.0, pushed=False, on_base=1))
+
+    def abandon(self) -> list[Observation]:
+        """Settles what was open. Nothing is then known of how the bead got where it is."""
+        observations = [self._arm.with_side(each) for each in self.drops.abandon()]
+        self.drops = DropCaller(self._reader.judge, self._reader.board.bead.radius)
+        return observations
+
+    def _decide(self, moment: Moment) -> list[Observation]:
+        self.moment, observations = moment, self.drops.step(moment)
+        if any(isinstance(each, DropCalled) for each in observations):
+            self.spills.forget_throw()
+        return [self._arm.with_side(each) for each in observations]

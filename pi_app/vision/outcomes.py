@@ -93,8 +93,9 @@ class OutcomeJudge:
             came_at = trail.rebounded_since(lambda at: self._pocket(at) == pocket, self._radius)
             caught_at = max(came_at + CAUGHT_S, min(rest.since + STILL_S, came_at + CIRCLING_S))
             return min(rest.since + SETTLED_S, caught_at)
+        if "sloppy" not in verdict.candidates[:2]:
+            return rest.since + BESIDE_S  # between two numbers, the players know best
         creeping = rest.drift > max(CREEPING, verdict.depth / CREEPING_S)
-        on_slope = "sloppy" in verdict.candidates[:2] and verdict.depth < ON_SLOPE
-        if creeping or (on_slope and abs(now.speed) > HOLDING_SPEED):
+        if creeping or (verdict.depth < ON_SLOPE and abs(now.speed) > HOLDING_SPEED):
             return rest.since + CREEPING_S
         return rest.since + (BESIDE_S if verdict.depth < BESIDE and now.turning else SLOPPY_S)

@@ -188,7 +188,7 @@ class TurnModel:
                 yield Hypothesis(chance, State.LOST, cause, known)
             else:
                 yield Hypothesis(chance + TAKING_UP * gap_s * now.covered, State.IN_HAND)
-            yield Hypothesis(STOPPING * just_seen, State.LYING, cause, trail)
+            yield Hypothesis(STOPPING * (just_seen and not at_rim), State.LYING, cause, trail)
         elif state is State.LOST and trail and trail.is_leaving and trail.last.odds > PLAIN_ODDS:
             bare_s = gap_s * now.in_view * (not now.covered)
             yield Hypothesis(STAYING_OFF * bare_s, State.SPILLED, cause, trail)

@@ -6,7 +6,7 @@ import pytest
 
 from pi_app.sim.board import MARBLES, NUMBERS, Board
 from pi_app.sim.recordings import UPSETS
-from pi_app.vision.drops import CREEPING_S
+from pi_app.vision.outcomes import CREEPING_S
 from pi_app.vision.spool_reader import SpoolReader
 from tests.calibration.boards import profile_of
 from tests.pi_app.vision.watched import Watched

@@ -22,7 +22,7 @@ from pi_app.vision.turn import Cause, State, TurnModel
 SURE = 0.97
 """The margin. An outcome with this share of the weight is called, and anything less is asked."""
 NEGLIGIBLE = 1e-4  # of the weight; no evidence that is still to come could make it the lead
-DOUBT_S = 1.2  # with the disk in full view, in which an outcome may still take the lead
+DOUBT_S = 1.5  # with the disk in full view, in which an outcome may still take the lead
 SETTLED_DOUBT = 3  # times as fast does that pass, once the bead has settled in view
 HIDDEN_S = 3.0  # then the players are told; hands that merely linger are gone by then
 GIVE_UP_S = 8.0  # and then asked

@@ -30,6 +30,7 @@ APPEARING = 0.0005  # a bead turns out to lie on the disk, though nothing was se
 # The chance of each step, from one look to the next.
 STOPPING = 0.3
 GOING_OVER = 0.4  # for a bead that rolls outward at the rim
+TAKEN_BEFORE_SPIN = 0.7  # for a bead that may be lying unseen on the disk
 SLIDING = 0.05  # within its pocket, as the disk is spun or stopped
 NEXT_PLACE, ANY_PLACE = 0.3, 0.03  # that it shows at a place that it could roll to, or at any one
 SEEN_ROLLING = {Hand.AT_RIM: 0.45, Hand.OVER: 0.25}  # where it is in view; it begins under the hand
@@ -187,7 +188,8 @@ class TurnModel:
                 known = Trail(trail.sightings[-1:]) if now.covered or self._was.covered else trail
                 yield Hypothesis(chance, State.LOST, cause, known)
             else:
-                yield Hypothesis(chance + TAKING_UP * gap_s * now.covered, State.IN_HAND)
+                taken = TAKING_UP * gap_s * now.covered + TAKEN_BEFORE_SPIN * now.pushed
+                yield Hypothesis(chance + taken, State.IN_HAND)
             yield Hypothesis(STOPPING * (just_seen and not at_rim), State.LYING, cause, trail)
         elif state is State.LOST and trail and trail.is_leaving and trail.last.odds > PLAIN_ODDS:
             bare_s = gap_s * now.in_view * (not now.covered)

@@ -19,9 +19,11 @@ from pi_app.messages.cues import Chime
 from pi_app.messages.observations import Drop
 
 SURE = 0.9
-"""A reading this likely is announced: it is then quicker to mend the rest than to ask."""
+"""A reading this likely is announced without a question, and mended if it proves wrong."""
 WORTH_ASKING = 0.2
 """A smaller doubt of a drop in turn is not asked about, or questions would fill the evening."""
+WORTH_ASKING_AT_ONCE = 0.07
+"""The same for a drop that sets no marble down, since nothing later would show a mistake."""
 MEND_AT_A_CALL = 3.0
 """How many times likelier than the scoresheet a reading must be to replace it, at a call."""
 MEND_BY_MARBLES = 12.0
@@ -29,7 +31,7 @@ MEND_BY_MARBLES = 12.0
 ADD_BY_MARBLES = 25.0
 """The same for events that no call goes with, such as the stands that end a round."""
 OPEN_EVENTS = 20
-"""How far back the scoresheet may be mended. It is a little more than a lap of six players."""
+"""How many of the latest events may be mended. An event in doubt stays open for twice as long."""
 
 GUESSES = (0.5, 0.15, 0.05)
 """How often an unsure call's first, second and third guesses are right."""
@@ -46,7 +48,11 @@ REVISED = 0.85
 
 
 class Attribution:
-    """It follows a game that has a `Position`. What the players enter or correct is certain."""
+    """Writes the likeliest reading to the scoresheet of a game that has a `Position`.
+
+    A call is first weighed, and then decided, settled or discarded. Whatever the players enter or
+    correct is certain, so the weighing starts again from there.
+    """
 
     def __init__(self, conversation: Conversation, ledger: Ledger) -> None:
         self._conversation = conversation
@@ -66,6 +72,7 @@ class Attribution:
         """The scoresheet's events that may yet be mended."""
         self.undecided = False
         """Whether the latest call has yet to be decided."""
+        self._mended_by_call = False
         self._note_sheet()
 
     def forget_players(self) -> None:
@@ -96,12 +103,12 @@ class Attribution:
         """Weigh a call, and settle or mend what came before it. `decide` then enters it."""
         self._follow_sheet()
         self._close_old_events()
-        self._owners_seen -= self._weighing.readings[0].unmoved_owners()
+        self._owners_seen -= self._weighing.readings[0].unmoved_owners(calls=len(readings.LATE))
         sighting = Sighting(
             call,
             _chances(call),
             TOYING if suspect else _no_drop_chance(call),
-            may_be_astray=True,
+            may_be_no_turn=True,
             proposes=proposes,
             spools=self._by_steps(self._conversation.devices.marbles),
             owners_seen=self._owners_seen,
@@ -111,6 +118,7 @@ class Attribution:
         self._weighing.add_call(sighting)
         margin = 1.0 if self.undecided else MEND_AT_A_CALL
         reading = self._choose(lambda reading: reading.history == self._written, margin)
+        self._mended_by_call = not _goes_on_with(self._written, reading)
         self._write(reading.history, before.call if before and self.undecided else None)
         self.undecided = not (proposes and reading.throw is None)
 
@@ -119,7 +127,7 @@ class Attribution:
         if self.undecided and (sighting := self._weighing.sighting):
             drops = sighting.drops if drop is None else {drop: 1.0}
             self._weighing.replace_call(
-                replace(sighting, drops=drops, no_drop=0.0, may_be_astray=False)
+                replace(sighting, drops=drops, no_drop=0.0, may_be_no_turn=False)
             )
 
     def revise(self, old: Call, new: Call) -> bool:
@@ -140,13 +148,15 @@ class Attribution:
 
     def decide(self) -> None:
         """Enter the undecided call, whose number is known, or else ask whose it was."""
-        # Doubts of earlier calls have had their question, so the scoresheet is taken as right.
-        everything = self._weighing.readings
-        accounts = [r for r in everything if _goes_on_with(self._written, r)] or everything
+        # Earlier calls have had their questions, so the scoresheet is taken as right,
+        # unless it was this very call that changed it.
+        accounts = self._weighing.readings
+        if not self._mended_by_call:
+            accounts = [r for r in accounts if _goes_on_with(self._written, r)] or accounts
         turns = list(filter(_is_turn, accounts))
         if not turns:
             self.settle()
-        elif _weight(turns) <= (1 - WORTH_ASKING) * _weight(accounts):
+        elif _weight(turns) <= (1 - self._worth_asking(turns[0])) * _weight(accounts):
             self._ask(words.NOT_A_TURN, _is_no_turn)
         elif question := self._question_of_whose(turns):
             self._ask(*question)
@@ -179,6 +189,7 @@ class Attribution:
                     steps=steps,
                     last=not new,
                     at=self._conversation.now,
+                    owners_seen=self._owners_seen,
                 )
                 self._weighing.add(lifting)
         for spool in now:
@@ -217,6 +228,11 @@ class Attribution:
 
     # Asking
 
+    def _worth_asking(self, reading: Reading) -> float:
+        """Return the least doubt of this reading of the latest call that is asked about."""
+        sets_marble_down = any(move.end for move in reading.position.moves)
+        return WORTH_ASKING if sets_marble_down or not self.has_witnesses else WORTH_ASKING_AT_ONCE
+
     def _question_of_whose(self, turns: Sequence[Reading]) -> tuple[str, Claim] | None:
         """Return what to ask, and what a yes would mean, unless it is plain or soon will be."""
         best = turns[0]
@@ -224,7 +240,8 @@ class Attribution:
         same_player = partial(_is_thrown_by, best.throw.player)
         rivals = [reading for reading in turns if not same_player(reading)]
         is_in_turn = best.events[:-1] == self._written
-        if _weight(rivals) < (WORTH_ASKING if is_in_turn else 1 - SURE) * _weight(turns):
+        doubt = min(self._worth_asking(best), WORTH_ASKING if is_in_turn else 1 - SURE)
+        if _weight(rivals) < doubt * _weight(turns):
             return None
         puts_out = any(reading.throw and reading.throw.puts_out for reading in (best, rivals[0]))
         if self._owners_seen and not puts_out and any(move.end for move in best.position.moves):
@@ -267,22 +284,24 @@ class Attribution:
         self._write(reading.events, sighting.call if sighting and was_undecided else None)
 
     def _write(self, events: tuple[Event, ...], decided: Call | None = None) -> None:
-        """Make the scoresheet end in these events, and say what is new. A call is now `decided`."""
+        """Make the scoresheet end in these events, and say what is new.
+
+        `decided` is a call that was in question until now. If no event has it, it does not count.
+        """
         ledger, written = self._ledger, self._written
         pairs = enumerate(zip(written, events, strict=False))
         same = next((at for at, (old, new) in pairs if old != new), min(len(written), len(events)))
-        calls = [
-            decided,
-            *(event.call for event in written[same:] if event.call and event.call.candidates),
-        ]
-        is_struck = any(call and all(call is not e.call for e in events) for call in calls)
+        replaced = (event.call for event in written[same:] if event.call and event.call.candidates)
+        calls = dict.fromkeys((*replaced, decided))
+        struck = [call for call in calls if call and all(call is not e.call for e in events)]
+        left_out = joined(*map(words.left_out, struck))
         if same < len(written):
             news = [(event.line, event.call) for event in events[same:]]
             rewrite = ledger.in_place_of_latest(len(written) - same, news)
-            ledger.apply(rewrite, joined(words.CORRECTED, words.NO_TURN if is_struck else ""))
+            ledger.apply(rewrite, joined(words.CORRECTED, left_out))
         else:
-            self._conversation.say(words.NO_TURN if is_struck else "")
-            is_plain = len(events) == same + 1 and events[-1].call and not is_struck
+            self._conversation.say(left_out)
+            is_plain = len(events) == same + 1 and events[-1].call and not struck
             with self._conversation.aloud(not is_plain):
                 for event in events[same:]:
                     ledger.play(event.line, event.call)
@@ -290,13 +309,15 @@ class Attribution:
         self._note_sheet()
 
     def _close_old_events(self) -> None:
+        """Make the oldest events final, unless they are in doubt and can wait."""
         old = self._written[:-OPEN_EVENTS]
-        if self._weighing.best(partial(_goes_on_with, old)):
+        chance = self._weighing.chance(partial(_goes_on_with, old))
+        if chance >= SURE or (chance and len(old) > OPEN_EVENTS):
             self._weighing.close(old)
             self._written = self._written[len(old) :]
 
     def _follow_sheet(self) -> None:
-        """Take in what has been written by others. Only a new round's target leaves doubts open."""
+        """Start again if others have changed the scoresheet, unless they only named a target."""
         ledger = self._ledger
         if (ledger.revision, ledger.match.heading) == (self._revision, self._heading):
             return
@@ -326,6 +347,7 @@ class Attribution:
 
 
 def _chances(call: Call) -> dict[Drop, float]:
+    """Return the chance of each thing that a call may have been."""
     if call.sure:
         return {call.candidates[0]: 1.0}
     guessed = dict(zip(call.candidates, GUESSES, strict=False))
@@ -355,7 +377,7 @@ def _is_thrown_by(player: str, reading: Reading) -> bool:
 
 
 def _agrees_on_throw(one: Reading, other: Reading) -> bool:
-    """Return whether two readings agree on a call. Any number will do that puts a player out."""
+    """Return whether two readings agree on the latest call, or put the same player out by it."""
     if one.throw and other.throw and one.throw.puts_out and other.throw.puts_out:
         return one.throw.player == other.throw.player
     return one.throw == other.throw

@@ -1,8 +1,8 @@
-"""Weighs every witness of the latest turns: the arm, the position, the calls and the marbles.
+"""Says how likely each call and marble move is, under each account of the latest turns.
 
-A reading is one account of what has happened. Each thing that is seen multiplies a reading's
-weight by how likely it would be under that account, and may split it into several. This file
-has all of those likelihoods but the arm's, which are in `seats.py`.
+A `Reading` is one such account. Each `after_` function takes a reading and one thing that was
+seen, and yields a reading for every way to explain it, with its weight multiplied by how likely
+that way is. The likelihoods of an arm are in `seats.py`, and all others are here.
 """
 
 from collections.abc import Iterator, Mapping
@@ -28,7 +28,7 @@ MISSED_DROP = 0.002
 UNCLEARED = 0.1
 """All stood, and the next round began before any marble had gone back."""
 UNWITNESSED_STAND = 0.02
-"""With no seat and no marble to go by, a stand is too unlikely to be asked about."""
+"""The most that a stand is believed with no seat or marble seen, so that it is not asked about."""
 PROPOSED_BY_DROP = 0.3
 """A target is proposed by a drop, and not by a marble or a tap."""
 TARGET_IN_VAIN = 0.5
@@ -42,9 +42,13 @@ LAST_LIFTED = 0.002
 """The last marble on the spools does so."""
 ANY_SPOOL = 0.1
 """A marble that is astray, or that proposes a target, is set on one spool of the twelve."""
+PROPOSED_WHERE_DUE = 0.1
+"""A marble that seems to finish a round that an overshoot ended names the next target instead."""
+IDLY_SET = 0.001
+"""A marble that has no move to make is brought from off the spools, and set on any one of them."""
 OFF_BY_ONE = 0.04
 """A marble that is due to move is miscounted by one spool."""
-MISCOUNTED = 0.006
+MISCOUNTED = 0.003
 """It is set on any one other spool."""
 SAME_DISTANCE = 0.3
 """A marble that was on the wrong spool goes on from there by the right number."""
@@ -52,9 +56,13 @@ LATE = (0.2, 0.1)
 """A marble has yet to move when the next drop is called, and still when the one after is."""
 LATE_IF_UNSEEN = 0.6
 """The same, for a marble that has not been seen to keep up, although others have."""
+NEVER_MOVED = 0.03
+"""All stand and clear the spools, although a marble has yet to make its move."""
+LEFT_ASTRAY = 0.3
+"""A marble that was set down for no reason is still there at another call."""
 
 NEGLIGIBLE = 1e-6
-"""A reading this much less likely than the best would need three witnesses to bring it back."""
+"""A reading this much less likely than the best is dropped, since it would hardly ever recover."""
 
 ANYBODY = ""
 """The owner of a marble that may be that of any player whose colour is not known."""
@@ -77,6 +85,8 @@ class Throw(NamedTuple):
 
 
 class DueMove(NamedTuple):
+    """A move that a marble should make, and how many calls have come since it fell due."""
+
     move: MarbleMove
     calls_since: int = 0
 
@@ -90,7 +100,7 @@ class Sighting:
     """The chance of each thing that it may have been, if it was a turn."""
     no_drop: float
     """The chance that nobody meant it as a turn, whoever's arm it was."""
-    may_be_astray: bool
+    may_be_no_turn: bool
     """False once the players have said that it counts."""
     proposes: bool
     """The table took it to propose a target."""
@@ -99,9 +109,12 @@ class Sighting:
     owners_seen: frozenset[str]
     """Those whose marbles have lately been seen to keep up with the game."""
     habits: Mapping[float, float]
+    """How often this table stands untold, by the game's guess for a position."""
 
 
 class Reading(NamedTuple):
+    """One account of the latest turns, with its weight against the other accounts."""
+
     position: Position
     arms: KnownArms
     weight: float = 1.0
@@ -138,13 +151,18 @@ class Reading(NamedTuple):
         """Return the name under which a player's marble is seen."""
         return player if self.position.marbles[player] else ANYBODY
 
-    def unmoved_owners(self) -> set[str]:
-        """Return the owners of marbles that are too late with a move to be waited for."""
+    def owners_on_spools(self) -> set[str]:
+        """Return the owners of the marbles that should be on spools."""
+        return set(map(self.owner, self.position.steps))
+
+    def unmoved_owners(self, *, calls: int) -> set[str]:
+        """Return the owners of marbles that have been awaited on a spool for so many calls."""
         places = self.position.steps
-        overdue = (move for move, calls_since in self.due if calls_since == len(LATE))
+        overdue = (move for move, calls_since in self.due if calls_since >= calls)
         return {self.owner(m.player) for m in overdue if places.get(m.player) == m.end}
 
     def belongs(self, owner: str, steps: int) -> bool:
+        """Return whether this owner's marble should be so many steps from the start."""
         places = self.position.steps.items()
         return any(at == steps and self.owner(player) == owner for player, at in places)
 
@@ -161,19 +179,22 @@ def after_call(reading: Reading, seen: Sighting) -> Iterator[Reading]:
         return
 
     no_turn = seen.no_drop * anybody
-    if seen.may_be_astray:
+    if seen.may_be_no_turn:
         no_turn += OUT_OF_TURN * anybody
         if last:
             again = SECOND_TRY if isinstance(last.drop, int) else SECOND_TRY_AFTER_MISS
             no_turn += again * fits[throwers[last.player]]
     yield reading.times(no_turn)
 
+    unguessed = min(seen.drops.values()) if len(seen.drops) > 1 else None
     for start in (reading, *_after_missed_drop(reading)):
         for ready in _ready_to_drop(start, seen):
             player = ready.position.player
             ready = ready._replace(arms=ready.arms.with_drop(throwers[player], seen.call.arm))
             for drop, chance in seen.drops.items():
                 after = ready.position.after_drop(drop)
+                if after.puts_out and chance == unguessed:
+                    after = ready.position.after_overshoot() or after  # no number is made up
                 played = ready.then(after, chance * fits[throwers[player]], seen.call)
                 yield played._replace(throw=Throw(player, drop, after.puts_out))
 
@@ -187,16 +208,19 @@ def after_target(reading: Reading, spool: int) -> Iterator[Reading]:
 
 
 def after_lifting(
-    reading: Reading, owner: str, steps: int, *, last: bool, at: float
+    reading: Reading, owner: str, steps: int, *, last: bool, at: float, owners_seen: frozenset[str]
 ) -> Iterator[Reading]:
     """Yield each account of a marble's leaving a spool. It is the `last` if none is left."""
     is_awaited = any(
         due.move.end == steps and reading.owner(due.move.player) == owner for due in reading.due
     )
     if is_awaited or not reading.belongs(owner, steps):
-        yield reading
+        is_put_away = owner not in reading.owners_on_spools()
+        yield reading._replace(astray=reading.astray - {owner}) if is_put_away else reading
         return
     yield reading.times(LAST_LIFTED if last else LIFTED)._replace(astray=reading.astray | {owner})
+    if unmoved := reading.unmoved_owners(calls=0):
+        reading = reading.times(NEVER_MOVED if unmoved & owners_seen else LATE_IF_UNSEEN)
     clearing = Call(at, (), sure=False)  # the stands share it, so one undo takes them all back
     while chance := reading.position.stand_chance:
         reading = reading.then(reading.position.after_stand(), chance, clearing)
@@ -211,29 +235,36 @@ def after_setting(reading: Reading, owner: str, spool: int, came_from: int) -> I
     made = next((due for due in own if due.move.end == steps), None)
     if made or reading.belongs(owner, steps):
         left = tuple(due for due in reading.due if due is not made)
-        yield reading._replace(due=left, astray=reading.astray - {owner})
+        reading = reading._replace(due=left, astray=reading.astray - {owner})
+        yield reading
+        if reading.position.between_rounds and reading.position.puts_out:
+            yield reading.then(reading.position.after_target(spool), PROPOSED_WHERE_DUE)
         return
-    if reading.position.between_rounds:
-        yield reading.times(ANY_SPOOL)._replace(proposal=spool)
-        return
-
     astray = reading._replace(astray=reading.astray | {owner})
+    if reading.position.between_rounds:
+        yield astray.times(ANY_SPOOL)._replace(proposal=spool)
+        return
     if meant := next((due for due in reversed(own) if due.move.end), None):
         start, end = meant.move.start, meant.move.end
         likelihood = OFF_BY_ONE if abs(steps - end) == 1 else MISCOUNTED
         likelihood = SAME_DISTANCE if steps - came_from == end - start else likelihood
         yield astray.times(likelihood)._replace(due=tuple(d for d in reading.due if d is not meant))
         return
-    yield astray.times(ANY_SPOOL if owner in reading.astray else ANY_SPOOL * LIFTED)
+    yield astray.times(ANY_SPOOL if owner in reading.astray else IDLY_SET)
+    for missed in _after_missed_number(reading, owner, steps):
+        yield from after_setting(missed, owner, spool, came_from)
 
+
+def _after_missed_number(reading: Reading, owner: str, steps: int) -> Iterator[Reading]:
+    """Yield the reading after any stands and the missed drop that would take a marble there."""
     while (position := reading.position).player:
         number = steps - position.steps.get(position.player, 0)
         if reading.owner(position.player) == owner and number > 0:
-            # If it has been counted against the reading that the marble was lifted, that is undone.
+            # The reading has paid for a needless lifting, which the missed drop now explains.
             likelihood = MISSED_DROP / LIFTED if owner in reading.astray else MISSED_DROP
             missed = reading.then(position.after_drop(number), likelihood)
             if missed.belongs(owner, steps):
-                yield from after_setting(missed, owner, spool, came_from)
+                yield missed
             return
         if not position.stand_chance:
             return
@@ -269,14 +300,17 @@ def _after_missed_drop(reading: Reading) -> Iterator[Reading]:
 
 
 def _with_late_marbles(reading: Reading, seen: Sighting) -> Reading:
-    """Weigh the moves that should have been made by the time of another call."""
-    weight = reading.weight
+    """Weigh the moves that should have been made, or undone, by the time of another call."""
+    left_astray = (reading.astray - reading.owners_on_spools()) & set(seen.spools.values())
+    weight = reading.weight * LEFT_ASTRAY ** len(left_astray)
     for move, calls_since in {due.move.player: due for due in reading.due}.values():
         owner = reading.owner(move.player)
         if move.end:
             is_late = seen.spools.get(move.end) != owner
-        else:
+        elif owner == ANYBODY:
             is_late = seen.spools.get(move.start) == owner
+        else:
+            is_late = owner in seen.spools.values()
         is_current = reading.position.steps.get(move.player, 0) == move.end
         if is_late and is_current and seen.owners_seen and calls_since < len(LATE):
             weight *= LATE[calls_since] if owner in seen.owners_seen else LATE_IF_UNSEEN

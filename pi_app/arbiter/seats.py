@@ -12,7 +12,7 @@ SPREAD = math.radians(17)
 """How far the side of a drop strays from its player's seat."""
 SAME_PERSON = 3.5
 """In spreads. Two sides or colours that are further apart than this are not averaged."""
-WRONG_ARM = 0.015
+WRONG_ARM = 0.01
 """The share of drops in which vision follows somebody else's arm."""
 LOOK_ALIKE = 12.0
 """An arm that fits a known player so many times better than chance is unlikely to be another's."""
@@ -36,8 +36,8 @@ _Point = tuple[float, ...]
 class Trait(Enum):
     """What tells one person's arm from another's.
 
-    Each has how many times likelier than by chance it is to match the thrower's exactly, and to
-    be nothing like the thrower's: people lean over, lamps are moved, and coats come off.
+    `match` is how many times likelier an exact match is from the thrower than from a stranger.
+    `mismatch` is the same for no likeness at all, which happens when people lean or change coats.
     """
 
     SIDE = math.sqrt(math.tau) / SPREAD, 0.03

@@ -13,6 +13,8 @@ Claim = Callable[[Reading], bool]
 
 
 class Weighing:
+    """The readings that are still possible. The latest call can be weighed again."""
+
     def __init__(self, first: Reading) -> None:
         self.readings = [first]
         """The likeliest first. Their weights add up to 1."""
@@ -56,19 +58,23 @@ class Weighing:
         return next(filter(claim, self.readings), None)
 
     def _apply(self, evidence: Evidence) -> None:
-        """Weigh one thing. If no reading can account for it, it is passed over."""
+        """Weigh one thing, unless no reading can explain it, and merge the readings that agree."""
         found = [new for old in self.readings for new in evidence(old) if new.weight]
         found.sort(key=lambda reading: -reading.weight)
         distinct: dict[Hashable, Reading] = {}
         for reading in found:
-            if len(distinct) == MOST_READINGS or reading.weight < NEGLIGIBLE * found[0].weight:
+            if reading.weight < NEGLIGIBLE * found[0].weight:
                 break
-            distinct.setdefault(_future(reading), reading)
-        if total := sum(reading.weight for reading in distinct.values()):
-            self.readings = [reading.times(1 / total) for reading in distinct.values()]
+            if alike := distinct.get(future := _future(reading)):
+                distinct[future] = alike._replace(weight=alike.weight + reading.weight)
+            else:
+                distinct[future] = reading
+        kept = sorted(distinct.values(), key=lambda reading: -reading.weight)[:MOST_READINGS]
+        if total := sum(reading.weight for reading in kept):
+            self.readings = [reading.times(1 / total) for reading in kept]
 
 
 def _future(reading: Reading) -> Hashable:
-    """Return what two readings share if nothing that is seen later could tell them apart."""
+    """Return a key that is equal for readings which nothing seen later could tell apart."""
     state, sides = reading.position.state, reading.arms.latest_sides()
     return state, sides, reading.throw, reading.due, reading.proposal

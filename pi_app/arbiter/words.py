@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from pi_app.arbiter.call import Call
 from pi_app.dialogue import words as common_words
 from pi_app.dialogue.phrasing import DROPS, YES_OR_NO, a_drop, drop_name, number, players
 from pi_app.language.names import marble, player
@@ -23,7 +24,7 @@ ANOTHER_NUMBER = _("Was it another number?")
 COUNT_IT_OUT = _("Will you count the number for me?")
 MISSED_DROP = _("Did I miss a drop before it?")
 NOT_A_TURN = _("Was that nobody's turn?")
-NO_TURN = _("One drop was nobody's turn.")
+DOUBT_LEFT_OUT = _("The unclear drop does not count.")
 DROP_AGAIN = _("Drop again?")
 EARLIER_CALL = _("Was an earlier call wrong?")
 LEAVE_IT = _("Leave it as it was?")
@@ -112,6 +113,15 @@ def does_it_count(drop: Drop | None) -> str:
     return joined(_("Does that {the_drop} count?", the_drop=drop_name(drop)), YES_OR_NO)
 
 
+def left_out(call: Call) -> str:
+    """Say that a call was nobody's turn. It is named, since another may have come after it."""
+    return does_not_count(call.candidates[0]) if call.sure else DOUBT_LEFT_OUT
+
+
+def does_not_count(drop: Drop) -> str:
+    return _("The {the_drop} does not count.", the_drop=drop_name(drop))
+
+
 def about(move: str) -> str:
     # Translators: A move is such as "Red's seven", "target nine" or "the rematch".
     return _("About {move}.", move=move)
@@ -169,7 +179,7 @@ def _place(names: Sequence[str], wins: int) -> str:
 def fixed_texts() -> Iterator[str]:
     """Yield the texts that are known before anybody plays, for a voice to make ahead of time."""
     for drop in DROPS:
-        yield from (was_that(drop), was_it(drop), count(drop))
+        yield from (was_that(drop), was_it(drop), does_not_count(drop), count(drop))
     yield from (text for name, text in globals().items() if name.isupper() and type(text) is Text)
     yield from MANNERS.values()
     yield from common_words.fixed_texts()

@@ -7,7 +7,7 @@ would send of them, with vision's mistakes.
 import math
 import random
 from collections import Counter, deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pi_app.games import registry
 from pi_app.messages.observations import ClipEnded, DropBegun, DropCalled, HandsMoved
@@ -33,6 +33,8 @@ class Habits:
     wild_side: float = 0.01
     wrong_arm: float = 0.01
     unsure: float = 0.02
+    right_guesses: int = 4
+    """Unsure calls have the right first guess so many times, for three times that they do not."""
     phantom: float = 0.01
     """Vision asks about a drop that never was."""
     revised: float = 0.01
@@ -52,6 +54,8 @@ class Habits:
 
 TIDY = Habits(filmed=True, neighbours=0, out_of_turn=0, for_fun=0, second_try=0, miscounted=0)
 """People who keep to the rules and sit apart, on a film."""
+AS_FILMED = replace(TIDY, unsure=0.01, right_guesses=27, phantom=0.003)
+"""The same people, where vision is unsure about as often as it is on rendered films."""
 
 
 class SeatedGame:
@@ -163,7 +167,9 @@ class SeatedGame:
         other = chance.choice([number for number in range(1, 13) if number != drop])
         arm = self.arm_of(name)
         if self.happens(habits.unsure):
-            guesses = chance.choice([(drop, other)] * 4 + [(other, drop), (other,), ()])
+            guesses = chance.choice(
+                [(drop, other)] * habits.right_guesses + [(other, drop), (other,), ()]
+            )
             self.call(DropCalled(guesses, sure=False, **arm), name, counts)
         elif self.happens(habits.revised):
             self.call(DropCalled((other,), sure=True, **arm), name, counts)

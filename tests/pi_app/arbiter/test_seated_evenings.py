@@ -30,6 +30,11 @@ def test_in_a_few_games_no_drop_is_left_with_the_wrong_player():
     assert counts["wrong"] == 0
 
 
+def test_arms_that_were_learned_the_wrong_way_round_are_put_right_by_the_marbles():
+    """In this game two neighbours are mistaken for each other in the drops for the order."""
+    assert SeatedGame(2043, UNRULY).play().counts()["wrong"] == 0
+
+
 @pytest.mark.long
 @pytest.mark.xfail(strict=True, reason="the target is not met: docs/figures.md has the count")
 def test_no_drop_is_charged_to_the_wrong_player_in_silence_and_left_so():

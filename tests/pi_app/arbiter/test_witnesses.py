@@ -100,6 +100,15 @@ class TestQuestions:
         host = after_a_lap(2, 4, 6).call("spill", sure=False)
         assert later(host.drop_from(side, 1)) == lines
 
+    def test_no_number_is_made_up_for_an_unseen_drop_that_put_its_player_out(self):
+        host = after_a_lap(4, 2, 1).drop_from(RED, sure=False).put("red", None).drop_from(BLUE, 1)
+        assert later(host) == ["Red 9 # too far; number not noted", "Blue 1"]
+
+    def test_a_marble_that_is_sent_back_bears_out_a_number_that_was_not_guessed(self):
+        host = Table.in_a_round(target=12, players=3).drop_from(RED, 8, sure=False).put("red", 2)
+        host.drop_from(BLUE, 8).put("blue", 8).drop_from(GREEN, 9).put("green", 9)
+        assert host.drop_from(RED, 11).lines[4:] == ["Red 2", "Blue 8", "Green 9", "Red 11"]
+
     def test_a_drop_after_a_long_break_is_settled_by_its_marble(self):
         host = after_a_lap(2, 9, 1).wait(200)
         assert host.drop_from(RED, 4).heard("Does that four count?")
@@ -120,6 +129,12 @@ class TestTheEndOfARound:
         host = clear(after_a_lap(10, 9, 8))
         assert later(host) == ["Red stand", "Blue stand", "Green stand"]
         assert host.state["round_winners"] == ["Red"]
+
+    def test_they_do_not_if_a_marble_never_moved_and_an_overshoot_would_explain_that(self):
+        host = Table.in_a_round(target=11).drop_from(0, 1).put("red", 1)
+        host.drop_from(30, 8).put("blue", 8).drop_from(0, 1).put("red", 2).drop_from(8, 8)
+        assert host.lines[-2:] == ["Blue stand", "Red 8"]
+        assert host.put("red", None).put("blue", None).lines[-2:] == ["Red 1", "Blue 8"]
 
     def test_one_undo_takes_all_those_stands_back(self):
         assert later(clear(after_a_lap(10, 9, 8)).hold(B).tap(A)) == []
@@ -151,6 +166,12 @@ class TestTheEndOfARound:
         host = Table.in_a_round().drop(3).put("red", 3).drop(2).put("blue", 2).drop(6)
         assert clear(host).put("red", 9).heard("Spool nine as the target?")
 
+    def test_a_target_that_was_taken_for_an_overshoot_counted_out_is_put_in_by_play(self):
+        host = Table.in_a_round(target=10).drop_from(RED, 3).put("red", 3).drop_from(BLUE, 12)
+        host.put("blue", 12).put("blue", None).put("red", None)
+        host.drop_from(RED, 4).put("red", 4).drop_from(BLUE, 6).put("blue", 6)
+        assert host.lines[-3:] == ["target 12", "Red 4", "Blue 6"]
+
 
 class TestNobodysTurn:
     def test_a_drop_out_of_turn_is_asked_about_and_one_tap_strikes_it(self):
@@ -161,7 +182,7 @@ class TestNobodysTurn:
 
     def test_unanswered_it_is_struck_when_the_right_player_drops(self):
         host = after_a_lap(2, 9, 1).drop_from(GREEN, 11).drop_from(RED, 4)
-        assert host.heard("One drop was nobody's turn.")
+        assert host.heard("The eleven does not count.")
         assert later(host) == ["Red 4"]
 
     def test_but_it_counts_if_the_right_players_marble_moves(self):

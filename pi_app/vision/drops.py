@@ -50,12 +50,13 @@ class DropCaller:
         self._radius = max(bead_radius, LEAST_RADIUS)
         self._judge = OutcomeJudge(judge, self._radius)
         self._turn, self._wait = TurnModel(self._radius, self._judge.same_pocket), _Wait()
+        self._thrower = self._turn.thrower
         self._count_outcomes()
 
     @property
     def bead(self) -> Trail | None:
         """The trail of the bead, if the last frame likely showed it."""
-        t = self._turn.now.t
+        t = self._thrower.now.t
         shown = [each for each in self._turn.hypotheses if each.trail and each.trail.t == t]
         return shown[0].trail if sum(each.weight for each in shown) > 0.5 else None
 
@@ -67,13 +68,13 @@ class DropCaller:
     @property
     def expects_drop(self) -> bool:
         """Whether a hand is at a disk that has been spun, or a dropped bead is not yet called."""
-        now, spun = self._turn.now, self._turn.spun_at is not None
+        now, spun = self._thrower.now, self._thrower.spun_at is not None
         return self.due_at < math.inf or (now.turning and (self.is_open or (spun and now.hand > 0)))
 
     @property
     def is_settling(self) -> bool:
         """Whether a dropped bead is in a pocket, or has nearly lain for long enough elsewhere."""
-        return self.due_at - self._turn.now.t < SETTLING_S
+        return self.due_at - self._thrower.now.t < SETTLING_S
 
     @property
     def is_alert(self) -> bool:
@@ -87,7 +88,7 @@ class DropCaller:
             sum(each.weight for each in self._turn.hypotheses if each.state in states)
             for states in ((State.LOST, State.SPILLED), (State.ROLLING, State.LYING))
         )
-        thrown = self._turn.spun_at is not None or self._wait.begun
+        thrown = self._thrower.spun_at is not None or self._wait.begun
         return thrown and gone > NEGLIGIBLE and on_disk < max(gone, 1 - SURE)
 
     def step(self, moment: Moment) -> list[Observation]:
@@ -97,7 +98,7 @@ class DropCaller:
         if moment.pushed and thrown and overdue:
             said = self._ask()  # the next player did not wait
             turn.begin_next(kept=())
-        gap_s = min(moment.t - turn.now.t, 1)
+        gap_s = min(moment.t - self._thrower.now.t, 1)
         turn.weigh(moment)
         self._count_outcomes()
         lead, share = max(self._shares.items(), key=lambda each: each[1])
@@ -110,7 +111,7 @@ class DropCaller:
 
     def abandon(self) -> list[Observation]:
         """Settles what was open when the footage ended, or the camera lost sight of the disk."""
-        seen = self._wait.begun or self._turn.now.in_view > 0
+        seen = self._wait.begun or self._thrower.now.in_view > 0
         return self._ask() if self.is_open and seen else self._no_drop()
 
     def _count_outcomes(self) -> None:
@@ -119,12 +120,12 @@ class DropCaller:
         """When the bead now in view will have lain still for long enough to be called."""
         for each in self._turn.hypotheses:
             if each.weight > NEGLIGIBLE:
-                outcome, due_at = self._judge.outcome(each, self._turn.now)
+                outcome, due_at = self._judge.outcome(each, self._thrower.now)
                 self._shares[outcome] += each.weight
                 self.due_at = due_at if each.weight > 0.5 else self.due_at
 
     def _keep_waiting(self, gap_s: float) -> list[Observation]:
-        now, wait, moving = self._turn.now, self._wait, self._shares[NoCall.MOVING]
+        now, wait, moving = self._thrower.now, self._wait, self._shares[NoCall.MOVING]
         was_hidden_s, undecided = wait.hidden_s, moving < 0.5 and not now.pushed
         wait.open_s += gap_s
         wait.hidden_s = wait.hidden_s + gap_s if undecided else 0
@@ -157,9 +158,11 @@ class DropCaller:
     def _no_drop(self) -> list[Observation]:
         said: list[Observation] = [DropVoid()] if self._wait.begun else []
         turn, self._wait, unspun = self._turn, _Wait(), self._shares[NoCall.UNSPUN] > SURE
-        at_rest = not (turn.now.turning or turn.now.hand)
+        at_rest = not (self._thrower.now.turning or self._thrower.now.hand)
         best = turn.hypotheses[0]
-        if unspun or (at_rest and best.cause is Cause.NOTHING and best.trail.t == turn.now.t):
+        if unspun or (
+            at_rest and best.cause is Cause.NOTHING and best.trail.t == self._thrower.now.t
+        ):
             turn.begin_next()  # or else what little doubt is left would grow with each later reach
         return said + [Advised(Advice.SPIN_FIRST)] * unspun
 
@@ -167,7 +170,7 @@ class DropCaller:
         return self._call(DropCalled(self._guesses(), sure=False, confidence=0.3))
 
     def _call(self, call: DropCalled) -> list[Observation]:
-        if self._has_shifted() and self._turn.spun_at is None and not self._wait.begun:
+        if self._has_shifted() and self._thrower.spun_at is None and not self._wait.begun:
             call = replace(call, revises=True)
         elif self._has_shifted():  # the spin may have flung the old bead
             call = replace(call, sure=False, confidence=0.3)

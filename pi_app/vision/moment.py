@@ -44,6 +44,7 @@ class Moment:
     """Gives what shows at or just beside a place, or None if that place is hidden."""
     in_view: float = 0.0
     """The share of the disk on which a bead would be seen, given the hands, blur and noise."""
+    arm_at_rim: bool = False
     on_base: float = 1.0
     """How many times likelier a spill makes what has newly been found on the base."""
 

@@ -7,8 +7,9 @@ from enum import Enum, auto
 from pi_app.messages.observations import Drop
 from pi_app.vision.moment import Moment
 from pi_app.vision.reader import Verdict
+from pi_app.vision.thrower import LONGEST_GAP_S
 from pi_app.vision.trail import RestingPlace, Trail
-from pi_app.vision.turn import LONGEST_GAP_S, Cause, Hypothesis, State
+from pi_app.vision.turn import Cause, Hypothesis, State
 
 SETTLED_S = 0.42  # a rattling bead can pause in the wrong pocket for 0.4 s
 CIRCLING_S = 0.9  # to and fro in one pocket; a bead that only pauses there has left by then
@@ -94,7 +95,7 @@ class OutcomeJudge:
             caught_at = max(came_at + CAUGHT_S, min(rest.since + STILL_S, came_at + CIRCLING_S))
             return min(rest.since + SETTLED_S, caught_at)
         if "sloppy" not in verdict.candidates[:2]:
-            return rest.since + BESIDE_S  # between two numbers, the players know best
+            return rest.since + SLOPPY_S  # between two numbers, the players know best
         creeping = rest.drift > max(CREEPING, verdict.depth / CREEPING_S)
         if creeping or (verdict.depth < ON_SLOPE and abs(now.speed) > HOLDING_SPEED):
             return rest.since + CREEPING_S

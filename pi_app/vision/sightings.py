@@ -71,14 +71,16 @@ class Sightings:
         plain = np.clip(scores.due.ravel()[_SOME] / PLAIN_DUE, 0, 1)
         if self._fingers is not None:
             plain *= 1 - self._fingers.ravel()[_SOME]
-        sightings = (self._sighting(peak) for peak in peaks if peak is stark or _shows(peak))
+        sightings = [self._sighting(peak) for peak in peaks if peak is stark or _shows(peak)]
+        fingers = Hand.AT_RIM if any(each.by_hand for each in sightings) else Hand.AWAY
         return Moment(
             t,
-            hand=self._hand(),
+            hand=max(self._hand(), fingers),
             speed=self._reading.placement.speed,
             pushed=pushed,
             sightings=tuple(each for each in sightings if each.odds > 0),
             look_at=self._look_at,
+            arm_at_rim=self._arms is not None and len(self._arms) > 0,
             in_view=self._sharpness * float(plain.mean()),
         )
 

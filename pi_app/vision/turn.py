@@ -12,13 +12,12 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from pi_app.vision.moment import Hand, Moment, Sighting
+from pi_app.vision.thrower import LONGEST_GAP_S, Thrower
 from pi_app.vision.trail import Trail
 
-# How many times a second each step is taken. No hand is found for certain, so none is quite 0.
-LETTING_GO = {Hand.AWAY: 0.01, Hand.NEAR: 0.1, Hand.AT_RIM: 0.4, Hand.OVER: 5.0, Hand.ACROSS: 0.1}
-UNSPUN = 0.02  # times as often, on a disk that has not been spun since the last call
-TAKING_UP, TAKING_UP_UNSEEN = 1.0, 0.002  # with a hand at the bead, and with none
-SETTING_DOWN, SETTING_DOWN_TURNING = 0.7, 0.001
+# How many times a second each step is taken.
+TAKING_UP_UNSEEN = 0.002  # with no hand found at the bead
+SETTING_DOWN = 0.7
 ROLLING_ON = 3.0  # a bead that has only just come to a place leaves it again
 SHIFTING = 0.005  # one that has lain there does so, with no hand near
 VANISHING = 0.15  # a rolling bead leaves the disk unseen, or is snatched
@@ -31,22 +30,15 @@ APPEARING = 0.0005  # a bead turns out to lie on the disk, though nothing was se
 STOPPING = 0.3
 GOING_OVER = 0.4  # for a bead that rolls outward at the rim
 TAKEN_BEFORE_SPIN = 0.7  # for a bead that may be lying unseen on the disk
-SLIDING = 0.05  # within its pocket, as the disk is spun or stopped
+SLIDING = 0.03  # within its pocket, as the disk is spun or stopped
 NEXT_PLACE, ANY_PLACE = 0.3, 0.03  # that it shows at a place that it could roll to, or at any one
 SEEN_ROLLING = {Hand.AT_RIM: 0.45, Hand.OVER: 0.25}  # where it is in view; it begins under the hand
 SEEN_ROLLING_FREELY = 0.7
 THROWN_ACROSS = 0.6  # a hand that reaches across the disk is seldom the one that throws
 
-SPINNING_S = 0.22  # after a push, for which the hand is still busy with the spin
-LATE_S = 0.55  # after a spin, by when the hand that made it has come over the disk to drop
-REACH_S = 1.2  # one that stays across it for longer is hovering over the bead
-ROLL_S = 1.0  # for which a bead rolls, about
 PAUSE_S = 0.7  # a bead that has kept to one place for longer is not rolling on
 PLAIN_ODDS = 3.0  # a sighting with more is too like the bead to be passed over in silence
-CATCHING_SPEED = 2.5  # radians a second, at which the bead is half as often taken off the disk
-BRAKING = 3.0  # radians a second lost each second; friction takes less, and a hand more
 FASTEST = 9.0  # disk radii a second, against the disk
-LONGEST_GAP_S = 0.3  # between looks, unless nothing has moved
 LEAST_WEIGHT, MOST_HYPOTHESES = 1e-7, 12
 
 
@@ -87,16 +79,11 @@ class TurnModel:
         self._radius, self._same_pocket = bead_radius, same_pocket
         self.hypotheses = [Hypothesis(0.5, State.IN_HAND), Hypothesis(0.5, State.ROLLING)]
         """The likeliest comes first, and their weights add up to 1."""
-        self.now = self._was = Moment(-math.inf)
-        self.spun_at: float | None = None
-        """When the disk was last spun, if that was since the last call."""
-        self._gap_s = self._hidden_s = self._touch_s = self._over_s = self._letting_go = 0.0
-        self._reaching = self._idle_hand = False
-        """Whether the hand at the disk is reaching across it, and whether it has made its drop."""
+        self.thrower = Thrower()
 
     def weigh(self, moment: Moment) -> None:
         """Takes the evidence of one more frame."""
-        self._follow_hand(moment)
+        self.thrower.follow(moment)
         stepped = self._merged(step for each in self.hypotheses for step in self._steps(each))
         after = self._merged(way for each in stepped for way in self._explanations(each))
         total = sum(each.weight for each in after)
@@ -108,52 +95,19 @@ class TurnModel:
 
     def begin_next(self, *, kept: Collection[State] = (State.LYING,)) -> None:
         """Takes all so far as told to the players. In a state that is not `kept`, they have it."""
-        self.spun_at, self._idle_hand = None, True
-        self.hypotheses = [
-            Hypothesis(weight, State.IN_HAND)
-            if state not in kept
-            else Hypothesis(weight, state, trail=trail)
-            if state is State.LYING
-            else Hypothesis(weight, State.ROLLING)
-            for weight, state, _, trail in self.hypotheses
-        ]
-
-    @property
-    def _roaming(self) -> float:
-        """The chance that a bead which is out of sight is not lying under a hand that hovers."""
-        return math.exp(-self._over_s / ROLL_S) if self.now.hand >= Hand.OVER else 1.0
-
-    def _follow_hand(self, now: Moment) -> None:
-        """Works out how likely the hand was to let go of the bead since the last look."""
-        was = self._was = self.now
-        self.now = now
-        self._gap_s = min(now.t - was.t, LONGEST_GAP_S)
-        self._touch_s = self._gap_s if was.covered else self._gap_s / 3
-        if now.pushed or (now.turning and now.hand and not was.turning):
-            self.spun_at = now.t - self._gap_s * now.pushed  # a push takes two looks to show
-            self._over_s, self._reaching, self._idle_hand = 0.0, False, False
-        # A hand that throws goes on from the spin. One that comes back later may only be reaching.
-        late = now.t - self._over_s - (self.spun_at or -math.inf) > LATE_S
-        self._reaching |= now.hand is Hand.ACROSS and late
-        self._reaching &= now.covered and self._over_s < REACH_S
-        self._idle_hand &= now.covered
-        self._over_s = self._over_s + self._gap_s if was.hand >= Hand.OVER else 0.0
-        spinning = self.spun_at is not None and now.t - self.spun_at < SPINNING_S
-        braking = abs(was.speed) - abs(now.speed) > BRAKING * self._gap_s + 1
-        hand = min(now.hand, max(was.hand, Hand.AT_RIM), Hand.OVER)
-        hand = min(hand, Hand.NEAR if braking else Hand.AT_RIM if spinning else hand)
-        self._letting_go = (
-            LETTING_GO[Hand.ACROSS if self._idle_hand or self._reaching else hand] * self._gap_s
-        )
-        self._letting_go *= 1 if self.spun_at is not None and now.turning else UNSPUN
-        if now.turning and not was.turning:  # a whole throw may have passed while it was hidden
-            self._letting_go += LETTING_GO[Hand.AT_RIM] * max(self._hidden_s - SPINNING_S, 0)
-        self._hidden_s = 0.0 if now.in_view else min(self._hidden_s + self._gap_s, 2 * ROLL_S)
+        self.thrower.end_turn()
+        for index, (weight, state, _, trail) in enumerate(self.hypotheses):
+            if state in kept and state is State.LYING:
+                self.hypotheses[index] = Hypothesis(weight, state, trail=trail)
+            else:
+                self.hypotheses[index] = Hypothesis(
+                    weight, State.ROLLING if state in kept else State.IN_HAND
+                )
 
     def _steps(self, was: Hypothesis) -> Iterator[Hypothesis]:
         """Gives each state that the bead may have passed into since the last look, and its own."""
         weight, state, cause, trail = was
-        if cause is Cause.DROPPED_UNSPUN and self.now.turning:
+        if cause is Cause.DROPPED_UNSPUN and self.thrower.now.turning:
             state, cause = (State.LYING, Cause.NOTHING) if trail else (state, Cause.DROPPED)
         steps = [step for step in self._chances(state, cause, trail) if step.weight]
         leaving = sum(step.weight for step in steps)
@@ -162,33 +116,35 @@ class TurnModel:
         yield from (Hypothesis(scale * step[0], *step[1:]) for step in steps)
 
     def _chances(self, state: State, cause: Cause, trail: Trail) -> Iterator[Hypothesis]:
-        now, gap_s, dropped = self.now, self._gap_s, cause is Cause.DROPPED
+        thrower, dropped = self.thrower, cause is Cause.DROPPED
+        now, gap_s = thrower.now, thrower.gap_s
         if state is State.IN_HAND and not dropped:
             why = Cause.DROPPED if now.turning else Cause.DROPPED_UNSPUN
-            yield Hypothesis(self._letting_go, State.ROLLING, why)
+            yield Hypothesis(thrower.letting_go, State.ROLLING, why)
         elif state is State.LYING:
             there = now.look_at(trail.place)
             touched = now.hand and (there is None or there.by_hand)
-            chance = TAKING_UP * self._touch_s if touched else TAKING_UP_UNSEEN * gap_s
-            chance /= 1 + (now.speed / CATCHING_SPEED) ** 2
+            chance = thrower.taking_up if touched else TAKING_UP_UNSEEN * gap_s
             yield Hypothesis(chance, State.IN_HAND, *((cause, trail) if dropped else ()))
-            if cause is not Cause.NOTHING:
+            if cause not in (Cause.NOTHING, Cause.PUT_ON):
                 paused = abs(trail.place_at(now.t - PAUSE_S) - trail.place) < self._radius
                 chance = (SHIFTING if paused else ROLLING_ON) * gap_s * bool(there)
                 yield Hypothesis(chance, State.ROLLING, cause, trail)
-            elif not now.hand:
+            elif cause is Cause.NOTHING and not now.hand:
                 start = Trail(trail.sightings[-1:])
                 yield Hypothesis(SHIFTING * gap_s, State.ROLLING, Cause.SHIFTED, start)
         elif state is State.ROLLING:
             just_seen = now.t - trail.t < 1.01 * gap_s
             at_rim = just_seen and trail.is_leaving
-            chance = GOING_OVER if at_rim else VANISHING * gap_s * self._roaming
+            chance = GOING_OVER if at_rim else VANISHING * gap_s * self.thrower.not_hiding
             if dropped or (cause is Cause.SHIFTED and at_rim):
                 # With a hand on the disk it may have been snatched, so its heading tells nothing.
-                known = Trail(trail.sightings[-1:]) if now.covered or self._was.covered else trail
+                known = (
+                    Trail(trail.sightings[-1:]) if now.covered or thrower.before.covered else trail
+                )
                 yield Hypothesis(chance, State.LOST, cause, known)
             else:
-                taken = TAKING_UP * gap_s * now.covered + TAKEN_BEFORE_SPIN * now.pushed
+                taken = thrower.taking_up * now.covered + TAKEN_BEFORE_SPIN * now.pushed
                 yield Hypothesis(chance + taken, State.IN_HAND)
             yield Hypothesis(STOPPING * (just_seen and not at_rim), State.LYING, cause, trail)
         elif state is State.LOST and trail and trail.is_leaving and trail.last.odds > PLAIN_ODDS:
@@ -198,7 +154,7 @@ class TurnModel:
     def _explanations(self, was: Hypothesis) -> Iterator[Hypothesis]:
         """Gives each way in which a hypothesis explains the frame, weighed against a bare disk."""
         weight, state, cause, trail = was
-        now, sightings = self.now, self.now.sightings
+        now, sightings = self.thrower.now, self.thrower.now.sightings
         unseen = 1.0
         if state is State.LYING:
             there = now.look_at(trail.place)
@@ -206,16 +162,20 @@ class TurnModel:
                 yield self._seen(was, there, 1, state, cause)
                 return
             unseen = math.exp(there.odds if abs(there.place) < 1 else -PLAIN_ODDS) if there else 1
-            if cause is Cause.NOTHING and self.spun_at is not None and now.hand >= Hand.OVER:
-                unseen *= 1 - HOVERING * self._gap_s
+            if (
+                cause is Cause.NOTHING
+                and self.thrower.spun_at is not None
+                and now.hand >= Hand.OVER
+            ):
+                unseen *= 1 - HOVERING * self.thrower.gap_s
         elif state is State.ROLLING:
             chance = SEEN_ROLLING.get(min(now.hand, Hand.OVER), SEEN_ROLLING_FREELY)
-            unseen = 1 - now.in_view * chance * self._roaming
+            unseen = 1 - now.in_view * chance * self.thrower.not_hiding
         elif state is State.SPILLED:
             unseen, sightings = now.on_base, ()
         elif state is State.LOST and now.on_base > 1:
             yield Hypothesis(weight * (now.on_base - 1), State.SPILLED, cause, trail)
-        if self._reaching and cause is Cause.DROPPED and state is not State.LYING:
+        if self.thrower.reaching and cause is Cause.DROPPED and state is not State.LYING:
             unseen = THROWN_ACROSS
         yield Hypothesis(weight * unseen, state, cause, trail)
         for each in sightings:
@@ -227,7 +187,7 @@ class TurnModel:
         self, sighting: Sighting, state: State, cause: Cause, trail: Trail
     ) -> tuple[float, State, Cause]:
         """Gives the chance that a sighting is the bead, and what that would make of its state."""
-        now, anywhere = self.now, ANY_PLACE * self._gap_s
+        now, anywhere = self.thrower.now, ANY_PLACE * self.thrower.gap_s
         if abs(sighting.place) >= 1:  # it is going over the rim
             going = state is State.ROLLING and cause is Cause.DROPPED
             return going * (NEXT_PLACE if trail else ANY_PLACE), State.LOST, cause
@@ -249,8 +209,10 @@ class TurnModel:
             )
         if cause is Cause.NOTHING and now.hand and not now.turning:
             return anywhere * SETTING_DOWN, State.LYING, cause
-        if cause is Cause.NOTHING and self.spun_at is not None and sighting.odds > PLAIN_ODDS:
-            return anywhere * SETTING_DOWN_TURNING, State.LYING, Cause.PUT_ON
+        if cause is Cause.NOTHING and self.thrower.spun_at is not None:
+            if self.thrower.came_back:
+                return anywhere * SETTING_DOWN, State.LYING, Cause.PUT_ON
+            cause = Cause.PUT_ON if sighting.odds > PLAIN_ODDS else cause
         return anywhere * APPEARING, State.LYING, cause
 
     def _seen(
@@ -260,7 +222,7 @@ class TurnModel:
         if shifted and self._same_pocket(was.trail.start, sighting.place):
             cause = Cause.NOTHING
         weight = was.weight * chance * math.exp(sighting.odds)
-        return Hypothesis(weight, state, cause, was.trail.then(self.now.t, sighting))
+        return Hypothesis(weight, state, cause, was.trail.then(self.thrower.now.t, sighting))
 
     def _merged(self, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
         """Adds up those that now say the same, likeliest first. The likeliest keeps its trail."""

@@ -145,6 +145,12 @@ def test_a_bead_set_down_after_the_disk_was_stopped_by_hand_is_no_drop(table):
     assert table.advice == []
 
 
+def test_a_bead_set_down_on_the_turning_disk_is_asked_about(table):
+    table.spin(250)
+    table.place_bead(4)
+    assert table.watch(3) == ["unsure"]
+
+
 def test_beasts_moved_over_a_coasting_disk_are_no_spill(table):
     table.place_bead("spill")
     table.spin()

@@ -13,7 +13,7 @@ from pi_app.messages.observations import (
     DropVoid,
     Observation,
 )
-from pi_app.vision.moment import Moment
+from pi_app.vision.moment import Hand, Moment
 from pi_app.vision.outcomes import NoCall, Outcome, OutcomeJudge, PocketJudge
 from pi_app.vision.reader import CANDIDATES
 from pi_app.vision.trail import Trail
@@ -28,6 +28,7 @@ HIDDEN_S = 3.0  # then the players are told; hands that merely linger are gone b
 GIVE_UP_S = 8.0  # and then asked
 LONGEST_ROLL_S = 25.0
 SETTLING_S = 0.7  # before a call is due
+BLURRED = 0.3  # of the disk in view; under that, a throw may have gone unseen
 LEFT_S = 0.2  # with no hand over the disk, between one throw and the next
 THROW_S = 1.2  # a spin that comes sooner in a throw is a second push, and not the next player's
 THROWING_SPEED = 2.5  # radians a second; a slower spin may be a misreading under a hand
@@ -67,9 +68,10 @@ class DropCaller:
 
     @property
     def expects_drop(self) -> bool:
-        """Whether a hand is at a disk that has been spun, or a dropped bead is not yet called."""
+        """Whether a spun disk has a hand at it or is blurred, or a dropped bead is not called."""
         now, spun = self._thrower.now, self._thrower.spun_at is not None
-        return self.due_at < math.inf or (now.turning and (self.is_open or (spun and now.hand > 0)))
+        unsure = now.hand > Hand.AWAY or now.in_view < BLURRED
+        return self.due_at < math.inf or (now.turning and (self.is_open or (spun and unsure)))
 
     @property
     def is_settling(self) -> bool:

@@ -13,7 +13,7 @@ from pi_app.vision.turn import Cause, Hypothesis, State
 
 SETTLED_S = 0.42  # a rattling bead can pause in the wrong pocket for 0.4 s
 CIRCLING_S = 0.9  # to and fro in one pocket; a bead that only pauses there has left by then
-CAUGHT_S, STILL_S = 0.55, 0.1  # in a pocket in which it has rebounded, and at one place there
+CAUGHT_S, STILL_S = 0.6, 0.1  # in a pocket in which it has rebounded, and at one place there
 SLOPPY_S = 1.0  # on flat wood nothing holds it
 CREEPING = 0.2  # bead radii a second: about a millimetre, and more than a still bead's jitter
 CREEPING_S = 4.0  # for which a bead on no number is watched, if it could creep to one meanwhile

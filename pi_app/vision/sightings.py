@@ -145,9 +145,11 @@ class Sightings:
             return Hand.AWAY if arms is None else Hand.NEAR
         if not mask.ravel()[_MIDDLE].any():
             return Hand.AT_RIM
-        if arms is None or np.abs(arms[:, None] - arms).max(initial=0) < ACROSS:
-            return Hand.OVER
-        return Hand.ACROSS
+        touching = (
+            at for at in ([] if arms is None else arms) if mask[coarse_pixel(0.9 * at)[::-1]]
+        )
+        ends = np.fromiter(touching, complex)
+        return Hand.ACROSS if np.abs(ends[:, None] - ends).max(initial=0) > ACROSS else Hand.OVER
 
 
 def _shows(peak: Peak) -> bool:

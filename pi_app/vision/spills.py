@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from operator import attrgetter
 from typing import NamedTuple
 
 import cv2
@@ -13,7 +14,7 @@ from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS, TopView, grid
 from pi_app.vision.moment import Hand, Moment
 from pi_app.vision.reader import BoardReader
 
-ONE_SPOT, TWO_SPOTS = 10.0, 5000.0
+ONE_SPOT, ROLLING_SPOTS, LYING_SPOTS = 10.0, 1500.0, 5000.0
 """How many times likelier a spill makes one new spot on the base, and two of the same bead."""
 OTHER_COLOUR = 0.1  # times that, for each spot that is unlike the bead; a lamp can make it so
 BEYOND_SPOOLS = 1.4  # times their distance: a little further than a base reaches
@@ -33,7 +34,8 @@ NEARER = 0.75  # of the way from what lay there before to the bead's colour, at 
 DEEPEST_SHADOW, SHADOW_TINT = 0.35, 0.1  # of the light, beside a marble that is set on a spool
 FEW_THINGS = 3  # the bead, an arm and a marble
 BESIDE_SPOOL = 0.25  # disk radii
-FASTEST, LONGEST_WAY = 6.0, 0.9  # disk radii a second over the base, and between two spots
+STAYED = 1.5  # bead radii between two spots
+FASTEST = 7.0  # disk radii a second, over the base
 LONGEST_GAP_S = 0.6  # between two spots of one bead
 
 
@@ -102,7 +104,7 @@ class SpillFinder:
 
     def is_due(self, t: float) -> bool:
         """Says whether the disk has lately been left bare, and no bead has been found yet."""
-        return BARE_S < t - self._hand_at < SEARCH_S and self._odds < TWO_SPOTS
+        return BARE_S < t - self._hand_at < SEARCH_S and self._odds < LYING_SPOTS
 
     def search(self, disk: Comparison) -> float:
         """Searches the newest and oldest pictures that wait, and gives what they add to the odds.
@@ -113,9 +115,12 @@ class SpillFinder:
         before = self._odds
         for take in (self._unsearched.pop, self._unsearched.popleft)[: len(self._unsearched)]:
             for spot in self._find_spots(take(), colour):
-                pairs = (other.likeness for other in self._spots if self._one_bead(spot, other))
-                pair = TWO_SPOTS * max(pairs, default=0)
-                self._odds = max(self._odds, spot.likeness * max(ONE_SPOT, pair))
+                pairs = (
+                    other.likeness * self._pair_odds(*sorted([spot, other], key=attrgetter("t")))
+                    for other in self._spots
+                    if other.t != spot.t
+                )
+                self._odds = max(self._odds, spot.likeness * max(ONE_SPOT, *pairs, 0))
                 self._spots.append(spot)
         return self._odds / before
 
@@ -145,15 +150,14 @@ class SpillFinder:
                 spots.append(_Spot(snapshot.t, complex(self._places[box][at]), likeness))
         return spots
 
-    def _one_bead(self, spot: _Spot, other: _Spot) -> bool:
-        """Says whether one bead could make both. What lies still beyond the spools is a beast."""
-        gap_s, way = abs(spot.t - other.t), abs(spot.place - other.place)
-        if (
-            way < self._reader.board.bead.radius
-            and abs(spot.place) > self._spool_ring + BESIDE_SPOOL
-        ):
-            return False
-        return 0 < gap_s < LONGEST_GAP_S and way < min(FASTEST * gap_s, LONGEST_WAY)
+    def _pair_odds(self, first: _Spot, second: _Spot) -> float:
+        """Gives the odds for two spots in turn, if a bead that lay or rolled outward made both."""
+        gap_s, way = second.t - first.t, abs(second.place - first.place)
+        if way < STAYED * self._reader.board.bead.radius:
+            on_base = abs(first.place) < self._spool_ring + BESIDE_SPOOL  # or else it is a beast
+            return LYING_SPOTS * (on_base and gap_s < LONGEST_GAP_S)
+        outward = abs(second.place) > abs(first.place)
+        return ROLLING_SPOTS * (outward and gap_s < LONGEST_GAP_S / 2 and way < FASTEST * gap_s)
 
     def _view(self, snapshot: _Snapshot) -> Picture:
         view = TopView(snapshot.pose, self._reader.size, side=self._side * COARSE, step=COARSE)

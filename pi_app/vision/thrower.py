@@ -60,9 +60,9 @@ class Thrower:
         starts = now.turning and not before.turning
         if now.pushed or (starts and now.hand):
             self.spun_at = now.t - gap_s * now.pushed  # a push takes two looks to show
-            self._spinning_until = self.spun_at + (
-                KNOB_S if before.hand >= Hand.OVER else SPINNING_S
-            )
+            if now.t > self._spinning_until + ROLL_S:  # or else it is the same spin, still showing
+                by_knob = before.hand >= Hand.OVER
+                self._spinning_until = now.t + (KNOB_S if by_knob else SPINNING_S)
             self._over_s = self._away_s = 0.0
             self.reaching = self._has_dropped = False
         late = now.t - self._over_s - (self.spun_at or -math.inf) > LATE_S

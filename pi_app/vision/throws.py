@@ -6,27 +6,29 @@ from dataclasses import replace
 from calibration.arrays import Picture
 from pi_app.messages.observations import Advice, Advised, DropCalled, Observation
 from pi_app.vision.arm import ArmTracker
-from pi_app.vision.arm_finder import ArmFinder
 from pi_app.vision.drops import DropCaller
 from pi_app.vision.learning import Learner
 from pi_app.vision.locator import DiskView, Placement
 from pi_app.vision.moment import Hand, Moment
+from pi_app.vision.motion import MotionDetector
 from pi_app.vision.new_bead import NewBeadDetector
 from pi_app.vision.reader import BoardReader
-from pi_app.vision.sightings import RIM_ODDS, Sightings
+from pi_app.vision.sightings import Sightings
 from pi_app.vision.spills import SpillFinder
 from pi_app.vision.turn import PLAIN_ODDS
 
+FAINT_ODDS, BARE_S = 0.8, 0.25  # the base is searched once nothing has had such odds for so long
 REACH_S = 0.8  # an arm that has not moved for so long is not reaching in
 
 
 class ThrowWatcher:
-    def __init__(self, reader: BoardReader, arms: ArmFinder) -> None:
-        self._reader, self._arms, self._arm = reader, arms, ArmTracker(arms)
+    def __init__(self, reader: BoardReader, motion: MotionDetector) -> None:
+        self._reader, self._motion, self._arm = reader, motion, ArmTracker(motion.arms)
         self.drops = DropCaller(reader.judge, reader.board.bead.radius)
         self.spills, self._new_bead = SpillFinder(reader), NewBeadDetector(reader)
         self._learner = Learner(reader)
         self.moment, self._hand_before = Moment(-math.inf), Hand.AWAY
+        self._sighted_at = -math.inf
 
     def seeks_spill(self, t: float) -> bool:
         return self.spills.is_due(t) and self.drops.may_have_spilled
@@ -34,12 +36,15 @@ class ThrowWatcher:
     def read(
         self, t: float, picture: Picture, view: DiskView, at: Placement, *, pushed: bool
     ) -> list[Observation]:
-        reader, drops, reaching = self._reader, self.drops, t - self._arms.near_at < REACH_S
-        hands = reaching or self.moment.covered
+        reader, drops, reaching = self._reader, self.drops, t - self._motion.near_at < REACH_S
+        # An arm of the base's own colour shows only by how much of the base seems to move.
+        hands = reaching or self.moment.covered or t - self._motion.jolted_at < REACH_S
         reading = reader.read_disk(view, at, hands=hands, reaching=reaching)
-        arms = self._arms.at_rim() if reaching else None
+        arms = self._motion.arms.at_rim() if reaching else None
         moment = Sightings(reader, reading, arms).moment(t, pushed=pushed)
-        if self.seeks_spill(t) and all(each.odds < RIM_ODDS for each in moment.sightings):
+        if any(each.odds > FAINT_ODDS for each in moment.sightings):
+            self._sighted_at = t
+        if self.seeks_spill(t) and t - self._sighted_at > BARE_S:
             moment = replace(moment, on_base=self.spills.search(reading.comparison))
         plain = [each.place for each in moment.sightings if each.odds > PLAIN_ODDS]
         is_old = drops.bead and not drops.is_open

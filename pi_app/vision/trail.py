@@ -12,10 +12,8 @@ AVERAGED = 6  # sightings, for a resting place
 AT_REST = 0.85  # bead radii of wander; its shadow alone makes it seem to circle on a turning disk
 OUTWARD_SHARE = 0.5  # of a move toward or from the rim, which leads to no other number
 SLOWING_S = 0.17  # that a bead can take over its last radius, as it brakes evenly
-JITTER, REBOUND = (
-    0.15,
-    0.3,
-)  # bead radii in a step that are noise, and of way beyond the straight one
+JITTER = 0.15  # bead radii in each step that are noise
+REBOUND = 0.8  # bead radii of way beyond the straight one; a still bead seems to wander less
 NEAR_RIM = 0.85  # disk radii; from here, the next look finds a bead that rolls outward off the disk
 LEAST_STEP, LONGEST_STEP_S = 0.05, 0.25  # disk radii and seconds between sightings, for a heading
 

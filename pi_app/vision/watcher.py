@@ -77,7 +77,7 @@ class Watcher:
         reader = self.reader
         self._motion = MotionDetector(reader.pose, reader.size)
         self._spin = SpinFollower(reader.disk)
-        self._throws = ThrowWatcher(reader, self._motion.arms)
+        self._throws = ThrowWatcher(reader, self._motion)
         self._marbles = self._watch_marbles(reader)
 
     @property

@@ -14,7 +14,7 @@ RIM = {"hand": Hand.AT_RIM}
 FAINT = {"place": None, "faint": True}
 FOUND_ON_BASE = [(0.5, {}), (0.05, {"on_base": 5000})]
 SPIN = [(0.4, RIM), (0.05, RIM | {"pushed": True})]
-THROW = [(0.4, HAND), (0.05, HAND | {"pushed": True}), (0.3, HAND)]
+THROW = [(0.4, HAND), (0.05, HAND | {"pushed": True}), (0.7, HAND)]
 
 
 def judge(place):
@@ -96,7 +96,7 @@ def test_a_bead_that_rolls_back_into_its_old_pocket_under_a_hand_is_called():
 
 
 def test_the_same_number_is_called_if_its_place_was_seen_bare_meanwhile():
-    assert lies((1, on(10)), *THROW, (0.3, {}), (0.5, HAND), (1, on(10))) == [10]
+    assert lies((1, on(10)), *THROW, (0.3, {"arm_at_rim": True}), (0.5, HAND), (1, on(10))) == [10]
 
 
 def test_it_is_asked_about_if_its_place_was_hidden_through_the_whole_throw():
@@ -108,7 +108,7 @@ def test_the_old_bead_spun_again_is_no_drop():
 
 
 def test_a_bead_that_shows_on_only_part_of_each_turn_is_called_without_waiting():
-    assert calls((1, {}), *THROW, *[(0.15, on(6)), (0.45, FAINT)] * 4) == [(2.35, 6)]
+    assert calls((1, {}), *THROW, *[(0.15, on(6)), (0.45, FAINT)] * 4) == [(2.75, 6)]
 
 
 def test_a_bead_that_the_spin_holds_beside_a_pocket_is_not_called_sloppy():

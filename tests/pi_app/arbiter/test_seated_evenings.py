@@ -9,10 +9,10 @@ from functools import cache
 
 import pytest
 
-from tests.pi_app.arbiter.seated_family import TIDY, Habits, SeatedGame
+from tests.pi_app.arbiter.seated_family import AS_FILMED, TIDY, Habits, SeatedGame
 
-FRESH = range(2000, 2200)
-"""The arbiter's constants were chosen on seeds 0 to 399, and faults were mended on 1000 to 1199."""
+FRESH = range(3000, 3200)
+"""The arbiter's constants were chosen, and its faults mended, on seeds below 2200."""
 DROPS_FOR_EACH_QUESTION = 15
 UNRULY = Habits()
 
@@ -50,7 +50,8 @@ def test_few_drops_are_left_wrong():
 
 
 @pytest.mark.long
-def test_people_who_keep_to_the_rules_are_seldom_asked():
-    counts = play(TIDY, FRESH)
+@pytest.mark.parametrize("habits", [TIDY, AS_FILMED], ids=["poor vision", "as filmed"])
+def test_people_who_keep_to_the_rules_are_seldom_asked(habits):
+    counts = play(habits, FRESH)
     assert counts["silent"] <= 0.001 * counts["drops"]
     assert counts["questions"] * DROPS_FOR_EACH_QUESTION <= counts["drops"]

@@ -45,8 +45,8 @@ def test_no_drop_is_charged_to_the_wrong_player_in_silence_and_left_so():
 def test_few_drops_are_left_wrong():
     """These limits are not the target. They keep what has been reached from being lost."""
     counts = play(UNRULY, FRESH)
-    assert counts["silent"] <= 0.0035 * counts["drops"]
-    assert counts["wrong"] + counts["miscounted"] <= 0.012 * counts["drops"]
+    assert counts["silent"] <= 0.0015 * counts["drops"]
+    assert counts["wrong"] + counts["miscounted"] <= 0.01 * counts["drops"]
 
 
 @pytest.mark.long

@@ -35,6 +35,10 @@ def test_arms_that_were_learned_the_wrong_way_round_are_put_right_by_the_marbles
     assert SeatedGame(2043, UNRULY).play().counts()["wrong"] == 0
 
 
+def test_a_number_that_only_its_marble_showed_is_not_given_up_for_the_cameras_guess():
+    assert SeatedGame(2028, TIDY).play().counts()["exact"]
+
+
 @pytest.mark.long
 @pytest.mark.xfail(strict=True, reason="the target is not met: docs/figures.md has the count")
 def test_no_drop_is_charged_to_the_wrong_player_in_silence_and_left_so():

@@ -104,11 +104,6 @@ class TestQuestions:
         host = after_a_lap(4, 2, 1).drop_from(RED, sure=False).put("red", None).drop_from(BLUE, 1)
         assert later(host) == ["Red 9 # too far; number not noted", "Blue 1"]
 
-    def test_a_marble_that_is_sent_back_bears_out_a_number_that_was_not_guessed(self):
-        host = Table.in_a_round(target=12, players=3).drop_from(RED, 8, sure=False).put("red", 2)
-        host.drop_from(BLUE, 8).put("blue", 8).drop_from(GREEN, 9).put("green", 9)
-        assert host.drop_from(RED, 11).lines[4:] == ["Red 2", "Blue 8", "Green 9", "Red 11"]
-
     def test_a_drop_after_a_long_break_is_settled_by_its_marble(self):
         host = after_a_lap(2, 9, 1).wait(200)
         assert host.drop_from(RED, 4).heard("Does that four count?")

@@ -4,11 +4,13 @@ import errno
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
 from firmware.errors import TimediskError
 from firmware.memory import keep_freed_memory
+from pi_app import __version__
 from pi_app.cli.arbitrate import arbitrate
 from pi_app.cli.backup import backup, restore
 from pi_app.cli.bench import bench
@@ -37,6 +39,22 @@ for command in (
     backup, restore,
 ):  # fmt: skip
     app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"timedisk {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 PARTS = (
-    "settings", "storage", "profile", "gpio", "halls", "buttons",
+    "version", "settings", "storage", "profile", "gpio", "halls", "buttons",
     "ring", "speaker", "voice", "camera", "power",
 )  # fmt: skip
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from firmware.errors import TimediskError
+from pi_app import __version__
 from pi_app.cli.common import JsonOption
 from pi_app.cli.progress import progress
 from pi_app.cli.score import call_as_json, print_call
@@ -124,5 +125,5 @@ class _Trial:
         self._lines.append(line)
 
     def _save_verdict(self) -> None:
-        text = "".join(f"{line}\n" for line in self._lines)
+        text = "".join(f"{line}\n" for line in [f"timedisk {__version__}", *self._lines])
         (self._folder / files.VERDICT).write_text(text, "utf-8", "replace")

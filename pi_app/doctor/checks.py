@@ -7,14 +7,21 @@ from importlib import metadata
 
 from firmware.board import pi_model
 from firmware.errors import TimediskError
+from pi_app import __version__
 from pi_app.doctor.camera import check_camera
 from pi_app.doctor.computer import check_power, check_profile, check_settings, check_storage
-from pi_app.doctor.context import CheckContext, CheckResult, failed
+from pi_app.doctor.context import CheckContext, CheckResult, failed, ok
 from pi_app.doctor.ring import check_ring
 from pi_app.doctor.sound import check_speaker, check_voice
 from pi_app.doctor.switches import check_buttons, check_gpio, check_halls
 
+
+def check_version(context: CheckContext) -> Iterator[CheckResult]:
+    yield ok(f"This is timedisk {__version__}.")
+
+
 CHECKS: dict[str, Callable[[CheckContext], Iterator[CheckResult]]] = {
+    "version": check_version,
     "settings": check_settings,
     "storage": check_storage,
     "profile": check_profile,
@@ -28,7 +35,7 @@ CHECKS: dict[str, Callable[[CheckContext], Iterator[CheckResult]]] = {
     "power": check_power,  # last, so that the others have drawn their current
 }
 _PACKAGES = (
-    "timedisk", "numpy", "opencv-python-headless", "gpiozero", "lgpio", "rpi-lgpio", "RPi.GPIO",
+    "numpy", "opencv-python-headless", "gpiozero", "lgpio", "rpi-lgpio", "RPi.GPIO",
     "spidev", "picamera2", "piper-tts", "onnxruntime",
 )  # fmt: skip
 
@@ -52,6 +59,7 @@ def report(context: CheckContext, results: Iterable[tuple[str, CheckResult]]) ->
     lines = [
         "timedisk doctor report, version 1",
         "",
+        f"timedisk: {__version__}",
         f"computer: {pi_model() or 'not a Raspberry Pi'}",
         f"system: {platform.platform()}",
         f"python: {platform.python_version()}",

@@ -5,6 +5,7 @@ from functools import cache
 from gettext import c2py
 from pathlib import Path
 
+from pi_app import __version__
 from pi_app.language.catalogue import ENGLISH, Language, codes, forms, language, usable_catalogue
 from pi_app.language.documents import translate_html
 from pi_app.web.page_state import Json
@@ -28,7 +29,7 @@ def _index(shown: Language, choices: tuple[Language, ...]) -> str:
         "languages": [(choice.code, choice.name) for choice in choices],
         **_translations(shown.code),
     }
-    html = translate_html(INDEX.read_text("utf-8"), shown)
+    html = translate_html(INDEX.read_text("utf-8"), shown).replace("$VERSION", __version__)
     # With no "<" in it, no translation can close the element that holds it.
     data = json.dumps(catalogue, ensure_ascii=False).replace("<", r"\u003c")
     return html.replace("$LANGUAGE", shown.code.replace("_", "-")).replace("$CATALOGUE", data)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pi_app import __version__
 from pi_app.cli.app import app, main
 
 COMMANDS = [command.name or command.callback.__name__ for command in app.registered_commands]
@@ -19,6 +20,12 @@ def timedisk(monkeypatch, capsys):
         return ending.value.code, *capsys.readouterr()
 
     return run
+
+
+def test_the_version_is_the_newest_in_the_changelog(timedisk):
+    changes = (Path(__file__).parents[3] / "CHANGELOG.md").read_text("utf-8")
+    assert changes.partition("\n## ")[2].split()[0] == __version__
+    assert timedisk("--version") == (0, f"timedisk {__version__}\n", "")
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -15,7 +15,7 @@ from firmware.camera import Optics
 from firmware.camera.video_files import VideoFiles
 from firmware.errors import DeviceError
 from firmware.switches.pins import PinSwitches
-from pi_app import real_devices
+from pi_app import __version__, real_devices
 from pi_app.cli.doctor import PARTS
 from pi_app.doctor import camera, checks, computer, ring
 from pi_app.doctor.context import CheckContext
@@ -62,6 +62,8 @@ def test_a_bare_table_passes_and_gets_its_report(tmp_path):
     report = (tmp_path / "report.txt").read_text()
     assert run.stdout in report
     assert f"numpy: {np.__version__}" in report
+    assert f"timedisk {__version__}" in run.stdout
+    assert f"timedisk: {__version__}" in report
 
 
 def test_with_bad_settings_no_device_is_touched(tmp_path):

@@ -155,6 +155,9 @@ class Database:
     def close(self) -> None:
         self._connection.close()
 
+    def serialize(self) -> bytes:
+        return self._connection.serialize()
+
     def last_number(self) -> int:
         [(last,)] = self._rows("SELECT CAST(coalesce(max(game), 0) AS INTEGER) FROM events")
         return int(last)

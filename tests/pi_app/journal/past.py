@@ -39,6 +39,10 @@ def write_past(path, games, kinds=10):
             assert journal.write(0, records) == []
 
 
+def stored_files(path):
+    return [path]
+
+
 def write_as_the_first_release(path, games, *, plug_pulled):
     """With the plug pulled, the file is one empty page and all the games are in its log."""
     live = path.with_name("live.sqlite")

@@ -4,12 +4,11 @@ import shutil
 import sys
 from dataclasses import replace
 
-from firmware.errors import TimediskError
 from firmware.switches.back_end import has_pins
 from pi_app import real_devices
-from pi_app.cli.common import complain
 from pi_app.cli.play_options import CameraChoice
 from pi_app.runtime.devices import Devices
+from pi_app.runtime.service import is_a_service
 from pi_app.settings import Settings
 from pi_app.storage.data_folder import DataFolder
 from pi_app.web.page import Page
@@ -33,10 +32,8 @@ def with_the_pages_voice(devices: Devices, folder: DataFolder, settings: Setting
 
 def print_link(page: Page) -> None:
     """Print the link that opens the page on this computer, with no code to type."""
-    try:
+    if not is_a_service():  # whose output is the system's log, and no place for a code
         print(f"On this computer, open {page.local_link()}", flush=True)
-    except TimediskError as error:
-        complain(error)
 
 
 def _can_speak(settings: Settings, folder: DataFolder) -> bool:

@@ -12,6 +12,8 @@ LOOPBACK = "127.0.0.1"
 HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")
 """What home networks put after a machine's name. Nobody outside can register these."""
 
+_SITE = ipaddress.ip_network("fc00::/7")
+"""The IPv6 addresses that the internet does not route."""
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+?)\.?)(?::[0-9]{1,5})?")
 
 
@@ -43,6 +45,18 @@ class Address:
         except ValueError:
             own = () if self.loopback else (_own_name() + domain for domain in HOME_DOMAINS)
             return name == "localhost" or name in own
+
+
+def is_nearby(client: str) -> bool:
+    """Return whether a client is on one of this machine's own networks, as far as can be told.
+
+    A home's router keeps the internet away from an IPv4 address, but not always from an IPv6 one.
+    """
+    address = ipaddress.ip_address(client)
+    if address.version == 4 or address.is_loopback or address.is_link_local or address in _SITE:
+        return True
+    own = (ip.ip[0] for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv6)
+    return any(address in ipaddress.ip_network((each, 64), strict=False) for each in own)
 
 
 def _own_name() -> str:

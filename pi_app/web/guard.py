@@ -6,6 +6,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pi_app.language.text import _
+from pi_app.web.address import is_nearby
 from pi_app.web.route_context import RouteContext
 
 COOKIE = "timedisk"
@@ -54,6 +55,8 @@ class Guard:
         await answer(scope, receive, send_with_headers)
 
     def _refuse(self, scope: Scope, *, is_private: bool) -> Response | None:
+        if not (scope["client"] and is_nearby(scope["client"][0])):
+            return refusal(403, "this table answers only its own network: join its Wi-Fi")
         headers = Headers(scope=scope)
         host = headers.get("host", "")
         if not self._context.address.is_called(host):

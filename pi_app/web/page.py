@@ -1,7 +1,6 @@
 """The background part that runs the page's server beside the loop."""
 
 import logging
-import socket
 import threading
 import time
 from collections.abc import Iterable
@@ -19,14 +18,13 @@ from pi_app.settings import Settings
 from pi_app.storage.calibration_store import CalibrationStore
 from pi_app.storage.data_folder import DataFolder
 from pi_app.web import words
-from pi_app.web.address import LOOPBACK, Address
+from pi_app.web.address import Address
 from pi_app.web.loop_bridge import LoopBridge
 from pi_app.web.page_state import Json, PageState
 from pi_app.web.pairing import Pairings
 from pi_app.web.route_context import RouteContext, VisitorControls
+from pi_app.web.sockets import Listener, listen_on_loopback
 
-SEND_BYTES = 32_768
-"""Left to itself, Linux would keep megabytes of old views for a phone that has gone to sleep."""
 AWAY_S = 300.0
 """A hidden tab lets go of its stream, so a viewer who is back within this never left."""
 
@@ -48,8 +46,8 @@ class Page:
     ) -> None:
         """With `may_speak`, a browser on this computer speaks whenever no speaker works."""
         loopback = visitor is not None or settings.web.listen == "loopback"
-        self._socket = listen(settings.web.port, loopback=loopback, any_port=visitor is not None)
-        port = self._socket.getsockname()[1] if self._socket else settings.web.port
+        self._sockets = listen(settings.web.port, any_port=visitor is not None)
+        port = self._sockets[0].getsockname()[1] if self._sockets else settings.web.port
         self._bridge = LoopBridge(PageState(devices, settings, may_speak=may_speak), self._extras)
         self._context = RouteContext(
             Address(port, loopback),
@@ -65,12 +63,12 @@ class Page:
     @property
     def address(self) -> Address | None:
         """None until it has its port."""
-        return self._context.address if self._socket else None
+        return self._context.address if self._sockets else None
 
     def local_link(self) -> str:
-        """Return a link that pairs a browser on this computer. Raises `TimediskError`."""
+        """Return a link that pairs a browser on this computer, and leaves the network shut."""
         address, pairings = Address(self._context.address.port, True), self._context.pairings
-        return address.link(pairings.invite()) if pairings else address.url
+        return address.link(pairings.invite_this_computer()) if pairings else address.url
 
     @property
     def watched(self) -> bool:
@@ -100,23 +98,22 @@ class Page:
     def _serve(self) -> None:
         """Whatever goes wrong here is printed, and ends only this thread."""
         address = self._context.address
-        while self._socket is None:
+        while not self._sockets:
             if self._stopping.wait(RETRY_S):
                 return
             with suppress(OSError):  # it has been reported once
-                self._socket = _bind(address.port, address.loopback)
+                self._sockets = listen_on_loopback(address.port)
                 log.warning("timedisk: the phone page is now at %s", address.url)
         # Imported here, so that a small Pi's greeting does not wait for the web libraries.
         from pi_app.web.server import serve
 
-        with self._socket:
-            serve(self._context, self._socket, self._stopping)
+        serve(self._context, self._sockets, self._stopping)
 
     def _say_address(self) -> None:
         address, pairings = self._context.address, self._context.pairings
         try:
-            text = words.where(address.host, address.port) if self._socket else words.NO_PORT
-            if pairings and self._socket:
+            text = words.where(address.host, address.port) if self._sockets else words.NO_PORT
+            if pairings and self._sockets:
                 text = joined(text, words.code(pairings.invite()))
         except TimediskError as error:
             log.warning("timedisk: %s", error)
@@ -124,22 +121,16 @@ class Page:
         self._bridge.post(Notice(text))
 
 
-def listen(port: int, *, loopback: bool, any_port: bool) -> socket.socket | None:
+def listen(port: int, *, any_port: bool) -> list[Listener]:
     try:
-        return _bind(port, loopback)
+        return listen_on_loopback(port)
     except OSError as error:
         if any_port:
-            return listen(0, loopback=loopback, any_port=False)
+            return listen(0, any_port=False)
         log.warning(
             "timedisk: the phone page cannot have port %d (%s), so play goes on without it. "
             "Stop what has the port, or choose another web.port in the settings.",
             port,
             (error.strerror or "").partition(" (")[0],
         )
-        return None
-
-
-def _bind(port: int, loopback: bool) -> socket.socket:
-    listening = socket.create_server((LOOPBACK if loopback else "", port))
-    listening.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BYTES)
-    return listening
+        return []

@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -31,6 +31,8 @@ WRONG_GUESSES = 5
 GUESS_S = 60.0
 """Five guesses a minute, from everybody together, find one code in twenty thousand."""
 ID_LETTERS = 8
+_PHONE, _LOCAL = "phone", "local"
+"""How a pairing's file name begins. A local one is of a browser on this computer."""
 
 log = logging.getLogger(__name__)
 
@@ -66,13 +68,11 @@ class Phone(BaseModel):
     """ISO 8601, by the table's own clock."""
 
 
-_Stored = TypeVar("_Stored", _Code, Phone)
-
-
 class Pairings:
     def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
         self._folder = folder
         self._code_file = folder / "code.json"
+        self._local_code: _Code | None = None
         self._clock = clock
         self._wrong_at: deque[float] = deque(maxlen=WRONG_GUESSES)
         self._inviting = threading.Lock()  # the menu and a phone may ask at once
@@ -80,30 +80,41 @@ class Pairings:
     def invite(self) -> str:
         """Return the code in force, or else a new one. It is good for ten minutes from now."""
         with self._inviting:
-            code = self._code() or f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
+            code = self._code() or _draw_code()
             self._save(self._code_file, _Code(code=code, made=self._clock()))
         return code
+
+    def invite_this_computer(self) -> str:
+        """Return a new code, for a browser that needs no network. It is kept only in memory."""
+        self._local_code = _Code(code=_draw_code(), made=self._clock())
+        return self._local_code.code
+
+    def is_open(self) -> bool:
+        """Return whether a phone is paired, or a code for one is in force."""
+        return bool(self._files(_PHONE) or self._code())
 
     def pair(self, guess: str, name: str) -> str:
         """Check the code, and return the phone's token. Only the token's hash is kept."""
         now = self._clock()
         if len(self._wrong_at) == WRONG_GUESSES and 0 <= now - self._wrong_at[0] < GUESS_S:
             raise TooManyGuessesError(math.ceil(self._wrong_at[0] + GUESS_S - now))
-        code, digits = self._code(), "".join(char for char in guess if char in "0123456789")
-        if code is None or not secrets.compare_digest(digits, code):
+        digits = "".join(char for char in guess if char in "0123456789")
+        codes = {_PHONE: self._code(), _LOCAL: self._in_force(self._local_code)}
+        kinds = [k for k, code in codes.items() if code and secrets.compare_digest(digits, code)]
+        if not kinds:
             self._wrong_at.append(now)
             raise WrongCodeError(_("That code is wrong, or too old. Ask the table for it again."))
         token = secrets.token_urlsafe(32)
         paired = datetime.fromtimestamp(now).astimezone().isoformat(timespec="seconds")
         name = "".join(filter(str.isprintable, name)).strip() or "A phone"
-        self._save(self._file_of(token), Phone(id=id_of(token), name=name, paired=paired))
+        self._save(self._file_of(kinds[0], token), Phone(id=id_of(token), name=name, paired=paired))
         return token
 
     def knows(self, token: str) -> bool:
-        return self._file_of(token).is_file()
+        return any(self._file_of(kind, token).is_file() for kind in (_PHONE, _LOCAL))
 
     def phones(self) -> list[Phone]:
-        found = (_read(path, Phone) for path in self._phone_files())
+        found = map(_read_phone, self._phone_files())
         return sorted(filter(None, found), key=lambda phone: phone.paired)
 
     def ids(self) -> list[str]:
@@ -115,20 +126,29 @@ class Pairings:
         files = [path for path in self._phone_files() if phone.lower() in ("all", _id_in(path))]
         if not files and phone.lower() != "all":
             raise NoSuchPhoneError(phone)
+        self._local_code = None
         with self._writing():
             for path in (self._code_file, *files):
                 path.unlink(missing_ok=True)
 
     def _code(self) -> str | None:
-        stored = _read(self._code_file, _Code)
+        try:
+            return self._in_force(_Code.model_validate_json(self._code_file.read_bytes()))
+        except (OSError, ValidationError):  # the next invitation writes it anew
+            return None
+
+    def _in_force(self, stored: _Code | None) -> str | None:
         # A Pi's clock jumps when the network first sets it, and either way that ends the code.
         return stored.code if stored and 0 <= self._clock() - stored.made < CODE_S else None
 
-    def _file_of(self, token: str) -> Path:
-        return self._folder / f"phone-{_hash(token)}.json"
+    def _file_of(self, kind: str, token: str) -> Path:
+        return self._folder / f"{kind}-{_hash(token)}.json"
+
+    def _files(self, kind: str) -> list[Path]:
+        return list(self._folder.glob(f"{kind}-*.json"))
 
     def _phone_files(self) -> list[Path]:
-        return list(self._folder.glob("phone-*.json"))
+        return self._files(_PHONE) + self._files(_LOCAL)
 
     def _save(self, path: Path, stored: BaseModel) -> None:
         with self._writing():
@@ -166,16 +186,20 @@ def id_of(token: str) -> str:
 
 
 def _id_in(path: Path) -> str:
-    return path.name.removeprefix("phone-")[:ID_LETTERS]
+    return path.name.partition("-")[2][:ID_LETTERS]
+
+
+def _draw_code() -> str:
+    return f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
 
 
 def _hash(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-def _read(path: Path, kind: type[_Stored]) -> _Stored | None:
+def _read_phone(path: Path) -> Phone | None:
     try:
-        return kind.model_validate_json(path.read_bytes())
+        return Phone.model_validate_json(path.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValidationError):

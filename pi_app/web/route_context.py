@@ -36,6 +36,11 @@ class RouteContext:
     visitor: VisitorControls | None
 
     @property
+    def expects_phones(self) -> bool:
+        """Whether the page has any reason to listen on the network just now."""
+        return not self.address.loopback and self.pairings is not None and self.pairings.is_open()
+
+    @property
     def wording(self) -> Wording:
         """How to put a text in the language that the table has now."""
         return self.bridge.page_state.wording

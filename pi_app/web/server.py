@@ -1,86 +1,101 @@
-"""uvicorn, in a thread that is not the main one."""
+"""Runs uvicorn on loopback, and on the network for as long as a phone may come."""
 
 import asyncio
 import logging
 import mimetypes
-import socket
 import threading
-import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import uvicorn
-from uvicorn.protocols.http.h11_impl import H11Protocol
+from starlette.types import Receive, Scope, Send
 
 from pi_app.web.route_context import RouteContext
 from pi_app.web.routes import application
+from pi_app.web.sockets import Connections, Listener, listen_on_network
 
 MOST_CONNECTIONS = 200
 """A browser opens up to six, and a small Pi's memory should go to the game."""
-MOST_IDLE = 100
-"""Beyond this the longest idle are closed at once, which leaves room for those with a request."""
-IDLE_S = 5.0
 POLL_S = 0.1
 WEB_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
-
-class _IdleConnections:
-    """Closes connections with no request in hand. uvicorn times one only after its first."""
-
-    def __init__(self) -> None:
-        self._since: dict[tuple[H11Protocol, object], float] = {}
-        """By connection and its last request, when it was first seen idle."""
-
-    def sweep(self, now: float, connections: Iterable[object]) -> None:
-        idle = (
-            (each, each.cycle)
-            for each in connections
-            if isinstance(each, H11Protocol) and (not each.cycle or each.cycle.response_complete)
-        )
-        self._since = {key: self._since.get(key, now) for key in idle}
-        newest_first = sorted(self._since.items(), key=lambda item: -item[1])
-        for place, ((connection, _), since) in enumerate(newest_first):
-            if place >= MOST_IDLE or now - since > IDLE_S:
-                connection.transport.close()
+log = logging.getLogger(__name__)
 
 
-def serve(context: RouteContext, listening: socket.socket, stopping: threading.Event) -> None:
+def serve(context: RouteContext, loopback: Sequence[Listener], stopping: threading.Event) -> None:
+    """Serve until `stopping` is set. It is meant for a thread that is not the main one."""
     # A port scanner's nonsense is answered with a 400, and is no news for the log.
     logging.getLogger("uvicorn.error").setLevel(logging.ERROR)
     # Windows takes types from its registry, where a script may be text/plain. No browser runs that.
     for ending, kind in WEB_TYPES.items():
         mimetypes.add_type(kind, ending)
-    config = uvicorn.Config(
-        application(context),
-        http="h11",
-        ws="none",
-        lifespan="off",
-        log_config=None,
-        access_log=False,
-        proxy_headers=False,
-        server_header=False,
-        limit_concurrency=MOST_CONNECTIONS,
-    )
-    asyncio.run(_run(uvicorn.Server(config), context, listening, stopping))
+    # Windows' default loop would not call `Listener.accept`.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(_Servers(context).run(loopback, stopping))
 
 
-async def _run(
-    server: uvicorn.Server,
-    context: RouteContext,
-    listening: socket.socket,
-    stopping: threading.Event,
-) -> None:
-    context.bridge.connect(asyncio.get_running_loop())
-    try:
-        serving = asyncio.create_task(server.serve([listening]))
-        idle = _IdleConnections()
-        while not (stopping.is_set() or serving.done()):
-            await asyncio.sleep(POLL_S)
-            idle.sweep(time.monotonic(), server.server_state.connections)
-        server.should_exit = server.force_exit = True
-        context.bridge.disconnect()
-        # A stream of events never ends by itself, and a stalled one never even drains.
-        for connection in list(server.server_state.connections):
-            connection.transport.abort()
-        await serving
-    finally:
-        context.bridge.connect(None)
+class _Servers:
+    def __init__(self, context: RouteContext) -> None:
+        self._context = context
+        self._application = application(context)
+        self._connections = Connections()
+        self._tasks: list[asyncio.Task[None]] = []
+        self._on_network: uvicorn.Server | None = None
+        self._has_complained = False
+
+    async def run(self, loopback: Sequence[Listener], stopping: threading.Event) -> None:
+        bridge = self._context.bridge
+        bridge.connect(asyncio.get_running_loop())
+        try:
+            on_loopback = self._start(loopback)
+            while not stopping.is_set():
+                self._set_network(wanted=self._context.expects_phones)
+                await asyncio.sleep(POLL_S)
+                self._connections.close_idle()
+            self._set_network(wanted=False)
+            on_loopback.should_exit = True
+            bridge.disconnect()
+            # A stream of events never ends by itself, and a stalled one never even drains.
+            while not all(task.done() for task in self._tasks):
+                self._connections.close_all()
+                await asyncio.wait(self._tasks, timeout=POLL_S)
+        finally:
+            bridge.connect(None)
+
+    def _set_network(self, *, wanted: bool) -> None:
+        if self._on_network and not wanted:
+            self._on_network.should_exit = True  # it still answers the requests in hand
+            self._on_network = None
+        elif wanted and not self._on_network:
+            try:
+                self._on_network = self._start(listen_on_network(self._context.address.port))
+            except OSError as error:
+                if not self._has_complained:
+                    log.warning("timedisk: the phone page cannot listen on the network: %s", error)
+                self._has_complained = True
+
+    def _start(self, listeners: Sequence[Listener]) -> uvicorn.Server:
+        for listener in listeners:
+            listener.connections = self._connections
+        config = uvicorn.Config(
+            self._answer,
+            interface="asgi3",
+            http="h11",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            limit_concurrency=MOST_CONNECTIONS,
+        )
+        server = uvicorn.Server(config)
+        self._tasks = [task for task in self._tasks if not task.done()]
+        self._tasks.append(asyncio.create_task(server.serve([*listeners])))
+        return server
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self._connections.mark_busy(scope["client"])
+        try:
+            await self._application(scope, receive, send)
+        finally:
+            self._connections.mark_idle(scope["client"])

@@ -1,7 +1,6 @@
 """`timedisk play` as the service runs it, with files in place of what only a Pi has."""
 
 import os
-import socket
 import sys
 from functools import partial
 from pathlib import Path
@@ -45,7 +44,7 @@ if __name__ == "__main__":
     real_devices.voice = lambda settings, folder: fakes.QuickVoice()
     opening.open_camera = partial(fakes.open_moody_camera, FOLDER / "mood")
     program.Program = partial(program.Program, layout=Layout(), make_watcher=fakes.DroppingWatcher)
-    page.listen = lambda *_, **__: socket.create_server(("127.0.0.1", 0))
+    page.listen = lambda *_, **__: page.listen_on_loopback(0)
     try:
         app.main()
     finally:

@@ -34,7 +34,9 @@ def eventually(condition):
 
 
 class Served:
-    def __init__(self, path, presets=ADA_AND_BEN, *, hardware=True, port=0, **settings):
+    def __init__(
+        self, path, presets=ADA_AND_BEN, *, hardware=True, port=0, listen="loopback", **settings
+    ):
         self.folder = DataFolder(path)
         self.pairings = Pairings(self.folder.pairing)
         self.watcher, self.loop = fakes.PromptedWatcher(), fakes.Listener()
@@ -51,10 +53,10 @@ class Served:
                 speaker=self.speaker,
                 voice=self.voice,
             )
-        web = WebSettings.model_construct(listen="loopback", port=port)
+        web = WebSettings.model_construct(listen=listen, port=port)
         self._settings = Settings(doubts={"keep": False}, web=web, **settings)
         self.page = Page(self.folder, self._settings, self._devices.meant)
-        self.url = self.page.address and self.page.address.url
+        self.url = self.page.address and f"http://127.0.0.1:{self.page.address.port}/"
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._phones = []
 

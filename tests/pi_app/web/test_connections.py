@@ -2,7 +2,7 @@ import socket
 from contextlib import ExitStack
 
 from pi_app.messages.inputs import PhonesChanged
-from pi_app.web import echoes, server
+from pi_app.web import echoes, sockets
 from tests.pi_app.web.served import PATIENCE_S, eventually
 
 
@@ -14,7 +14,7 @@ def test_silent_connections_make_room_and_time_out(table, monkeypatch):
         silent = [stack.enter_context(connect(address, PATIENCE_S)) for _ in range(200)]
         silent[-1].sendall(b"GET / HT")
         eventually(lambda: phone.get("/api/phones").status_code == 200)
-        monkeypatch.setattr(server, "IDLE_S", 0.3)
+        monkeypatch.setattr(sockets, "IDLE_S", 0.3)
         assert not any(connection.recv(1) for connection in silent)
         table.draw_the_order()
         assert any(view["call"] for view in views)

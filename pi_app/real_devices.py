@@ -16,8 +16,9 @@ from firmware.sound.auto import AutoSpeaker
 from firmware.sound.mac import MacSpeaker
 from firmware.switches import Switches
 from firmware.switches.back_end import has_pins
-from firmware.switches.keys import KeySwitches
+from firmware.switches.keys import KeySwitches, has_keys
 from firmware.switches.pins import PinSwitches
+from firmware.switches.usb_keys import UsbKeys
 from firmware.voice import Voice, Voices
 from firmware.voice.background import BackgroundVoice
 from firmware.voice.by_language import VoiceByLanguage
@@ -36,9 +37,15 @@ def halls(settings: Settings) -> Switches | None:
 
 
 def buttons(settings: Settings) -> Switches:
-    if has_pins():
-        return PinSwitches((settings.pins.button_a, settings.pins.button_b))
-    return KeySwitches(hold_s=HOLD_S + 0.2)
+    return PinSwitches((settings.pins.button_a, settings.pins.button_b))
+
+
+def keys(*, as_service: bool = False) -> Switches | None:
+    """Return what serves as buttons with no wiring. A PC's keyboard counts only in our terminal."""
+    hold_s = HOLD_S + 0.2
+    if has_pins() or as_service:
+        return UsbKeys(hold_s=hold_s)
+    return KeySwitches(hold_s=hold_s) if has_keys() else None
 
 
 def ring(settings: Settings) -> Ring | None:

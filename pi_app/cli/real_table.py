@@ -8,12 +8,12 @@ from calibration.layout import Layout
 from firmware.errors import DeviceError, TimediskError
 from firmware.ring import DARK
 from firmware.switches.back_end import has_pins
-from firmware.switches.keys import has_keys
 from pi_app import real_devices
 from pi_app.camera import opening
 from pi_app.cli.play_options import CameraChoice
 from pi_app.runtime.devices import Devices
 from pi_app.runtime.program import find_layout
+from pi_app.runtime.service import is_a_service
 from pi_app.settings import Settings
 from pi_app.storage.data_folder import DataFolder
 
@@ -31,7 +31,8 @@ def real_table(
         camera=None if choice.clips or source == "none" else camera,
         clips=choice.clips,
         halls=real_devices.halls(settings) if has_pins() else None,
-        buttons=real_devices.buttons(settings) if has_pins() or has_keys() else None,
+        buttons=real_devices.buttons(settings) if has_pins() else None,
+        keys=real_devices.keys(as_service=is_a_service()),
         ring=real_devices.ring(settings) if has_pins() else None,
         speaker=real_devices.speaker(settings),
         voice=real_devices.voice(settings, folder),

@@ -39,7 +39,7 @@ class DeviceParts:
             clockwise=layout.ring_clockwise,
         )
         banks: list[Halls | Buttons] = [Halls(devices.halls)] if devices.halls else []
-        banks += [Buttons(devices.buttons)] if devices.buttons else []
+        banks += [Buttons(pair) for pair in (devices.buttons, devices.keys) if pair]
         self._pins = Pins(banks)
         self._announcers: dict[str, Part] = {"speech": speech, "ring": lights}
         self._closing = ExitStack()

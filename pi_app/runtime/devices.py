@@ -24,6 +24,8 @@ class Devices:
     """Video files to play in place of a camera."""
     halls: Switches | None = None
     buttons: Switches | None = None
+    keys: Switches | None = None
+    """Serve as the buttons too, but come and go: those of a USB device, or of a terminal."""
     ring: Ring | None = None
     speaker: Speaker | None = None
     voice: Voices | None = None
@@ -39,7 +41,7 @@ class Devices:
         given = {
             Device.CAMERA: self.camera or self.clips,
             Device.HALLS: self.halls,
-            Device.BUTTONS: self.buttons,
+            Device.BUTTONS: self.buttons or self.keys,
             Device.RING: self.ring,
             Device.SPEAKER: self.speaker,
             Device.JOURNAL: True,

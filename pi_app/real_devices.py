@@ -31,6 +31,9 @@ from pi_app.settings import Settings
 from pi_app.storage.data_folder import DataFolder
 from pi_app.switches import HOLD_S
 
+KEY_HOLD_S = HOLD_S + 0.2
+"""How long a key that stands for a hold keeps its button down."""
+
 
 def halls(settings: Settings) -> Switches | None:
     return PinSwitches(settings.pins.halls) if settings.pins.halls else None
@@ -40,12 +43,15 @@ def buttons(settings: Settings) -> Switches:
     return PinSwitches((settings.pins.button_a, settings.pins.button_b))
 
 
+def usb_keys() -> Switches:
+    return UsbKeys(hold_s=KEY_HOLD_S)
+
+
 def keys(*, as_service: bool = False) -> Switches | None:
     """Return what serves as buttons with no wiring. A PC's keyboard counts only in our terminal."""
-    hold_s = HOLD_S + 0.2
     if has_pins() or as_service:
-        return UsbKeys(hold_s=hold_s)
-    return KeySwitches(hold_s=hold_s) if has_keys() else None
+        return usb_keys()
+    return KeySwitches(hold_s=KEY_HOLD_S) if has_keys() else None
 
 
 def ring(settings: Settings) -> Ring | None:

@@ -3,7 +3,16 @@
 from firmware.errors import DeviceError
 from firmware.switches import Switches
 from pi_app.health import Health
-from pi_app.messages.inputs import Button, ButtonDown, Device, HallsFelt, Pressed, SwitchInput, Tick
+from pi_app.messages.inputs import (
+    Button,
+    ButtonDown,
+    Device,
+    DeviceFound,
+    HallsFelt,
+    Pressed,
+    SwitchInput,
+    Tick,
+)
 
 POLL_S = 0.01
 BUTTON_SETTLE_S = 0.025
@@ -16,7 +25,11 @@ HOLD_S = 1.5
 class _Bank:
     """Polls switches, and believes a level once it has lasted."""
 
-    def __init__(self, switches: Switches, device: Device, settle_s: float) -> None:
+    def __init__(
+        self, switches: Switches, device: Device, settle_s: float, proof: DeviceFound | None
+    ) -> None:
+        """`proof` is sent when a switch first closes."""
+        self._proof = proof
         self._switches = switches
         self._health = Health(device)
         self._settle_s = settle_s
@@ -57,14 +70,18 @@ class _Bank:
             elif now - self._differs_since.setdefault(index, now) >= self._settle_s:
                 self._closed[index] = level
                 changed[index] = self._differs_since.pop(index)
-        return [*self._health.worked()], changed
+        news = [*self._health.worked()]
+        if self._proof and any(self._closed[index] for index in changed):
+            news.append(self._proof)
+            self._proof = None
+        return news, changed
 
 
 class Halls(_Bank):
     """Sends `HallsFelt` at the first reading, at each change, and on returning from a failure."""
 
-    def __init__(self, switches: Switches) -> None:
-        super().__init__(switches, Device.HALLS, HALL_SETTLE_S)
+    def __init__(self, switches: Switches, proof: DeviceFound | None = None) -> None:
+        super().__init__(switches, Device.HALLS, HALL_SETTLE_S, proof)
 
     def step(self, now: float, tick: Tick) -> list[SwitchInput]:
         first_reading = self._closed is None
@@ -78,8 +95,8 @@ class Halls(_Bank):
 class Buttons(_Bank):
     """Reads A, then B. One that is already down at the first reading is stuck, not pressed."""
 
-    def __init__(self, switches: Switches) -> None:
-        super().__init__(switches, Device.BUTTONS, BUTTON_SETTLE_S)
+    def __init__(self, switches: Switches, proof: DeviceFound | None = None) -> None:
+        super().__init__(switches, Device.BUTTONS, BUTTON_SETTLE_S, proof)
         self._down_at: dict[Button, float] = {}
 
     @property

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from firmware.board import pi_model
 from firmware.errors import DeviceError
 from firmware.sound import Sound, Speaker
 from firmware.sound.alsa import AlsaSpeaker
@@ -20,9 +21,9 @@ _log = logging.getLogger(__name__)
 
 
 def auto_devices() -> list[str]:
-    """Return every card that plays, but for HDMI. With no amplifier's card, return the default.
+    """Return every card of a Pi that plays, but for HDMI. Elsewhere the system's choice stands.
 
-    Only the installer or a maker adds that card, so elsewhere the system's own choice stands.
+    A Pi's own default is HDMI or the jack, even with a USB speaker plugged in.
     """
     try:
         numbers = re.findall(r"^(\d+)-00: .* : playback ", _read("pcm"), re.MULTILINE)
@@ -30,7 +31,7 @@ def auto_devices() -> list[str]:
     except OSError:
         names = []
     devices = [f"plughw:CARD={name}" for name in names if "hdmi" not in name.lower()]
-    return devices if AMPLIFIER in devices else ["default"]
+    return devices if devices and (pi_model() or AMPLIFIER in devices) else ["default"]
 
 
 def _read(name: str) -> str:

@@ -62,8 +62,10 @@ def doctor(
     results = []
     with claim(folder.path), Live(console=console, transient=True, refresh_per_second=15) as live:
         context = CheckContext(settings, folder, wait, show=lambda text: live.update(Text(text)))
+        unproven = set() if parts else checks.unproven_parts(folder)
         for part in parts or PARTS:
-            for result in checks.run_check(context, part):
+            found = checks.run_check(context, part)
+            for result in map(checks.excused, found) if part in unproven else found:
                 live.update("", refresh=True)
                 results.append((part, result))
                 if console.is_terminal:
@@ -72,7 +74,7 @@ def doctor(
                     print(checks.line(part, result), flush=True)
     if report:
         _write(report, checks.report(context, results))
-    failing = dict.fromkeys(part for part, found in results if found.status is CheckStatus.FAILED)
+    failing = dict.fromkeys(part for part, each in results if each.status is CheckStatus.FAILED)
     if failing:
         raise TimediskError(f"Failed: {', '.join(failing)}. Each one's line has its cure.")
 

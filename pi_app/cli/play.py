@@ -82,9 +82,12 @@ def play(
     devices = real_table(folder, settings, choice, profile)
     if screen_only := laptop.is_screen_only(settings, choice):
         devices = laptop.with_the_pages_voice(devices, folder, settings)
-    hotspot = Hotspot.installed() if settings.web.listen == "network" and not choice.clips else None
+    serves_phones = settings.web.listen == "network" and not choice.clips
+    hotspot = Hotspot.installed() if serves_phones else None
+    invites_phone = serves_phones and Device.BUTTONS in devices.unproven
     presets = TableSetup(
-        screen_only=screen_only,
+        screen_only=screen_only or invites_phone,
+        invites_phone=invites_phone,
         asks_language=settings.language == ASK and not (screen_only or mistaken),
         hotspot=hotspot is not None,
         players=seated,
@@ -109,7 +112,7 @@ def play(
             program.mention(BAD_SETTINGS)
         fast, page = bool(choice.clips) and not has_speaker_or_ring(devices, settings), None
         if not fast and settings.web.listen != "off":
-            shown = devices.meant - {Device.BUTTONS} if screen_only else devices.meant
+            shown = devices.meant - devices.unproven - ({Device.BUTTONS} if screen_only else set())
             page = Page(folder, settings, shown, profile=profile, may_speak=devices.page_may_speak)
             if page.address and not json:
                 print(f"The phone page is at {page.address.url} (`timedisk pair` gives a code).")

@@ -1,6 +1,7 @@
 """The real devices that `play` runs on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,9 +12,11 @@ from firmware.switches.back_end import has_pins
 from pi_app import real_devices
 from pi_app.camera import opening
 from pi_app.cli.play_options import CameraChoice
+from pi_app.messages.inputs import Device
 from pi_app.runtime.devices import Devices
 from pi_app.runtime.program import find_layout
 from pi_app.runtime.service import is_a_service
+from pi_app.runtime.wired_parts import WIRED, known_parts
 from pi_app.settings import Settings
 from pi_app.storage.data_folder import DataFolder
 
@@ -27,7 +30,7 @@ def real_table(
     camera = partial(opening.open_in_focus, opener, profile or folder.profile)
     if choice.clips:
         _check_clips(choice.clips, find_layout(folder, profile))
-    return Devices(
+    devices = Devices(
         camera=None if choice.clips or source == "none" else camera,
         clips=choice.clips,
         halls=real_devices.halls(settings) if has_pins() else None,
@@ -37,6 +40,11 @@ def real_table(
         speaker=real_devices.speaker(settings),
         voice=real_devices.voice(settings, folder),
     )
+    if has_pins():
+        unproven = WIRED - known_parts(folder.parts, find_layout(folder, None))
+    else:
+        unproven = frozenset({Device.BUTTONS} if is_a_service() else ())
+    return replace(devices, unproven=unproven & devices.meant)
 
 
 def has_speaker_or_ring(devices: Devices, settings: Settings) -> bool:

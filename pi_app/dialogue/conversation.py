@@ -46,6 +46,7 @@ from pi_app.messages.part import Message, Output, earliest
 from pi_app.messages.requests import (
     Adjustment,
     ModeRequest,
+    SayPhoneAddress,
     SetBrightness,
     SetLanguage,
     SetManner,
@@ -103,7 +104,8 @@ class Conversation:
         self._shown: object = None
         """What the view was made from, so that it is translated only when it changes."""
         self._greeted = setup.greeted
-        self._screen_only = setup.screen_only
+        self.screen_only = setup.screen_only
+        self._invites_phone = setup.invites_phone
         self._questions: list[Prompt] = []
         self._posed = _PosedPrompt("", 0.0)
         self._afresh = True
@@ -134,10 +136,12 @@ class Conversation:
             case inputs.SpeechEnded(say_id):
                 self.speech.ended(now, say_id)
             case inputs.ButtonDown() | Pressed():
-                self._screen_only = False  # whoever uses a PC's keys must hear what they do
+                self.screen_only = False  # whoever uses a PC's keys must hear what they do
                 self.send(HoldTone(sounding=isinstance(message, inputs.ButtonDown)))
             case inputs.DeviceFailed(device, reason):
                 self._fail(device, reason)
+            case inputs.DeviceFound(device):
+                self.devices.find(device)
             case inputs.DeviceReturned(device):
                 self.say(words.RETURNED[device] if self.devices.recover(device) else "")
             case inputs.JournalSetAside(whole=whole):
@@ -182,7 +186,7 @@ class Conversation:
         self.send(replace(cue, language=self.translator.speaking) if isinstance(cue, Say) else cue)
 
     def say(self, text: str, chime: Chime | None = None) -> None:
-        if text := without_buttons(text) if self._screen_only else text:
+        if text := without_buttons(text) if self.screen_only else text:
             self.speech.say(self.now, text, chime, gives_way=False)
             self.narrated.append(text)
 
@@ -274,6 +278,11 @@ class Conversation:
         self.flash(ring_marks.faults(self.devices.out_of_order), Layer.FAULT, FAULT_SHOWN_S)
 
     # Questions
+
+    @property
+    def awaits_phone(self) -> bool:
+        """Whether nobody has had any way to answer yet, and a phone would give them one."""
+        return self._invites_phone and self.screen_only and self._phone_until == -math.inf
 
     @property
     def question(self) -> Prompt | None:
@@ -383,7 +392,8 @@ class Conversation:
     def reminder(self, prompt: Prompt) -> Timeout | None:
         if self.asleep:
             return None
-        count = len(REMINDERS_S) if prompt.patient else self._posed.reminders + 1
+        patient = prompt.patient and not self.awaits_phone
+        count = len(REMINDERS_S) if patient else self._posed.reminders + 1
         return Timeout(REMINDERS_S[count - 1], partial(self._remind, prompt, count))
 
     def _time_silence(
@@ -392,7 +402,7 @@ class Conversation:
         timeout, since = prompt.timeout, self._posed.at
         phone_until = self._phone_until if prompt.buttons() else -math.inf
         answerable = self.devices.works(Device.BUTTONS) or phone_until == math.inf
-        if prompt.assumed and not (answerable or self._screen_only):
+        if prompt.assumed and not (answerable or self.screen_only):
             timeout = Timeout(self.pacing.unanswerable_s, prompt.assumed)
             since = max(since, phone_until)
         if not (timeout and timeout.through_speech):
@@ -409,13 +419,15 @@ class Conversation:
 
     def _remind(self, prompt: Prompt, count: int) -> None:
         self._posed.reminders = count
-        if self.asleep:
-            self._say_prompt(words.KEEP_YOUR_PLACE if self._screen_only else words.LAST_REMINDER)
+        if self.awaits_phone and not self.asleep:
+            self.send(SayPhoneAddress())
+        elif self.asleep:
+            self._say_prompt(words.KEEP_YOUR_PLACE if self.screen_only else words.LAST_REMINDER)
         else:
             self._say_prompt(self._worded(prompt, prompt.reminder or prompt.text))
 
     def _worded(self, prompt: Prompt, text: str) -> str:
-        return without_buttons(prompt.shown().text) if self._screen_only else text
+        return without_buttons(prompt.shown().text) if self.screen_only else text
 
     def _say_prompt(self, text: str, chime: Chime | None = None) -> None:
         self._posed.last_said = self.speech.say(self.now, text, chime, gives_way=True)

@@ -26,7 +26,14 @@ class DeviceStatus:
         """Devices whose failure has been said, and whose return has not."""
 
     def works(self, device: Device) -> bool:
+        return self.may_work(device) and device not in self._setup.unproven
+
+    def may_work(self, device: Device) -> bool:
+        """Return whether it works or, for all that is known, would if it were tried."""
         return device in self._setup.devices and device not in self._failed
+
+    def find(self, device: Device) -> None:
+        self._setup = self._setup.having(device)
 
     @property
     def sees(self) -> bool:

@@ -1,7 +1,8 @@
 """What is known of the table before anybody plays."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from pi_app.language.catalogue import ENGLISH
 from pi_app.messages.cues import Manner
@@ -16,8 +17,12 @@ def no_files(name: str, most_bytes: int) -> None:
 class TableSetup:
     devices: frozenset[Device] = frozenset(Device)
     """The devices that are meant to be there. One that is left out is never mentioned."""
+    unproven: frozenset[Device] = frozenset()
+    """Those that may never have been fitted. Until one is found, it is not counted on."""
     screen_only: bool = False
     """People answer on the page. Until a button is pressed, none is spoken of."""
+    invites_phone: bool = False
+    """With no buttons there is no menu, so the table says the page's address and code unasked."""
     hotspot: bool = False
     """The Pi can make a Wi-Fi network of its own, so the menu offers that."""
     numbering: str | None = None
@@ -68,3 +73,8 @@ class TableSetup:
     """The first round's target spool; every round's if `unattended`."""
     unattended: bool = False
     """Recorded footage: a question that play cannot settle takes its assumed answer at once."""
+
+    def having(self, device: Device) -> Self:
+        """Return the setup as it is once this device has been found."""
+        screen_only = self.screen_only and device is not Device.BUTTONS
+        return replace(self, unproven=self.unproven - {device}, screen_only=screen_only)

@@ -7,13 +7,17 @@ from importlib import metadata
 
 from firmware.board import pi_model
 from firmware.errors import TimediskError
+from firmware.switches.back_end import has_pins
 from pi_app import __version__
 from pi_app.doctor.camera import check_camera
 from pi_app.doctor.computer import check_power, check_profile, check_settings, check_storage
-from pi_app.doctor.context import CheckContext, CheckResult, failed, ok
+from pi_app.doctor.context import CheckContext, CheckResult, CheckStatus, failed, note, ok
 from pi_app.doctor.ring import check_ring
 from pi_app.doctor.sound import check_speaker, check_voice
 from pi_app.doctor.switches import check_buttons, check_gpio, check_halls
+from pi_app.runtime.program import find_layout
+from pi_app.runtime.wired_parts import WIRED, known_parts
+from pi_app.storage.data_folder import DataFolder
 
 
 def check_version(context: CheckContext) -> Iterator[CheckResult]:
@@ -47,6 +51,18 @@ def run_check(context: CheckContext, part: str) -> Iterator[CheckResult]:
         yield failed(str(error))
     except OSError as error:
         yield failed(f"{error}. Mend that, and try again.")
+
+
+def unproven_parts(folder: DataFolder) -> set[str]:
+    """Return the checks of wired parts that this table has never been found to have."""
+    missing = WIRED - known_parts(folder.parts, find_layout(folder, None)) if has_pins() else WIRED
+    return {device.value for device in missing} | ({"gpio"} if missing == WIRED else set())
+
+
+def excused(result: CheckResult) -> CheckResult:
+    """Turn the failure of a part that may never have been fitted into a note."""
+    is_failure = result.status is CheckStatus.FAILED
+    return note(f"This matters only if you fitted it. {result.text}") if is_failure else result
 
 
 def line(part: str, result: CheckResult) -> str:

@@ -4,11 +4,10 @@ import contextlib
 import sys
 from collections.abc import Iterator
 
-from firmware.board import pi_model
 from firmware.errors import DeviceError
 from firmware.sound import Sound, Speaker
 from firmware.sound.alsa import AlsaSpeaker
-from firmware.sound.auto import AMPLIFIER, auto_devices
+from firmware.sound.auto import auto_devices
 from firmware.voice import Synthesiser
 from firmware.voice.espeak import Espeak
 from firmware.voice.piper_voice import Piper, why_piper_is_missing
@@ -29,11 +28,6 @@ def check_speaker(context: CheckContext) -> Iterator[CheckResult]:
         yield note(reason)
         return
     devices = auto_devices() if sound.device == "auto" else [sound.device]
-    if pi_model() and sound.device == "auto" and AMPLIFIER not in devices:
-        yield note(
-            "There is no I2S amplifier, so the default output is used. If you wired one, add "
-            "`dtoverlay=max98357a` to /boot/firmware/config.txt and reboot."
-        )
     if len(devices) > 1:
         yield from _try_each(context, devices)
     else:
@@ -41,7 +35,8 @@ def check_speaker(context: CheckContext) -> Iterator[CheckResult]:
         _play(context, chime_sound(Chime.WAKE))
     yield note(
         f"Four notes should have sounded, at sound.volume {sound.volume:g}. If not, check the "
-        "speaker's wires, and the amplifier's: 5 V, BCLK to GPIO 18, LRC to 19, DIN to 21."
+        "speaker's plug and its own volume, which `alsamixer` sets. An I2S amplifier needs 5 V, "
+        "BCLK to GPIO 18, LRC to 19, DIN to 21, and `dtoverlay=max98357a` in config.txt."
     )
 
 

@@ -1,10 +1,12 @@
 """Checks of the GPIO back end, the halls and the buttons."""
 
 import contextlib
+import os
 from collections.abc import Iterator, Mapping
 
 from firmware.switches import Switches
 from firmware.switches.back_end import find_back_end, has_pins
+from firmware.switches.usb_keys import input_devices
 from pi_app import real_devices
 from pi_app.doctor.context import CheckContext, CheckResult, failed, note, ok
 from pi_app.switches import POLL_S
@@ -39,14 +41,33 @@ def check_buttons(context: CheckContext) -> Iterator[CheckResult]:
     if not has_pins():
         yield note("In a terminal the keys a and b stand in for the buttons; capitals hold them.")
         return
+    if barred := sorted(str(path) for path in input_devices() if not os.access(path, os.R_OK)):
+        yield failed(
+            f"{barred[0]} cannot be read, so no USB keyboard or clicker will serve as the buttons. "
+            "Put this user in the input group."
+        )
     yield from _try_switches(
         context,
-        real_devices.buttons(context.settings),
+        _Either(real_devices.buttons(context.settings), real_devices.usb_keys()),
         {"A": context.settings.pins.button_a, "B": context.settings.pins.button_b},
-        ask="Press A, then B.",
+        ask="Press A, then B: wired, or on a USB keyboard, clicker or arcade board.",
         if_closed="Look for a short to ground; on a four-legged button, use opposite corners.",
         if_open="Check the wires to the pin and to ground.",
     )
+
+
+class _Either:
+    """Banks that work the same switches, so that one is closed if it is closed in any."""
+
+    def __init__(self, *banks: Switches) -> None:
+        self._banks = banks
+
+    def read(self) -> tuple[bool, ...]:
+        return tuple(map(any, zip(*(bank.read() for bank in self._banks), strict=True)))
+
+    def close(self) -> None:
+        for bank in self._banks:
+            bank.close()
 
 
 def _try_switches(

@@ -66,6 +66,15 @@ class DeviceReturned:
 
 
 @dataclass(frozen=True, slots=True)
+class DeviceFound:
+    """A device that might never have been fitted has shown itself."""
+
+    device: Device
+    wired: bool = True
+    """It will be there next time too, as a USB keyboard may not."""
+
+
+@dataclass(frozen=True, slots=True)
 class CameraStarting:
     """Sent every second until the camera's first frame, so that no wait for it runs out before."""
 
@@ -99,6 +108,6 @@ class Tick:
 
 
 DeviceNews = DeviceFailed | DeviceReturned
-SwitchInput = ButtonDown | Pressed | HallsFelt | DeviceNews
+SwitchInput = ButtonDown | Pressed | HallsFelt | DeviceFound | DeviceNews
 SpeechInput = SpeechBegan | SpeechEnded | DeviceNews
 Input = SwitchInput | SpeechInput | CameraStarting | JournalSetAside | Notice | PhonesChanged | Tick

@@ -47,8 +47,13 @@ class Core:
         *,
         answer: Callable[[ProgramRequest], Sequence[Message | TakeCharge]],
         listen: Callable[[Message], Sequence[Message | TakeCharge]],
+        is_unproven: Callable[[Device], bool] = lambda device: False,
     ) -> None:
-        """`answer` decides the program's requests, and `listen` is given all that is put out."""
+        """`answer` decides the program's requests, and `listen` is given all that is put out.
+
+        A device that `is_unproven` may not exist, so its failure is no news.
+        """
+        self._is_unproven = is_unproven
         self._journal = journal
         self._answer = answer
         self._listen = listen
@@ -109,7 +114,7 @@ class Core:
     def _is_news(self, message: Message | ModeRequest | TakeCharge) -> bool:
         match message:
             case DeviceFailed(device):
-                if device in self._failures:
+                if device in self._failures or self._is_unproven(device):
                     return False
                 self._failures[device] = message
             case DeviceReturned(device):

@@ -14,7 +14,6 @@ from pi_app.runtime.live import Worker
 from pi_app.runtime.parts import BackgroundPart
 from pi_app.settings import RingSettings, Settings
 from pi_app.storage.doubts import DoubtFolder
-from pi_app.switches import Buttons, Halls
 
 
 class DeviceParts:
@@ -38,8 +37,7 @@ class DeviceParts:
             twelve=layout.ring_twelve,
             clockwise=layout.ring_clockwise,
         )
-        banks: list[Halls | Buttons] = [Halls(devices.halls)] if devices.halls else []
-        banks += [Buttons(pair) for pair in (devices.buttons, devices.keys) if pair]
+        banks = devices.switch_banks()
         self._pins = Pins(banks)
         self._announcers: dict[str, Part] = {"speech": speech, "ring": lights}
         self._closing = ExitStack()

@@ -9,7 +9,7 @@ from firmware.ring import Ring
 from firmware.sound import Speaker
 from firmware.switches import Switches
 from firmware.voice import Voices
-from pi_app.messages.inputs import Device, Tick
+from pi_app.messages.inputs import Device, DeviceFound, Tick
 from pi_app.messages.part import Message, Part, Posted, earliest, is_due
 from pi_app.switches import Buttons, Halls
 
@@ -29,6 +29,8 @@ class Devices:
     ring: Ring | None = None
     speaker: Speaker | None = None
     voice: Voices | None = None
+    unproven: frozenset[Device] = frozenset()
+    """Those that may never have been fitted. Each is worked, but not counted on until found."""
     page_may_speak: bool = False
     """A browser says the words that no speaker does, so they take as long as speech."""
     table: Part | None = None
@@ -47,6 +49,17 @@ class Devices:
             Device.JOURNAL: True,
         }
         return frozenset(device for device, there in given.items() if there)
+
+    def switch_banks(self) -> list[Halls | Buttons]:
+        def proof(device: Device, *, wired: bool = True) -> DeviceFound | None:
+            return DeviceFound(device, wired) if device in self.unproven else None
+
+        banks = (
+            self.halls and Halls(self.halls, proof(Device.HALLS)),
+            self.buttons and Buttons(self.buttons, proof(Device.BUTTONS)),
+            self.keys and Buttons(self.keys, proof(Device.BUTTONS, wired=False)),
+        )
+        return [bank for bank in banks if bank]
 
 
 class Pins:

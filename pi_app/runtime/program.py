@@ -22,7 +22,7 @@ from pi_app.language.text import _
 from pi_app.marbles.sense import MarbleSense
 from pi_app.messages.camera_orders import FrameWatcher
 from pi_app.messages.inbox import stopwatch
-from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned, Notice
+from pi_app.messages.inputs import Device, DeviceFailed, DeviceFound, DeviceReturned, Notice
 from pi_app.messages.observations import MarbleLearned
 from pi_app.messages.outcomes import (
     Finished,
@@ -62,6 +62,7 @@ from pi_app.runtime.seat_keeper import SeatKeeper, load_seats
 from pi_app.runtime.service import Systemd, stopping_on_signals
 from pi_app.runtime.settings_saver import SettingsSaver
 from pi_app.runtime.simulated import SimulatedClock
+from pi_app.runtime.wired_parts import WiredPartKeeper
 from pi_app.settings import RingSettings, Settings
 from pi_app.storage.calibration_store import CalibrationStore
 from pi_app.storage.data_folder import DataFolder
@@ -119,6 +120,7 @@ class Program:
             *listeners,
             SettingsSaver(folder.settings),
             SeatKeeper(folder.seats),
+            WiredPartKeeper(folder.parts),
             HistoryKeeper(folder.journal),
         ]
         self._store = CalibrationStore.of(folder, profile)
@@ -132,6 +134,7 @@ class Program:
         self._presets = replace(
             presets,
             games=games,
+            unproven=devices.unproven,
             volume=sound.volume,
             manner=sound.manner,
             speed=sound.speed,
@@ -158,7 +161,12 @@ class Program:
                 devices, self._settings, self._layout or Layout(), self._doubts()
             )
             stack.callback(self._device_parts.close)
-            self._core = Core(self._journal, answer=self._answer, listen=self._listen)
+            self._core = Core(
+                self._journal,
+                answer=self._answer,
+                listen=self._listen,
+                is_unproven=lambda device: device in self._presets.unproven,
+            )
             self._stack = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -235,7 +243,7 @@ class Program:
         if asked_for or self._layout is None:
             self._prepare_to_learn()
         script = wizard.Wizard(
-            replace(self._presets, devices=self._devices.meant, told_of=frozenset(self._failed)),
+            replace(self._presets, devices=self._devices.meant, told_of=self._told_of),
             known=self._layout,
             unfinished=self._store.unfinished(),
             ring_pixels=self._settings.ring.pixels or RingSettings().pixels,
@@ -245,6 +253,12 @@ class Program:
         self._in_the_wizard = True
         return TakeCharge(self._calibration_mode)
 
+    @property
+    def _told_of(self) -> frozenset[Device]:
+        """The faults that need no telling. A table that was set up with no camera misses none."""
+        never_had_one = self._layout and not self._layout.picture_size
+        return frozenset(self._failed | ({Device.CAMERA} if never_had_one else set()))
+
     def _after_wizard(self) -> list[Message | TakeCharge]:
         if self._first is Opening.WIZARD_ONLY:
             self._finished = True
@@ -252,7 +266,7 @@ class Program:
         self._in_the_wizard = False
         if self.calibrated:
             self._layout = _layout_if_any(self._profile)
-        presets = replace(self._presets, greeted=True, told_of=frozenset(self._failed))
+        presets = replace(self._presets, greeted=True, told_of=self._told_of)
         self._play_mode = self._new_play_mode(presets)
         if self.calibrated:
             self._prepare_to_play()
@@ -347,6 +361,8 @@ class Program:
     def _keep_setting(self, message: Message) -> None:
         """Keep a changed setting for the next mode that takes charge."""
         match message:
+            case DeviceFound(device):
+                self._presets = self._presets.having(device)
             case LanguageChanged(code):
                 self._change_language(code)
             case VolumeChanged(level):

@@ -101,6 +101,7 @@ class Owner(Listener):
             r"Take the bead and marbles off": then(self._clear_and_spin),
             r"Spin the empty disk|Spin it harder": then(lambda: self.spin()),
             r"Stop the disk": then(self._table.stop_disk),
+            r"Do you see a ring of lights": then(self._yes),
             r"Tap B until the ring's light": then(self._steer_light),
             r"Is the light running clockwise": then(self._follow_light),
             r"Put (?:the bead|it) on <number>": then(lambda number: self.put_bead(number)),

@@ -19,6 +19,7 @@ class DataFolder:
         self.settings = path / "settings.toml"
         self.journal = path / "journal.sqlite"
         self.seats = path / "seats.json"
+        self.parts = path / "parts.json"
         self.phrases = path / "phrases"
         self.voices = path / "voices"
         self.pairing = path / "pairing"

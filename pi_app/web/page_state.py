@@ -197,7 +197,7 @@ class PageState:
             case inputs.DeviceFailed(device, reason):
                 self._faults[device] = reason
                 self._blind = "" if device is inputs.Device.CAMERA else self._blind
-            case inputs.DeviceReturned(device):
+            case inputs.DeviceReturned(device) | inputs.DeviceFound(device):
                 self._faults[device] = ""
             case _:
                 return False

@@ -17,9 +17,16 @@ from pi_app.messages.calibration_progress import WizardProgress
 from pi_app.messages.calibration_tasks import Mistake, Task, TaskResult
 from pi_app.messages.camera_orders import TaskOrder
 from pi_app.messages.cues import Chime, Layer
-from pi_app.messages.inputs import Button, Device, DeviceReturned, HallsFelt
+from pi_app.messages.inputs import (
+    Button,
+    Device,
+    DeviceFound,
+    DeviceReturned,
+    HallsFelt,
+    PhonesChanged,
+)
 from pi_app.messages.outcomes import LanguageChanged
-from pi_app.messages.part import Message
+from pi_app.messages.part import Output
 from pi_app.wizard import step_marks, words
 
 FAULT_SHOWN_S = 4.0
@@ -54,7 +61,16 @@ class Adopted:
     """The profile that `Adopt` asked for has been saved."""
 
 
-ScriptEvent = Button | TaskResult | Silence | HallsFelt | DeviceReturned | Adopted | LanguageChanged
+ScriptEvent = (
+    Button
+    | TaskResult
+    | Silence
+    | HallsFelt
+    | DeviceReturned
+    | Adopted
+    | LanguageChanged
+    | PhonesChanged
+)
 _Result = TypeVar("_Result")
 ScriptSteps = Generator[Ask, ScriptEvent, _Result]
 
@@ -123,12 +139,26 @@ class WizardContext:
         self.needed_device: Device | None = None
         """The device that the current step cannot do without."""
         self.works = conversation.devices.works
+        self.may_work = conversation.devices.may_work
         self.say = conversation.say
+        self.hush = conversation.hush
         self.set_language = conversation.set_language
-        self.orders: list[Message | StoreOrder] = []
+        self.orders: list[Output | StoreOrder] = []
         self.send = self.orders.append
         self._conversation = conversation
         self._felt: frozenset[int] | None = None
+
+    @property
+    def screen_only(self) -> bool:
+        return self._conversation.screen_only
+
+    @property
+    def awaits_phone(self) -> bool:
+        return self._conversation.awaits_phone
+
+    def find(self, device: Device) -> None:
+        self._conversation.devices.find(device)
+        self.send(DeviceFound(device))
 
     def feel(self, channels: frozenset[int]) -> None:
         new = [] if self._felt is None else sorted(channels - self._felt)

@@ -29,24 +29,28 @@ def choose_language(context: WizardContext) -> ScriptSteps[None]:
     """Set the table's language, or leave it unchosen if nobody answers."""
     offered, turn, silences = codes(), 0, 0
     with suppress(Held):
-        while context.works(Device.BUTTONS) and silences < SILENT_ROUNDS * len(offered):
+        answerable = context.screen_only or context.may_work(Device.BUTTONS)
+        while answerable and silences < SILENT_ROUNDS * len(offered):
             place = turn % len(offered)
-            answer = yield from _ask(words.OFFER_LANGUAGE, place)
-            if answer is Button.A:  # it may have been a late answer to the offer before
-                answer = yield from _ask(words.KEEP_LANGUAGE, place)
-                if answer is Button.A or isinstance(answer, Silence):
-                    context.set_language(offered[place])
-                    return
+            # A screen's offer stays until it is answered, so no answer to it can be late.
+            seconds = None if context.screen_only else ANSWER_S
+            answer = yield from _ask(words.OFFER_LANGUAGE, place, seconds)
+            if answer is Button.A and seconds:  # it may have been meant for the offer before
+                answer = yield from _ask(words.KEEP_LANGUAGE, place, seconds)
+                answer = Button.A if isinstance(answer, Silence) else answer
+            if answer is Button.A:
+                context.set_language(offered[place])
+                return
             if isinstance(answer, LanguageChanged):  # on the page
                 return
             turn, silences = turn + 1, silences + 1 if isinstance(answer, Silence) else 0
 
 
-def _ask(text: str, place: int) -> ScriptSteps[ScriptEvent]:
+def _ask(text: str, place: int, seconds: float | None) -> ScriptSteps[ScriptEvent]:
     code = codes()[place]
     screen = OnScreen(a=language(code).name, b=_("Another language"))
     marks = ring_marks.counting(place % len(ring_marks.ALL_ROUND) + 1)
-    ask = Ask(text, marks, seconds=ANSWER_S, screen=screen, language=code)
+    ask = Ask(text, marks, seconds=seconds, screen=screen, language=code)
     try:
         return (yield from wait_for(ask, Button | Silence | LanguageChanged))
     except Held as held:

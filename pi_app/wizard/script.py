@@ -33,6 +33,7 @@ from pi_app.wizard.context import (
     wait_for,
     yes,
 )
+from pi_app.wizard.first_contact import await_somebody
 from pi_app.wizard.language_step import choose_language
 
 LOST_LOOKS = 5  # half a second apart: whoever plugged it in may still be leaning over the board
@@ -52,6 +53,8 @@ class Script:
     def power_on(self, *, asks_language: bool) -> ScriptSteps[None]:
         """Learn the board if it has to be learned."""
         known = self._context.known
+        if self._context.awaits_phone and not known:
+            yield from await_somebody(self._context, in_each_language=asks_language)
         if asks_language and not known:
             yield from choose_language(self._context)
         needs_learning = self._is_lost if known and known.picture_size else self._has_camera
@@ -157,8 +160,15 @@ class Script:
         return True
 
     def _possible(self, plan: tuple[str, ...]) -> tuple[str, ...]:
-        works = self._context.works
-        return tuple(step for step in plan if step not in _NEEDS or works(_NEEDS[step]))
+        """Leave out the steps of missing devices.
+
+        A table that has a camera and no buttons is likely to have nothing soldered, so there a
+        device that has not been found is looked for only if its step was chosen by itself.
+        """
+        context = self._context
+        unsoldered = context.works(Device.CAMERA) and not context.works(Device.BUTTONS)
+        has = context.works if unsoldered and len(plan) > 1 else context.may_work
+        return tuple(step for step in plan if step not in _NEEDS or has(_NEEDS[step]))
 
     def _find_board_again(self) -> ScriptSteps[None]:
         """Check that the board has not moved since the kit's pictures, or else start over."""
@@ -176,9 +186,9 @@ class Script:
         if context.works(Device.CAMERA) and context.known and context.known.picture_size:
             topics[words.TOPIC_BEAD] = (*BEAD_STEPS, "trial")
             topics[words.TOPIC_MARBLE] = ("marble", "trial")
-        if context.works(Device.HALLS):
+        if context.may_work(Device.HALLS):
             topics[words.TOPIC_SWITCHES] = ("switches",)
-        if context.works(Device.RING):
+        if context.may_work(Device.RING):
             topics[words.TOPIC_RING] = ("ring",)
         choices, index = [*topics, words.TOPIC_NOTHING], 0
         preamble: str = words.WHAT_TO_LEARN
@@ -222,7 +232,7 @@ class Script:
                 yield from camera.bead(int(number))
             case ["spool", number]:
                 yield from self._take_spool(int(number))
-            case ["ring" | "switches"] if not context.works(_NEEDS[step]):
+            case ["ring" | "switches"] if not context.may_work(_NEEDS[step]):
                 pass
             case _:
                 steps: dict[str, Callable[[], ScriptSteps[None]]] = {

@@ -6,7 +6,7 @@ from pi_app.dialogue.prompts import OnScreen
 from pi_app.language.text import _, joined
 from pi_app.messages.calibration_progress import SPOOLS
 from pi_app.messages.cues import Chime, OrientRing
-from pi_app.messages.inputs import Button, HallsFelt
+from pi_app.messages.inputs import Button, Device, HallsFelt
 from pi_app.wizard import step_marks, words
 from pi_app.wizard.context import (
     SKIP_OR_GO_BACK,
@@ -25,6 +25,10 @@ SEATED_S = 0.6  # a marble that only brushes a spool is gone sooner
 
 
 def ring(context: WizardContext) -> ScriptSteps[None]:
+    if not context.works(Device.RING):  # a ring cannot answer for itself
+        if not (yield from yes(words.IS_RING_LIT, step_marks.RING_WAY, assumed=False)):
+            return
+        context.find(Device.RING)
     twelve, step = context.progress.layout.ring_twelve, max(context.pixels / MOST_RING_STEPS, 1)
     screen = OnScreen(
         text=_("Is the ring's light at twelve o'clock?"), a=_("It is"), b=_("Move it on")
@@ -76,7 +80,7 @@ def switches(context: WizardContext) -> ScriptSteps[None]:
     walked = bool(context.progress.spool_steps)
     spools, index = context.progress.silent_spools, 0
     if walked and len(spools) == len(SPOOLS):
-        context.say(words.NOTHING_FELT)
+        context.say(words.NOTHING_FELT if context.works(Device.HALLS) else "")
         index = len(spools)
     while index < len(spools):
         spool, untried = spools[index], len(context.progress.silent_spools) == len(SPOOLS)

@@ -109,7 +109,7 @@ class Wizard:
                 self._resume(context.Redo())
             case inputs.CameraStarting() if self._context.task_order.task and not prompt.text:
                 self._conversation.clear()  # posed anew, its wait counts from the first frame
-            case inputs.DeviceReturned(Device.CAMERA):
+            case inputs.DeviceReturned(Device.CAMERA) | inputs.PhonesChanged(connected=True):
                 self._resume(message)
 
     def _choose(self, label: str, prompt: Prompt) -> None:

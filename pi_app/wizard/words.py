@@ -13,6 +13,7 @@ from pi_app.messages.observations import Drop
 # Translators: Name your own language. It is how somebody with no English chooses it.
 OFFER_LANGUAGE = _("For English[, tap A].")
 KEEP_LANGUAGE = _("I will speak English. [For another language, tap B.]")
+HOW_TO_BEGIN = _("Begin on your phone, or press a button if I have any.")
 BEGIN = _("Let us learn the board. [Tap B to go back a step.]")
 CARRY_ON = joined(_("I was learning the board. Shall we go on from there?"), YES_OR_NO)
 WHAT_TO_LEARN = _("What shall I learn? [Tap B for the next, A to choose.]")
@@ -45,6 +46,7 @@ BEAR_IT = _("[Or tap A to go on as it is.]")
 PICTURE_MENDED = _("That is better.")
 ALL_FOUR_AGAIN = _("The four places do not agree, so we will do them all again.")
 
+IS_RING_LIT = joined(_("Do you see a ring of lights?"), YES_OR_NO)
 RING_TWELVE = _("[Tap B until the ring's light is at twelve o'clock, then A.]")
 RING_WAY = joined(_("Is the light running clockwise?"), YES_OR_NO)
 

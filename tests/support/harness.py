@@ -59,8 +59,9 @@ def profile_of(board):
 class Harness:
     """Starts the program, and closes it on leaving a `with`. The options are `Program`'s."""
 
-    def __init__(self, folder, devices, *, without=(), slowdown=0, **options):
+    def __init__(self, folder, devices, *, without=(), unproven=(), slowdown=0, **options):
         self.folder = folder
+        devices = replace(devices, unproven=frozenset(unproven))
         self.program = Program(folder, replace(devices, **dict.fromkeys(without)), **options)
         self.clock = self.program.simulate(slowdown=slowdown)
 

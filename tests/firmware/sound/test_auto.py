@@ -5,7 +5,7 @@ import pytest
 from firmware.errors import DeviceError
 from firmware.sound import Sound, alsa, auto
 from firmware.sound.auto import AutoSpeaker, auto_devices
-from tests.firmware.stand_ins import eventually, put_on_path
+from tests.firmware.stand_ins import be_a_pi, eventually, put_on_path
 from tests.pi_app.doctor.test_doctor import examine
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="ALSA is Linux's")
@@ -56,6 +56,14 @@ def test_without_the_amplifiers_card_the_system_chooses(plug_in):
     assert auto_devices() == ["default"]
     plug_in("Headphones", "Device")
     assert auto_devices() == ["default"]
+
+
+def test_a_pi_with_no_amplifier_plays_through_its_usb_speaker(plug_in, monkeypatch, tmp_path):
+    be_a_pi(monkeypatch, tmp_path)
+    plug_in("vc4hdmi0", "C920")
+    assert auto_devices() == ["default"]
+    plug_in("vc4hdmi0", "C920", "Device")
+    assert auto_devices() == ["plughw:CARD=Device"]
 
 
 def test_the_jack_and_a_usb_speaker_sound_beside_the_amplifier(plug_in, speaker, tmp_path):

@@ -66,6 +66,12 @@ def test_a_bare_table_passes_and_gets_its_report(tmp_path):
     assert f"timedisk: {__version__}" in report
 
 
+def test_parts_that_were_never_there_fail_only_when_they_are_asked_about(tmp_path):
+    settings = "sound.device = 'none'\ncamera.source = 'none'\n"
+    assert doctor(tmp_path, settings, "--wait", "0").returncode == 0
+    assert "Failed: halls, ring." in doctor(tmp_path, settings, "halls", "ring").stderr
+
+
 def test_with_bad_settings_no_device_is_touched(tmp_path):
     run = doctor(tmp_path, BARE + "pins.button_a = 2")
     assert run.returncode == 1

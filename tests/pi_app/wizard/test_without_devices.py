@@ -27,11 +27,11 @@ def test_with_no_camera_the_switches_and_the_ring_are_learned(plug_in):
 
 
 def test_a_camera_that_is_dead_from_the_start_is_done_without_until_it_works(plug_in):
-    for awaited in ("That is all.", "How many play?"):
+    for awaited, complaints in (("That is all.", 1), ("How many play?", 0)):
         harness = plug_in(without=["halls"])
         harness.table.camera.unplugged = True
         harness.runs_until(awaited, within=45)
-        assert harness.said.count("The camera is not working.") == 1
+        assert harness.said.count("The camera is not working.") == complaints
     assert words.BEGIN not in harness.said
     plug_in().runs_until(words.CLEAR_AND_SPIN, within=15)
 

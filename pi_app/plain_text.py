@@ -1,9 +1,11 @@
 """Reads text as people save and type it, for the settings, the scoresheets and the boards."""
 
 import io
+import json
 import re
 import tomllib
-from json import detect_encoding
+from collections import defaultdict, deque
+from contextlib import suppress
 from typing import Any
 
 INVISIBLE = str.maketrans("", "", "\ufeff\u200b\u2060\u00ad\u200e\u200f\x1a")
@@ -25,15 +27,26 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _DEEP_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MOST_KEY_PARTS}}}")
+_FOREIGN_QUOTES = re.compile(
+    r"^([^=#\n]*+=[^\S\n]*+)[\u201a\u201e\u00ab\u00bb\u2039\u203a](.*?)"
+    r"[\u2018\u2019\u201c\u201d\u00ab\u00bb\u2039\u203a\"'](?=[^\S\n]*+(?:#|$))",
+    re.MULTILINE,
+)
+_BARE_WORDS = re.compile(r"^([\w. \t]++=[ \t]*+)(?!(?:true|false|inf|nan)\b)([A-Za-z/][\w :/-]*+)$")
+_HEADER = re.compile(r"\s*\[+\s*(\w*)")
+
+
+def encoding_of(data: bytes) -> str:
+    """Return the encoding of a file. One with any letter in UTF-8 is never Windows-1252."""
+    encoding: str = json.detect_encoding(data)  # by its byte-order mark or its zero bytes
+    # The detecting libraries all read a UTF-8 file with one stray byte as Windows-1252.
+    is_windows = not data.isascii() and data.decode(errors="ignore").isascii()
+    return "cp1252" if encoding == "utf-8" and is_windows else encoding
 
 
 def decode(data: bytes, errors: str = "strict") -> str:
     """Return a file's text, with every line ended by LF. Raises `UnicodeDecodeError`."""
-    encoding: str = detect_encoding(data)  # by its byte-order mark or its zero bytes, else UTF-8
-    # A rule, not statistics: one accented name is too little for those, and they misread it.
-    if encoding == "utf-8" and data.decode(errors="ignore").encode() != data:
-        encoding = "cp1252"
-    return "\n".join(lines(data.decode(encoding, errors)))
+    return "\n".join(lines(data.decode(encoding_of(data), errors)))
 
 
 def lines(text: str) -> list[str]:
@@ -51,3 +64,62 @@ def parse_toml(text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except RecursionError as error:
         raise ValueError("Brackets are nested too deeply") from error
+
+
+def with_plain_quotes(toml: str) -> str:
+    """Put straight quotes around each value that is quoted as in German or French."""
+    return _FOREIGN_QUOTES.sub(lambda found: f'{found[1]}"{found[2].strip()}"', toml)
+
+
+class TypedToml:
+    """A TOML file of short values, which is read as it was meant and saved as it was typed."""
+
+    def __init__(self, data: bytes) -> None:
+        """Raises `UnicodeDecodeError`."""
+        self._encoding = encoding_of(data)
+        text = data.decode(self._encoding, "surrogateescape")  # a stray byte is saved back as it is
+        self._typed = io.StringIO(text, newline="").readlines()
+        self._plain = [_plain_line(line.rstrip("\r\n")) for line in self._typed]
+        self._text = "".join(f"{line}\n" for line in self._plain)
+
+    def parse(self) -> dict[str, Any]:
+        """Return its tables. Raises `ValueError`."""
+        return parse_toml(self._text)
+
+    def parse_each_line(self) -> dict[str, Any]:
+        """Return what the lines that can be read say, in a file that cannot be read whole."""
+        tables: dict[str, Any] = {}
+        prefix = ""
+        for line in self._plain:
+            if header := _HEADER.match(line):
+                prefix = f"{header[1]}."
+            with suppress(ValueError):
+                for key, value in parse_toml(prefix + line).items():
+                    are_tables = isinstance(value, dict) and isinstance(tables.get(key), dict)
+                    tables[key] = tables[key] | value if are_tables else value
+        return tables
+
+    def with_value(self, name: str, value: float | str | bool) -> bytes:
+        """Return the file with one value set, such as "sound.volume". No other line is altered."""
+        import tomlkit
+
+        document = tomlkit.parse(self._text)
+        section, _, key = name.rpartition(".")
+        (document.setdefault(section, {}) if section else document)[key] = value
+        as_typed = defaultdict[str, deque[str]](deque)
+        for plain, typed in zip(self._plain, self._typed, strict=True):
+            as_typed[plain].append(typed)
+        first = self._typed[0] if self._typed else ""
+        ending = first[len(first.rstrip("\r\n")) :] or "\n"
+        changed = tomlkit.dumps(document).removesuffix("\n").split("\n")
+        kept = (as_typed[line].popleft() if as_typed[line] else line for line in changed)
+        text = "".join(line if line.endswith(("\r", "\n")) else line + ending for line in kept)
+        return text.encode(self._encoding, "surrogateescape")
+
+
+def _plain_line(line: str) -> str:
+    code, sign, comment = with_plain_quotes(line).partition("#")
+    code = code.translate(TO_PLAIN)
+    if bare := _BARE_WORDS.match(code):
+        code = f'{bare[1]}"{bare[2].rstrip()}"{" " if sign else ""}'
+    return code + sign + comment

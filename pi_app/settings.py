@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -21,8 +22,10 @@ from firmware.errors import TimediskError
 from firmware.ring import MOST_PIXELS, ColourOrder
 from firmware.storage import save_atomically
 from pi_app.language.catalogue import ENGLISH, code_of, codes
+from pi_app.language.text import _
 from pi_app.messages.cues import FASTEST, SLOWEST, Manner
-from pi_app.plain_text import TO_PLAIN, decode, parse_toml
+from pi_app.messages.outcomes import SettingsFault
+from pi_app.plain_text import TypedToml
 
 VERSION = 3
 """Version 2 added `manner`, `speed` and `colour_order`, and version 3 `language`.
@@ -31,6 +34,8 @@ An older file opens with their defaults.
 """
 ASK = "ask"
 MOST_BYTES = 100_000
+MOST_NAMED = 5
+"""How many mistakes are named at a time."""
 HALL_COUNT = 12
 RING_PINS = (8, 9, 10, 11)
 """SPI0 holds 7 as well, unless `dtoverlay=spi0-1cs` frees it."""
@@ -43,6 +48,14 @@ _Capitals = BeforeValidator(lambda v: v.strip().upper() if isinstance(v, str) el
 _Number = BeforeValidator(lambda v: str(v) if isinstance(v, bool) else v)  # true is not 1
 _Pin = Annotated[int, Field(ge=2, le=27), _Number]
 _Share = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False), _Number]
+
+
+class _PinClashError(ValueError):
+    def __init__(self, pin: int, first: str, second: str) -> None:
+        super().__init__(
+            f"GPIO {pin} is wanted by both {first} and {second}; give {second} another"
+        )
+        self.keys = ["halls" if use.startswith("hall") else use for use in (second, first)]
 
 
 class _Section(BaseModel):
@@ -186,9 +199,7 @@ class Settings(_Section):
         switches |= {"button_a": self.pins.button_a, "button_b": self.pins.button_b}
         for switch, pin in switches.items():
             if uses.setdefault(pin, switch) != switch:
-                raise ValueError(
-                    f"GPIO {pin} is wanted by both {uses[pin]} and {switch}; give {switch} another"
-                )
+                raise _PinClashError(pin, uses[pin], switch)
         return self
 
 
@@ -197,36 +208,90 @@ def default_text() -> str:
 
 
 def load_settings(path: Path) -> Settings:
-    """Read the settings, or return the defaults if there is no such file."""
-    return _parse(_read(path), path)
+    """Read the settings, or return the defaults if there is no such file. Refuses any mistake."""
+    settings, mistakes = _validate(_parse(_read(path), path))
+    if mistakes:
+        raise TimediskError(f"{path}: {'. '.join([*mistakes.values()][:MOST_NAMED])}.")
+    return settings
+
+
+def settings_in_force(path: Path) -> tuple[Settings, list[SettingsFault]]:
+    """Return the settings that a table with no screen runs on, whatever is wrong with the file.
+
+    A mistake costs one setting. A file that cannot be parsed gives way to the last that could.
+    """
+    try:
+        content = _read(path)
+        settings, mistakes = _validate(_parse(content, path))
+    except TimediskError as error:
+        settings, summary = _without_the_file(path)
+        return settings, [SettingsFault(path.name, summary, str(error))]
+    _keep_as_last_good(path, content)
+    return settings, [
+        SettingsFault(name, _left_out(name), f"{path}: {why}.")
+        for name, why in [*mistakes.items()][:MOST_NAMED]
+    ]
 
 
 def write_default_settings(path: Path) -> None:
     """Give the owner a commented file to edit, unless there is one."""
     if not path.exists():
-        _save(path, default_text())
+        _save(path, default_text().encode())
 
 
 def change_setting(path: Path, name: str, value: float | str | bool) -> Settings:
     """Save one value, such as "sound.volume", and leave the rest as the owner wrote it."""
-    import tomlkit
-
-    text = _read(path)
-    _parse(text, path)
-    document = tomlkit.parse(text)
-    if "version" in document:
-        document["version"] = VERSION  # so that an older timedisk says why it cannot read it
-    section, _, key = name.rpartition(".")
-    (document.setdefault(section, {}) if section else document)[key] = value
-    changed = tomlkit.dumps(document)
-    settings = _parse(changed, path)
+    content, section = _read(path), name.rpartition(".")[0]
+    table = _parse(content, path)
+    if not isinstance(table.get(section, {}), dict):
+        raise TimediskError(f"{path}: {section} should be a section, headed [{section}].")
+    changed = TypedToml(content).with_value(name, value)
+    settings, mistakes = _validate(_parse(changed, path))
+    if name in mistakes:
+        raise TimediskError(f"{path}: {mistakes[name]}.")
     _save(path, changed)
+    _keep_as_last_good(path, changed)
     return settings
 
 
-def _save(path: Path, text: str) -> None:
+def _left_out(name: str) -> str:
+    spoken = re.sub(r"[^\w.]+", " ", name[:40])
+    return _("The setting {setting} has a mistake, so I have left it out.", setting=spoken)
+
+
+def _without_the_file(path: Path) -> tuple[Settings, str]:
+    """Return the best that is known of the settings, and the words that say what that is."""
+    last_good = _last_good(path)
+    with suppress(TimediskError, OSError):
+        return _validate(_parse(last_good.read_bytes(), last_good))[0], _(
+            "I cannot read the settings file, so I am using the last one that I could read."
+        )
+    with suppress(TimediskError, ValueError):
+        if table := TypedToml(_read(path)).parse_each_line():
+            return _validate(table)[0], _(
+                "The settings file has a mistake, so I am using only the lines that I can read."
+            )
+    # The file may have said that the page is off, or that no footage is kept.
+    private = Settings(web=WebSettings(listen="off"), doubts=DoubtSettings(keep=False))
+    return private, _("The settings file has a mistake, so I am using the usual settings.")
+
+
+def _last_good(path: Path) -> Path:
+    return path.with_suffix(".last-good.toml")
+
+
+def _keep_as_last_good(path: Path, content: bytes) -> None:
+    copy = _last_good(path)
+    with suppress(OSError):  # a full card must not stop the table
+        if not path.exists():
+            copy.unlink(missing_ok=True)
+        elif not copy.exists() or copy.read_bytes() != content:
+            save_atomically(copy, content)
+
+
+def _save(path: Path, content: bytes) -> None:
     try:
-        save_atomically(path, text.encode())
+        save_atomically(path, content)
     except OSError as error:
         raise TimediskError(
             f"{path} cannot be saved ({error.strerror}). See that its disk has room and that "
@@ -234,42 +299,58 @@ def _save(path: Path, text: str) -> None:
         ) from error
 
 
-def _read(path: Path) -> str:
+def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
     except FileNotFoundError:
-        return default_text()
+        return default_text().encode()
     except OSError as error:
         raise TimediskError(
             f"{path} cannot be read ({error.strerror}). Make it a file that this user may read."
         ) from error
     if len(content) > MOST_BYTES:
         raise TimediskError(f"{path} is over 100 kB, so it is no settings file. Move it away.")
-    lines = (line.partition("#") for line in decode(content, "replace").split("\n"))
-    # Comments are left as they were typed, since the file is saved again.
-    return "\n".join(code.translate(TO_PLAIN) + sign + comment for code, sign, comment in lines)
+    return content
 
 
-def _parse(text: str, path: Path) -> Settings:
+def _parse(content: bytes, path: Path) -> dict[str, Any]:
     try:
-        table = parse_toml(text)
+        table = TypedToml(content).parse()
+    except UnicodeDecodeError as error:
+        raise TimediskError(f"{path} is not readable text. Save it as plain UTF-8.") from error
     except ValueError as error:
         raise TimediskError(
             f"{path}: {error}. Write each setting once, as name = value, with words in "
-            '"quotes", decimals with a point, and true or false in small letters.'
+            '"quotes" and decimals with a point.'
         ) from error
     version = table.get("version")
     if isinstance(version, int) and version > VERSION:
         raise TimediskError(
             f"{path} is from a newer timedisk (settings version {version}). Upgrade timedisk."
         )
-    try:
-        return Settings.model_validate(table)
-    except ValidationError as error:
-        # A list with a bad item is also reported as too short, which only confuses.
-        faults = [_explain(fault) for fault in error.errors() if fault["type"] != "too_short"]
-        raise TimediskError(f"{path}: {'. '.join(faults[:5])}.") from error
+    return table
+
+
+def _validate(table: dict[str, Any]) -> tuple[Settings, dict[str, str]]:
+    """Return the settings less the mistaken ones, and by name what is wrong with each of those."""
+    mistakes: dict[str, str] = {}
+    while True:
+        try:
+            return Settings.model_validate(table), mistakes
+        except ValidationError as error:
+            for fault in error.errors():
+                *section, key = place = _place(fault, table)
+                (table[section[0]] if section else table).pop(key, None)
+                if len(mistakes) < MOST_NAMED or fault["type"] != "extra_forbidden":
+                    mistakes.setdefault(".".join(place), _explain(fault))
+
+
+def _place(fault: Mapping[str, Any], table: Mapping[str, Any]) -> list[str]:
+    """Return the section, if there is one, and the key of the setting that a fault is about."""
+    if isinstance(clash := fault.get("ctx", {}).get("error"), _PinClashError):
+        return ["pins", next(key for key in clash.keys if key in table["pins"])]
+    return list(fault["loc"][:2])
 
 
 def _explain(fault: Mapping[str, Any]) -> str:
@@ -289,8 +370,14 @@ def _suggestion(name: str) -> str:
     known = Settings().model_dump()
     sections = [section for section in known if isinstance(known[section], dict)]
     keys = {key: section for section in sections for key in known[section]}
-    for near in difflib.get_close_matches(name.rpartition(".")[2].lower(), [*keys, *known], n=1):
+    section, _dot, typed = name.lower().rpartition(".")
+    own = list(known[section]) if section in sections else []
+    alike = difflib.get_close_matches(typed, own) or [k for k in own if typed in k.split("_")]
+    if alike:
+        return f"write {alike[0]} under [{section}]"
+    here = f", or under [{section}] one of {', '.join(own)}" if own else ""
+    for near in difflib.get_close_matches(typed, [*keys, *known], n=1):
         if near in keys:
-            return f"write {near} under [{keys[near]}]"
+            return f"write {near} under [{keys[near]}]{here}"
         return f"write [{near}]" if near in sections else f"write {near} at the very top"
     return "remove it"

@@ -18,6 +18,7 @@ from pi_app.language.text import wording_in
 from pi_app.messages.cues import Say
 from pi_app.messages.inputs import DeviceFailed, DeviceReturned, JournalSetAside
 from pi_app.messages.observations import DropCalled
+from pi_app.messages.outcomes import SettingsFault
 from pi_app.messages.part import Message
 from pi_app.messages.records import GameBegun, GameResumed, GameWithdrawn, HeadingChanged, Played
 from pi_app.messages.views import GameView, SeatView, View
@@ -66,6 +67,8 @@ class _Printer:
                 _warn(f"{device}: {reason}")
             case DeviceReturned(device):
                 _warn(f"{device}: working again.")
+            case SettingsFault(reason=reason):
+                _warn(reason)
             case JournalSetAside(kept_as, whole):
                 loss = "Nothing is lost" if whole else "Some play may be lost"
                 kept = f" The damaged file is kept as {kept_as}." if kept_as else ""
@@ -90,13 +93,15 @@ class Terminal(_Printer):
     """Prints each sentence, and the board whenever a marble or a beast has moved."""
 
     def __init__(self, console: Console | None = None) -> None:
+        console = console or Console()
         self._screen = SafeStdout(console)
+        self._is_log = not console.file.isatty()
         self._drawn: _Pieces | None = None
 
     def _print(self, now: float, message: Message) -> None:
         match message:
-            case Say(_, text) if text:
-                self._screen.line(text)
+            case Say(text=text, in_log=in_log) if text:
+                self._screen.line(in_log if self._is_log and in_log else text)
             case View(game) if game.state and _pieces(game) != self._drawn:
                 self._drawn = _pieces(game)
                 put = wording_in(message.language).put
@@ -177,8 +182,8 @@ def _pieces(game: GameView) -> _Pieces:
 
 def _json_fields(message: Message) -> dict[str, object]:
     match message:
-        case Say(_, text) if text:
-            return {"say": text}
+        case Say(text=text, in_log=in_log) if text:
+            return {"say": in_log or text}
         case GameBegun(heading) | HeadingChanged(heading):
             return {"heading": heading}
         case GameWithdrawn():

@@ -19,7 +19,7 @@ def pair(
 ) -> None:
     """Show the phone page's address, and a code that pairs a phone with it."""
     from pi_app.announce.terminal import SafeStdout
-    from pi_app.settings import load_settings
+    from pi_app.settings import settings_in_force
     from pi_app.storage.data_folder import DataFolder
     from pi_app.web.address import Address
     from pi_app.web.pairing import CODE_S, Pairings
@@ -31,7 +31,8 @@ def pair(
     if revoke is not None:
         pairings.revoke(revoke)
     else:
-        web = load_settings(folder.settings).web
+        # A mistake in the file does not stop the service's page, so it must not stop pairing.
+        web = settings_in_force(folder.settings)[0].web
         if web.listen == "off":
             raise TimediskError(
                 f'The phone page is off. Set web.listen to "network" in {folder.settings}.'

@@ -10,13 +10,9 @@ from pi_app.cli.common import (
     JsonOption,
     LanguageOption,
     ProfileOption,
-    complain,
     print_json,
 )
 from pi_app.cli.play_options import CameraChoice, read_players
-from pi_app.language.text import _
-
-BAD_SETTINGS = _("The settings file has a mistake, so I am using the usual settings.")
 
 
 def play(
@@ -61,7 +57,7 @@ def play(
     from pi_app.messages.inputs import Device
     from pi_app.runtime.program import Opening, Program
     from pi_app.runtime.service import is_a_service, power_off
-    from pi_app.settings import ASK, Settings, WebSettings, load_settings
+    from pi_app.settings import ASK, settings_in_force
     from pi_app.storage.data_folder import DataFolder
     from pi_app.web.hotspot_switch import HotspotSwitch
     from pi_app.web.page import Page
@@ -69,15 +65,9 @@ def play(
     choice = CameraChoice.read(camera or [], more_clips or [])
     seated = read_players(players or [])
     folder = DataFolder.find(data_dir)
-    mistaken = False
-    try:
-        settings = load_settings(folder.settings)
-    except TimediskError as error:
-        if not is_a_service():
-            raise
-        complain(error)  # exiting would only have the service restarted, in silence, for ever
-        # The file may have said that the page is off, so it is not opened to the network.
-        settings, mistaken = Settings(web=WebSettings(listen="off")), True
+    settings, faults = settings_in_force(folder.settings)
+    if faults and not is_a_service():  # which would only be restarted, in silence, for ever
+        raise TimediskError(" ".join(fault.reason for fault in faults))
     settings = settings.speaking(language)
     devices = real_table(folder, settings, choice, profile)
     if screen_only := laptop.is_screen_only(settings, choice):
@@ -88,7 +78,7 @@ def play(
     presets = TableSetup(
         screen_only=screen_only or invites_phone,
         invites_phone=invites_phone,
-        asks_language=settings.language == ASK and not (screen_only or mistaken),
+        asks_language=settings.language == ASK and not screen_only,
         hotspot=hotspot is not None,
         players=seated,
         game=game,
@@ -108,8 +98,7 @@ def play(
         must_play=is_a_service(),
         opening=Opening.GAME if profile or players or choice.clips else Opening.WIZARD,
     ) as program:
-        if mistaken:
-            program.mention(BAD_SETTINGS)
+        program.report(faults)
         fast, page = bool(choice.clips) and not has_speaker_or_ring(devices, settings), None
         if not fast and settings.web.listen != "off":
             shown = devices.meant - devices.unproven - ({Device.BUTTONS} if screen_only else set())

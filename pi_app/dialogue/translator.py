@@ -29,11 +29,13 @@ class Translator:
         shown = wording_in(say.language)
         text, spoken = shown.put(say.text), self._aloud([say.text], say.language).put(say.text)
         on_screen = shown.put(without_buttons(say.text))
+        in_log = replace(shown, secrets=False).put(say.text)
         return replace(
             say,
             text=text,
             spoken=None if spoken == text else spoken,
             on_screen=None if on_screen == text else on_screen,
+            in_log=None if in_log == text else in_log,
         )
 
     def view(self, view: View) -> View:

@@ -49,8 +49,12 @@ def decode(data: bytes) -> str:
     try:
         return plain_text.decode(data)
     except UnicodeDecodeError as error:
-        line = len(plain_text.decode(error.object[: error.start], "replace").split("\n"))
-        raise SheetError(line, "this is not readable text: save it as plain UTF-8") from error
+        line = len(plain_text.lines(error.object[: error.start].decode(error.encoding, "replace")))
+        why = (
+            f"this is not readable text, since the byte {error.object[error.start]:#04x} does not "
+            "fit the rest of the file's encoding: type the line again, or save it as plain UTF-8"
+        )
+        raise SheetError(line, why) from error
 
 
 def format_line(version: int) -> str:

@@ -23,6 +23,8 @@ class Wording:
     language: Language
     buttons: bool = True
     """Whether to keep what they say of the table's two buttons."""
+    secrets: bool = True
+    """Whether to keep passwords and codes."""
     rename: Callable[[str], str] = str
     """Gives the name to use for a player."""
 
@@ -119,6 +121,11 @@ def capital(text: str) -> Text:
 def without_buttons(text: str) -> Text:
     """Leave out what a text says of the table's two buttons, since a screen has its own."""
     return Text(lambda wording: replace(wording, buttons=False).put(text))
+
+
+def secret(text: str) -> Text:
+    """Mark a password or a code, which is said and shown but never logged."""
+    return Text(lambda wording: wording.put(text) if wording.secrets else "***")
 
 
 def _translated(

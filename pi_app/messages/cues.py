@@ -42,6 +42,8 @@ class Say:
     """The text with a stand-in for each name that a voice cannot say. None if it is the same."""
     on_screen: str | None = None
     """The text less what it says of the table's buttons. None if it is the same."""
+    in_log: str | None = None
+    """The text less any password or code. None if it is the same."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,6 +58,25 @@ class OfferChanged:
 
 
 @dataclass(frozen=True, slots=True)
+class SettingsFault:
+    """A setting in the file is not in force, or one in force is not in the file."""
+
+    name: str
+    """The setting, such as "sound.volume", or else the file."""
+    summary: str
+    """What it means for the players."""
+    reason: str
+    """The cause and the cure, for whoever edits the file."""
+
+
+@dataclass(frozen=True, slots=True)
+class SettingSaved:
+    """This ends the `SettingsFault` of that name, if there is one."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
 class SeatsLearned:
     """A player's seat has been found, or has moved."""
 
@@ -96,6 +115,8 @@ Outcome = (
     | SpeedChanged
     | LanguageChanged
     | OfferChanged
+    | SettingsFault
+    | SettingSaved
     | SeatsLearned
     | PhoneInvited
     | NetworkChosen

@@ -31,6 +31,7 @@ from pi_app.messages.outcomes import (
     OfferChanged,
     PhoneInvited,
     Refused,
+    SettingsFault,
     SpeedChanged,
     VolumeChanged,
     WizardFinished,
@@ -114,7 +115,7 @@ class Program:
         """
         self._folder = folder
         self._devices = devices
-        self._notices: list[Notice] = []
+        self._notices: list[Message] = []
         self._settings = settings or Settings()
         self._listeners = [
             *listeners,
@@ -188,9 +189,9 @@ class Program:
         """Return the game's state as `arbitrate --json` gives it, or nothing before a game."""
         return self._play_mode.arbiter.state()
 
-    def mention(self, text: str) -> None:
-        """Have this said at the start."""
-        self._notices.append(Notice(text))
+    def report(self, faults: Sequence[SettingsFault]) -> None:
+        """Have these said and shown at the start."""
+        self._notices += [*faults, *(Notice(fault.summary) for fault in faults)]
 
     def stop(self) -> None:
         """End the run now. A signal handler or another thread may call it."""

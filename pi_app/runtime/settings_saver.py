@@ -1,49 +1,75 @@
 """The listener that keeps changed settings for the next evening."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 
 from firmware.errors import TimediskError
+from pi_app.language.text import _
+from pi_app.messages.inputs import Notice
 from pi_app.messages.outcomes import (
     BrightnessChanged,
     LanguageChanged,
     MannerChanged,
     OfferChanged,
+    SettingSaved,
+    SettingsFault,
     SpeedChanged,
     VolumeChanged,
 )
-from pi_app.messages.part import Message
+from pi_app.messages.part import Message, is_due
 from pi_app.settings import change_setting
 
-log = logging.getLogger(__name__)
+NOT_SAVED = _("I cannot save the settings, so this change lasts only until I am switched off.")
+RETRY_S = 20.0
 
 
 class SettingsSaver:
+    """A change that cannot be saved is reported, and tried again until it is."""
+
     def __init__(self, settings_file: Path) -> None:
         self._settings_file = settings_file
+        self._unsaved: dict[str, float | str | bool] = {}
+        self._reported: dict[str, str] = {}
+        """By setting, what the players have been told is wrong with it."""
+        self._retry_at: float | None = None
+
+    def deadline(self) -> float | None:
+        return self._retry_at
 
     def step(self, now: float, message: Message) -> Sequence[Message]:
-        match message:
-            case VolumeChanged(level):
-                self._save("sound.volume", round(level, 2))
-            case BrightnessChanged(level):
-                self._save("ring.brightness", round(level, 2))
-            case MannerChanged(manner):
-                self._save("sound.manner", manner.value)
-            case SpeedChanged(speed):
-                self._save("sound.speed", round(speed, 2))
-            case LanguageChanged(code):
-                self._save("language", code)
-            case OfferChanged(name, offered):
-                self._save(f"games.{name}", offered)
-        return ()
+        if isinstance(message, SettingsFault) and message.summary != NOT_SAVED:
+            self._reported.setdefault(message.name, message.summary)  # a mistake in the file
+        change = _change(message)
+        if not (change or is_due(self._retry_at, now)):
+            return ()
+        self._unsaved |= change
+        news: list[Message] = []
+        for name, value in list(self._unsaved.items()):
+            try:
+                change_setting(self._settings_file, name, value)
+            except TimediskError as error:
+                if self._reported.get(name) != NOT_SAVED:
+                    news += [SettingsFault(name, NOT_SAVED, str(error)), Notice(NOT_SAVED)]
+                self._reported[name] = NOT_SAVED
+            else:
+                del self._unsaved[name]
+                news += [SettingSaved(name)] if self._reported.pop(name, None) else []
+        self._retry_at = now + RETRY_S if self._unsaved else None
+        return news
 
-    def _save(self, name: str, value: float | str | bool) -> None:
-        try:
-            change_setting(self._settings_file, name, value)
-        except TimediskError as error:
-            log.warning("timedisk: %s", error)
 
-    def deadline(self) -> None:
-        return None
+def _change(message: Message) -> dict[str, float | str | bool]:
+    match message:
+        case VolumeChanged(level):
+            return {"sound.volume": round(level, 2)}
+        case BrightnessChanged(level):
+            return {"ring.brightness": round(level, 2)}
+        case MannerChanged(manner):
+            return {"sound.manner": manner.value}
+        case SpeedChanged(speed):
+            return {"sound.speed": round(speed, 2)}
+        case LanguageChanged(code):
+            return {"language": code}
+        case OfferChanged(name, offered):
+            return {f"games.{name}": offered}
+    return {}

@@ -20,6 +20,8 @@ from pi_app.messages.outcomes import (
     BrightnessChanged,
     LanguageChanged,
     MannerChanged,
+    SettingSaved,
+    SettingsFault,
     SpeedChanged,
     VolumeChanged,
 )
@@ -53,6 +55,7 @@ class PageState:
         self._news: tuple[str, ...] = ()
         self._news_at = -math.inf
         self._faults: dict[inputs.Device, str] = {d: "" for d in inputs.Device if d in devices}
+        self._settings_faults: dict[str, SettingsFault] = {}
         self._blind = ""
         self._felt: frozenset[int] = frozenset()
         self._marbles = MarblesSettled({})
@@ -88,6 +91,7 @@ class PageState:
         """Return a copy that another thread may read without a lock."""
         twin = copy(self)
         twin._captions, twin._faults = copy(self._captions), copy(self._faults)
+        twin._settings_faults = copy(self._settings_faults)
         return twin
 
     def snapshot(self, now: float) -> Json:
@@ -122,6 +126,10 @@ class PageState:
                 for mark in self.lights.marks(now)
             ],
             "devices": dict(self._faults),
+            "settings_faults": [
+                {"summary": wording.put(fault.summary), "reason": fault.reason}
+                for fault in self._settings_faults.values()
+            ],
             "halls": sorted(self._felt),
             "marbles": dict(self._marbles.colours),
             "volume": self._volume,
@@ -178,6 +186,10 @@ class PageState:
                 self._brightness = level
             case LanguageChanged(code):
                 self._language = code
+            case SettingsFault(name):
+                self._settings_faults[name] = message
+            case SettingSaved(name) if name in self._settings_faults:
+                del self._settings_faults[name]
             case _:
                 return False
         return True

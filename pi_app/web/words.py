@@ -1,7 +1,7 @@
 """What the table says about its page."""
 
 from pi_app.dialogue.phrasing import number
-from pi_app.language.text import _, joined, pgettext
+from pi_app.language.text import _, joined, pgettext, secret
 
 NO_PORT = _("The phone page is not working. Choose another port for it in the settings.")
 NO_CODE = _("I cannot save a code for the phone. My card may be full.")
@@ -34,7 +34,8 @@ def own_network(password: str) -> str:
 
 
 def _in_threes(digits: str) -> str:
-    return joined(*(_spelled(digits[at : at + 3]) for at in range(0, len(digits), 3)), by=", ")
+    threes = (_spelled(digits[at : at + 3]) for at in range(0, len(digits), 3))
+    return secret(joined(*threes, by=", "))
 
 
 def _spelled(text: str) -> str:

@@ -22,11 +22,13 @@ def test_each_setting_keeps_its_value():
 
 
 @pytest.mark.parametrize("old", [FIRST, SECOND])
-def test_older_settings_become_version_3_when_next_saved(tmp_path, old):
+def test_older_settings_take_the_newer_ones_and_keep_their_version_line(tmp_path, old):
     path = Path(shutil.copy(old, tmp_path))
     load_settings(path)
     assert path.read_text() == old.read_text()
     change_setting(path, "sound.manner", "chimes")
     change_setting(path, "sound.speed", 1.2)
     change_setting(path, "language", "de")
-    assert sorted(path.read_text().splitlines()) == sorted(THIRD.read_text().splitlines())
+    saved, third = (set(each.read_text().splitlines()) for each in (path, THIRD))
+    assert saved ^ third == {f"version = {old.parent.name[-1]}", "version = 3"}
+    assert load_settings(path) == load_settings(THIRD)

@@ -1,5 +1,7 @@
 import pytest
 
+from pi_app.games import sheets
+from pi_app.games.sheets import SheetError
 from pi_app.plain_text import decode, lines, parse_toml
 
 # Statistical detectors misread several of these, in files as short as the ones below.
@@ -24,6 +26,13 @@ def test_a_byte_of_no_known_encoding_is_refused_or_replaced():
     assert decode(saved_on_an_old_mac, "replace") == "# Fran\ufffdois"
     with pytest.raises(UnicodeDecodeError):
         decode(saved_on_an_old_mac)
+
+
+def test_a_stray_byte_never_garbles_the_rest():
+    mixed = "Zoë\n# ".encode() + b"caf\xe9"
+    assert decode(mixed, "replace") == "Zoë\n# caf\ufffd"
+    with pytest.raises(SheetError, match=r"line 2: .* byte 0xe9 .* type the line again"):
+        sheets.decode(mixed)
 
 
 @pytest.mark.parametrize("line", ["{} = 1", "[{}]", "[[{}]]", "x = {{ {} = 1 }}"])

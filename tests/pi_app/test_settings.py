@@ -8,6 +8,7 @@ from pi_app.settings import (
     change_setting,
     default_text,
     load_settings,
+    settings_in_force,
     write_default_settings,
 )
 
@@ -54,6 +55,8 @@ def test_as_people_type_it(path):
     [
         ("[sound]\nvolum = 1", "sound.volum is not a setting; write volume under [sound]"),
         ("[ring]\nvolume = 1", "ring.volume is not a setting; write volume under [sound]"),
+        ("[ring]\norder = 'RGB'", "ring.order is not a setting; write colour_order under [ring]"),
+        ("[camera]\ndevice = 'pi'", "or under [camera] one of source, "),
         ("[Camera]", "Camera is not a setting; write [camera]"),
         ("zzz = 1", "zzz is not a setting; remove it"),
         ("ring = 24", "ring has 24, but should be a section, headed [ring]"),
@@ -111,3 +114,90 @@ def test_a_refused_change_loses_nothing(path, text, volume):
     with pytest.raises(TimediskError):
         change_setting(path, "sound.volume", volume)
     assert path.read_text() == text
+
+
+@pytest.mark.parametrize(
+    "quoted", ["„{}“", "„{}”", '„{}"', "« {} »", "«\u202f{}\u202f»", "»{}«", "\u201a{}\u2018", "{}"]
+)
+def test_words_in_any_countrys_quotes_or_in_none(path, quoted):
+    text = f"language = {quoted.format('de')}\n[web]\nlisten = {quoted.format('off')} # «x»"
+    path.write_text(text, "utf-8")
+    assert load_settings(path) == Settings(language="de", web={"listen": "off"})
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "# Zoë\n# ".encode() + b"caf\xe9 \x81\n",
+        "# Zoë\r\nlanguage = „de“ \r\n".encode("cp1252"),
+        "\ufeffversion = 1\rlanguage\u00a0= “de”\r".encode(),
+        b"language = de # mine\n\n\r\n\n[ring]\nbrightnes = 1\n",
+    ],
+)
+def test_a_change_alters_no_byte_of_another_line(path, head):
+    ending = b"\r\n" if head.endswith(b"\r\n") else head[-1:]
+    path.write_bytes(head + b"[sound]" + ending + b"volume = 0.4  # low" + ending)
+    before = path.read_bytes()
+    change_setting(path, "sound.volume", 0.9)
+    assert path.read_bytes() == before.replace(b"0.4", b"0.9")
+
+
+PRIVATE = """language = "de"
+[camera]
+source = "none"
+[doubts]
+keep = false
+[house_rules]
+broke = "plays-on"
+"""
+AS_PRIVATE = Settings.model_validate(tomllib.loads(PRIVATE))
+
+
+@pytest.mark.parametrize(
+    ("mistake", "named"),
+    [
+        ("[ring]\nbrightnes = 0.1", "ring.brightnes"),
+        ("[ring]\nbrightness = 10", "ring.brightness"),
+        ("[rnig]\nbrightness = 0.1", "rnig"),
+        ("[[ring]]", "ring"),
+        ("order = 'twice'", "house_rules.order"),
+        ("[pins]\nhalls = [5, 'x']", "pins.halls"),
+        ("[pins]\nbutton_a = 5", "pins.button_a"),
+        ("[pins]\nbutton_a = 2", "pins.button_a"),
+        ("[pins]\nhalls = [3, 6, 12, 13, 16, 17, 22, 23, 24, 25, 26, 27]", "pins.halls"),
+    ],
+)
+def test_a_mistake_costs_one_setting_and_is_named(path, mistake, named):
+    path.write_text(PRIVATE + mistake)
+    settings, [fault] = settings_in_force(path)
+    assert (settings, fault.name) == (AS_PRIVATE, named)
+    assert named in fault.summary
+    assert change_setting(path, "sound.volume", 0.9).sound.volume == 0.9
+
+
+@pytest.mark.parametrize(
+    "spoiled", [b"[sound", b"\0" * 99, b"version = 99", b"#" * 200_000], ids=len
+)
+def test_a_file_that_cannot_be_parsed_gives_way_to_the_last_that_could(path, spoiled):
+    path.write_text(PRIVATE)
+    assert settings_in_force(path) == (AS_PRIVATE, [])
+    changed = change_setting(path, "sound.volume", 0.9)
+    path.write_bytes(spoiled)
+    settings, [fault] = settings_in_force(path)
+    assert (settings, path.read_bytes()) == (changed, spoiled)
+    assert "the last one" in fault.summary
+
+
+@pytest.mark.parametrize("mistake", ["[sound]\nvolume = 0,5", "[doubts]", "[web\nport = 8012"])
+def test_a_first_file_that_cannot_be_parsed_still_gives_its_good_lines(path, mistake):
+    settings_in_force(path)
+    path.write_text(PRIVATE + mistake)
+    settings, [fault] = settings_in_force(path)
+    assert settings == AS_PRIVATE
+    assert "line" in fault.reason
+
+
+def test_when_nothing_is_known_of_the_settings_nothing_is_shown_or_filmed(path):
+    path.mkdir()
+    settings, _ = settings_in_force(path)
+    assert (settings.web.listen, settings.doubts.keep) == ("off", False)

@@ -10,7 +10,7 @@ from pi_app.games.ficlets.board import BoardRing, Card, Deck, PaperBoard, Role
 from pi_app.games.ficlets.board_schema import CardTable, Fields, RingTable, TopTable, VersionedTable
 from pi_app.games.protocol import RuleError
 from pi_app.games.sheets import SheetError, decode
-from pi_app.plain_text import TO_PLAIN, parse_toml
+from pi_app.plain_text import TO_PLAIN, parse_toml, with_plain_quotes
 
 VERSION = 1
 MOST_BYTES = 100_000
@@ -46,7 +46,7 @@ def text_of(content: bytes) -> str:
         _parse(text)
     except RuleError:
         # Only now, since inside a card's text curly quotes are meant.
-        text = _FENCE.sub("", text.translate(TO_PLAIN))
+        text = _FENCE.sub("", with_plain_quotes(text).translate(TO_PLAIN))
     return text
 
 

@@ -1,5 +1,6 @@
 // All that the table says: written down, and spoken by the browser if that is turned on.
 
+import { complain } from "./dialogs.js";
 import { byId, el } from "./dom.js";
 import { _, isSameLanguage, language, tagOf } from "./language.js";
 
@@ -15,6 +16,7 @@ const voice = window.speechSynthesis;
 let heard = { run: null, id: 0, hushes: 0 };
 let last = { spoken: _("Speech is on."), language };
 let waiting = 0;
+let isWanted = false;
 let manner = { rate: 1, volume: 1 };
 
 export const isSpeaking = () => toggle.getAttribute("aria-pressed") === "true";
@@ -22,7 +24,14 @@ export const isSpeaking = () => toggle.getAttribute("aria-pressed") === "true";
 const showLatest = () => (log.scrollTop = log.scrollHeight);
 if (window.ResizeObserver) new ResizeObserver(showLatest).observe(log);
 
-if (voice) voice.getVoices(); // Chrome begins to list them only when first asked
+// A browser's other voices send their words, and so the players' names, away to be spoken.
+const localVoices = () => voice.getVoices().filter((each) => each.localService);
+const showOffer = () => (offer.hidden = !(isWanted && localVoices().length) || hasChosen || isSpeaking());
+
+if (voice) {
+  voice.onvoiceschanged = showOffer;
+  voice.getVoices(); // Chrome begins to list them only when first asked
+}
 
 toggle.addEventListener("click", () => {
   hasChosen = true;
@@ -39,6 +48,9 @@ history.replaceState(null, "");
 export const keepSpeechOverReload = () => history.replaceState({ isSpeaking: isSpeaking(), hasChosen }, "");
 
 function turnSpeech(on) {
+  if (on && !localVoices().length) {
+    return complain(_("This browser has no voice that works without the internet, so the words are only shown."));
+  }
   offer.hidden = true;
   toggle.setAttribute("aria-pressed", on);
   voice.cancel();
@@ -49,7 +61,8 @@ function turnSpeech(on) {
 export function showCaptions({ view, captions, hushes, speak: isNeeded, speed, volume }) {
   toggle.hidden = !voice;
   if (!isNeeded && !hasChosen && isSpeaking()) turnSpeech(false); // the table has its voice back
-  offer.hidden = !(voice && isNeeded && isOnTheTablesComputer) || hasChosen || isSpeaking();
+  isWanted = Boolean(voice) && isNeeded && isOnTheTablesComputer;
+  showOffer();
   manner = { rate: speed, volume: isNeeded ? volume : 1 };
   const [run] = view.split("-");
   const isCatchingUp = run !== heard.run;
@@ -67,12 +80,12 @@ export function showCaptions({ view, captions, hushes, speak: isNeeded, speed, v
 }
 
 function speak(caption) {
+  const local = localVoices().sort((one, other) => other.default - one.default);
+  if (!local.length) return;
   if (!voice.speaking) waiting = 0;
   if (waiting++ >= MOST_WAITING) voice.cancel();
   const words = Object.assign(new SpeechSynthesisUtterance(caption.spoken), manner);
-  // Some of a browser's voices send their words away to be spoken.
-  const local = voice.getVoices().filter((each) => each.localService).sort((one, other) => other.default - one.default);
-  words.voice = local.find((each) => isSameLanguage(each.lang, caption.language)) || local[0] || null;
+  words.voice = local.find((each) => isSameLanguage(each.lang, caption.language)) || local[0];
   words.lang = tagOf(caption.language);
   words.onend = words.onerror = () => (waiting = Math.max(waiting - 1, 0));
   words.addEventListener("error", ({ error }) => error === "not-allowed" && turnSpeech(false));

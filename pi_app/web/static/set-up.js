@@ -25,7 +25,7 @@ async function turn(knob, setting) {
 }
 
 export function showSetUp(table) {
-  const { steps, question, devices, halls, marbles, forms } = table;
+  const { steps, question, devices, halls, marbles, forms, settings_faults: faults } = table;
   for (const knob of [...KNOBS, "manner"]) {
     if (!latest || table[knob] !== latest[knob]) byId(knob).value = table[knob];
   }
@@ -34,8 +34,13 @@ export function showSetUp(table) {
   byId("brightness").parentElement.hidden = !("ring" in devices);
   byId("aiming").hidden = devices.camera !== "";
   paint(byId("learning"), forms.length ? null : [steps, question], () => learning(table));
-  paint(byId("devices"), [devices, halls, marbles], () => health(table));
+  paint(byId("devices"), [devices, halls, marbles, faults], () => [health(table), settingsFaults(faults)]);
   paint(byId("switches"), forms, () => forms.filter(({ offered }) => offered !== null).map(gameSwitch));
+}
+
+function settingsFaults(faults) {
+  const row = ({ summary, reason }) => [el("p", { class: "bad" }, summary), el("p", { class: "faint", lang: "en" }, reason)];
+  return faults.length > 0 && card(_("Settings"), faults.map(row));
 }
 
 /** While the wizard has the floor, no game is on offer. */

@@ -12,7 +12,6 @@ import pytest
 
 from firmware.errors import TimediskError
 from firmware.ring import ONE
-from pi_app.cli.play import BAD_SETTINGS
 from pi_app.dialogue import words
 from pi_app.messages.inputs import Device
 from pi_app.runtime.service import power_off
@@ -109,8 +108,11 @@ def test_a_killed_service_leaves_no_hung_child_holding_the_camera(start, tmp_pat
 
 
 def test_a_mistake_in_the_settings_is_said_and_the_service_plays_on(start, tmp_path):
-    (tmp_path / "settings.toml").write_text("[sound]\nvolum = 1\n")
-    assert start().printed("say").count(BAD_SETTINGS) == 1
+    (tmp_path / "settings.toml").write_text("[sound]\nvolum = 1\n[house_rules]\nbroke = 'plays-on'")
+    service = start()
+    named = "The setting sound.volum has a mistake, so I have left it out."
+    assert service.printed("say").count(named) == 1
+    assert "broke: plays-on" in service.printed("heading")[0]
 
 
 def test_powering_off_asks_systemctl_and_reports_a_refusal(tmp_path, monkeypatch):

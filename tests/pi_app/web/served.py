@@ -150,3 +150,15 @@ class Phone(httpx.Client):
 
     def act(self, do, view=None, **rest):
         return self.post("/api/act", json={"do": do, "view": view or self.look()["view"], **rest})
+
+
+def with_voices(*, local=True):
+    """A script that gives a browser one voice, and notes in `spoken` all that it is to say."""
+    return f"""
+        window.spoken = [];
+        window.SpeechSynthesisUtterance = class extends EventTarget {{
+          constructor(text) {{ super(); this.text = text; }}
+        }};
+        speechSynthesis.getVoices = () => [{{ lang: "en-US", localService: {json.dumps(local)} }}];
+        speechSynthesis.speak = (words) => spoken.push(words.text);
+    """

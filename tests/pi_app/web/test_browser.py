@@ -7,15 +7,12 @@ import pytest
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
 from pi_app.messages.observations import Advice, Advised
-from tests.pi_app.web.served import Served, eventually
+from tests.pi_app.web.served import Served, eventually, with_voices
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
 MARKUP = "<img src=x onerror=alert(1)>"
-A_VOICE = """
-window.spoken = [];
-speechSynthesis.speak = (words) => spoken.push(words.text);
-"""
+A_VOICE = with_voices()
 # Every piece of text against the first opaque colour behind it, as WCAG reckons it.
 LEAST_CONTRAST = """() => {
   const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).map((v) => v / 255)
@@ -216,3 +213,25 @@ def test_setting_up(table, browse):
     tap(page, "Unpair")
     tap(page, "Unpair it")
     expect(page.get_by_role("heading", name="Pair this phone")).to_be_visible()
+
+
+def test_a_voice_that_sends_its_words_away_is_never_used(table, browse):
+    page = browse(link(table), script=with_voices(local=False))
+    tap(page, "Speech")
+    page.get_by_text("so the words are only shown").wait_for()
+    table.draw_the_order()
+    page.locator("#captions").get_by_text("The order is").wait_for()
+    assert page.evaluate("spoken") == []
+
+
+def test_a_setting_that_was_not_saved_says_so_until_it_is(table, browse, monkeypatch):
+    monkeypatch.setattr("pi_app.runtime.settings_saver.RETRY_S", 0.1)
+    table.folder.settings.mkdir()
+    page = browse(link(table))
+    tap(page, "Set-up", "link")
+    page.locator("#manner").select_option("full")
+    warning = page.locator("#devices").get_by_text("I cannot save the settings")
+    warning.wait_for()
+    table.folder.settings.rmdir()
+    warning.wait_for(state="detached")
+    assert 'manner = "full"' in table.folder.settings.read_text()

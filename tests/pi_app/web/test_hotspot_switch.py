@@ -6,9 +6,11 @@ import pytest
 
 from firmware import hotspot
 from firmware.hotspot import Hotspot
+from pi_app.announce.terminal import JsonLines, Terminal
 from pi_app.arbiter import words as menu_words
-from pi_app.messages.inputs import Device, DeviceFailed
+from pi_app.messages.inputs import Device, DeviceFailed, Notice
 from pi_app.messages.requests import Choose
+from pi_app.settings import Settings
 from pi_app.web import words
 from pi_app.web.hotspot_switch import HotspotSwitch
 from tests.firmware.stand_ins import put_on_path
@@ -77,6 +79,20 @@ def test_the_buttons_raise_it_and_a_phone_goes_back(table, tools):
     choose(table, "The usual one")
     assert network(tools) == "home"
     assert words.NETWORK_DOWN in table.said
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_neither_the_password_nor_a_code_is_logged(tools, tmp_path, capsys, language):
+    listeners = [HotspotSwitch(Hotspot("888888888888")), Terminal(), JsonLines()]
+    presets = replace(ADA_AND_BEN, hotspot=True)
+    settings = Settings(language=language)
+    with FakeHarness(tmp_path, presets=presets, listeners=listeners, settings=settings) as table:
+        choose(table, "The table's own")
+        table.clock.post(Notice(words.code("888888")))
+        table.wait(60)
+    eights = {"en": "eight eight eight", "de": "acht acht acht"}[language]
+    log = capsys.readouterr().out
+    assert (table.said.count(eights), log.count(eights), log.count("***")) == (12, 0, 8)
 
 
 def test_choosing_it_again_repeats_the_password_and_drops_no_phone(table, tools):

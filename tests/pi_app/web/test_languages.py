@@ -16,16 +16,14 @@ from pi_app.web.archive import RULES
 from pi_app.web.index import STATIC
 from pi_app.web.page_state import PageState
 from tests.pi_app.runtime.test_amendments import write_games
-from tests.pi_app.web.served import Served, eventually
+from tests.pi_app.web.served import Served, eventually, with_voices
 from tests.pi_app.web.test_browser import expect, link
 from tests.support import pseudo_language
 from tests.support.pseudo_language import CODE, ROOT, pseudo
 
 NARROW = (320, 640)
 RED_AND_BLUE = TableSetup(players=("Red", "Blue"), game="1", target=9)
-A_VOICE = (
-    "window.spoken = []; speechSynthesis.speak = ({ lang, text }) => spoken.push([lang, text]);"
-)
+A_VOICE = with_voices() + "speechSynthesis.speak = ({ lang, text }) => spoken.push([lang, text]);"
 # All that can be seen or is read out, except commands and what is marked as English.
 WORDS = """() => [...document.querySelectorAll("body *")]
   .filter((node) => (node.closest("select") || node).checkVisibility())

@@ -17,11 +17,11 @@ from pi_app.settings import Settings
 from pi_app.storage.data_folder import DataFolder
 from pi_app.web.page_state import PageState
 from tests.firmware.stand_ins import put_on_path
-from tests.pi_app.web.served import PATIENCE_S
+from tests.pi_app.web.served import PATIENCE_S, with_voices
 from tests.support import fakes
 
 LAPTOP = (1280, 720)
-A_VOICE = "window.spoken = []; speechSynthesis.speak = (words) => spoken.push(words.text);"
+A_VOICE = with_voices()
 
 
 @contextmanager

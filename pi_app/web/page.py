@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from firmware.errors import TimediskError
 from pi_app.health import RETRY_S
 from pi_app.language.text import joined
 from pi_app.messages.inputs import Device, Notice
@@ -54,7 +53,7 @@ class Page:
             self._bridge,
             folder,
             CalibrationStore.of(folder, profile),
-            None if visitor else Pairings(folder.pairing),
+            None if visitor else Pairings(folder.pairing, serving=True),
             visitor,
         )
         self._stopping = threading.Event()
@@ -111,13 +110,9 @@ class Page:
 
     def _say_address(self) -> None:
         address, pairings = self._context.address, self._context.pairings
-        try:
-            text = words.where(address.host, address.port) if self._sockets else words.NO_PORT
-            if pairings and self._sockets:
-                text = joined(text, words.code(pairings.invite()))
-        except TimediskError as error:
-            log.warning("timedisk: %s", error)
-            text = words.NO_CODE
+        text = words.where(address.host, address.port) if self._sockets else words.NO_PORT
+        if pairings and self._sockets:
+            text = joined(text, words.code(pairings.invite()))
         self._bridge.post(Notice(text))
 
 

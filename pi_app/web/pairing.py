@@ -2,18 +2,22 @@
 
 The code and each phone have a file of their own, so `timedisk pair` and the service share the
 folder with no lock: to revoke a phone is to delete its file.
+
+A full card is just when people want their games out. It still takes an empty file, so there a
+file's name and time must tell all. What a disk will not take at all, the table keeps in memory.
 """
 
 import hashlib
 import logging
 import math
+import os
 import secrets
 import stat
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -33,6 +37,7 @@ GUESS_S = 60.0
 ID_LETTERS = 8
 _PHONE, _LOCAL = "phone", "local"
 """How a pairing's file name begins. A local one is of a browser on this computer."""
+_UNNAMED = "A phone"
 
 log = logging.getLogger(__name__)
 
@@ -69,19 +74,30 @@ class Phone(BaseModel):
 
 
 class Pairings:
-    def __init__(self, folder: Path, clock: Callable[[], float] = time.time) -> None:
+    def __init__(
+        self, folder: Path, clock: Callable[[], float] = time.time, *, serving: bool = False
+    ) -> None:
+        """Only the process that is `serving` the page gains anything by remembering a code."""
         self._folder = folder
+        self._serving = serving
+        self._unsaved: dict[Path, _Code | Phone] = {}
         self._code_file = folder / "code.json"
         self._local_code: _Code | None = None
         self._clock = clock
         self._wrong_at: deque[float] = deque(maxlen=WRONG_GUESSES)
         self._inviting = threading.Lock()  # the menu and a phone may ask at once
+        if serving:
+            with suppress(OSError):  # a folder needs room, so it is made while there is some
+                folder.mkdir(parents=True, exist_ok=True)
 
     def invite(self) -> str:
         """Return the code in force, or else a new one. It is good for ten minutes from now."""
         with self._inviting:
             code = self._code() or _draw_code()
-            self._save(self._code_file, _Code(code=code, made=self._clock()))
+            with suppress(OSError):
+                self._delete(self._empty_code_files())
+            stored = _Code(code=code, made=self._clock())
+            self._save(self._code_file, stored, if_full=self._folder / f"code-{code}")
         return code
 
     def invite_this_computer(self) -> str:
@@ -105,17 +121,18 @@ class Pairings:
             self._wrong_at.append(now)
             raise WrongCodeError(_("That code is wrong, or too old. Ask the table for it again."))
         token = secrets.token_urlsafe(32)
-        paired = datetime.fromtimestamp(now).astimezone().isoformat(timespec="seconds")
-        name = "".join(filter(str.isprintable, name)).strip() or "A phone"
-        self._save(self._file_of(kinds[0], token), Phone(id=id_of(token), name=name, paired=paired))
+        name = "".join(filter(str.isprintable, name)).strip() or _UNNAMED
+        path = self._file_of(kinds[0], token)
+        self._save(path, Phone(id=id_of(token), name=name, paired=_iso(now)), if_full=path)
         return token
 
     def knows(self, token: str) -> bool:
-        return any(self._file_of(kind, token).is_file() for kind in (_PHONE, _LOCAL))
+        paths = (self._file_of(kind, token) for kind in (_PHONE, _LOCAL))
+        return any(path in self._unsaved or path.is_file() for path in paths)
 
     def phones(self) -> list[Phone]:
-        found = map(_read_phone, self._phone_files())
-        return sorted(filter(None, found), key=lambda phone: phone.paired)
+        found = (self._unsaved.get(path) or _read_phone(path) for path in self._phone_files())
+        return sorted((each for each in found if isinstance(each, Phone)), key=lambda p: p.paired)
 
     def ids(self) -> list[str]:
         """Return the paired phones' ids, without reading their files."""
@@ -128,14 +145,26 @@ class Pairings:
             raise NoSuchPhoneError(phone)
         self._local_code = None
         with self._writing():
-            for path in (self._code_file, *files):
-                path.unlink(missing_ok=True)
+            self._delete([*files, self._code_file, *self._empty_code_files()])
+
+    def _delete(self, paths: list[Path]) -> None:
+        for path in paths:
+            self._unsaved.pop(path, None)
+        for path in filter(Path.exists, paths):  # a read-only disk refuses even what is not there
+            path.unlink(missing_ok=True)
 
     def _code(self) -> str | None:
-        try:
-            return self._in_force(_Code.model_validate_json(self._code_file.read_bytes()))
-        except (OSError, ValidationError):  # the next invitation writes it anew
-            return None
+        stored = [self._unsaved.get(self._code_file)]
+        with suppress(OSError, ValidationError):  # the next invitation writes it anew
+            stored.append(_Code.model_validate_json(self._code_file.read_bytes()))
+        for path in self._empty_code_files():
+            with suppress(OSError):
+                stored.append(_Code(code=path.name[-CODE_DIGITS:], made=path.stat().st_mtime))
+        in_force = (self._in_force(each) for each in stored if isinstance(each, _Code))
+        return next(filter(None, in_force), None)
+
+    def _empty_code_files(self) -> list[Path]:
+        return list(self._folder.glob("code-" + "[0-9]" * CODE_DIGITS))
 
     def _in_force(self, stored: _Code | None) -> str | None:
         # A Pi's clock jumps when the network first sets it, and either way that ends the code.
@@ -145,19 +174,35 @@ class Pairings:
         return self._folder / f"{kind}-{_hash(token)}.json"
 
     def _files(self, kind: str) -> list[Path]:
-        return list(self._folder.glob(f"{kind}-*.json"))
+        pattern = f"{kind}-*.json"
+        unsaved = [path for path in list(self._unsaved) if path.match(pattern)]
+        return [*self._folder.glob(pattern), *unsaved]
 
     def _phone_files(self) -> list[Path]:
         return self._files(_PHONE) + self._files(_LOCAL)
 
-    def _save(self, path: Path, stored: BaseModel) -> None:
+    def _save(self, path: Path, stored: _Code | Phone, *, if_full: Path) -> None:
         with self._writing():
-            self._folder.mkdir(parents=True, exist_ok=True)
-            # The installer's folder is setgid, for the service and its owner to share.
-            shared = self._folder.stat().st_mode & stat.S_ISGID
-            save_atomically(
-                path, stored.model_dump_json().encode(), mode=0o660 if shared else 0o600
-            )
+            try:
+                self._write(path, stored, if_full)
+                self._unsaved.pop(path, None)
+            except OSError:
+                if not self._serving:
+                    raise
+                self._unsaved[path] = stored
+
+    def _write(self, path: Path, stored: _Code | Phone, if_full: Path) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        # The installer's folder is setgid, for the service and its owner to share.
+        shared = self._folder.stat().st_mode & stat.S_ISGID
+        mode = 0o660 if shared else 0o600
+        try:
+            save_atomically(path, stored.model_dump_json().encode(), mode=mode)
+        except OSError:
+            if not shared:
+                self._folder.chmod(0o700)  # or other users could read the code in the name
+            if_full.touch(mode)
+            os.utime(if_full, (int(self._clock()),) * 2)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -193,13 +238,19 @@ def _draw_code() -> str:
     return f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
 
 
+def _iso(timestamp: float) -> str:
+    return datetime.fromtimestamp(timestamp).astimezone().isoformat(timespec="seconds")
+
+
 def _hash(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def _read_phone(path: Path) -> Phone | None:
     try:
-        return Phone.model_validate_json(path.read_bytes())
+        if content := path.read_bytes():
+            return Phone.model_validate_json(content)
+        return Phone(id=_id_in(path), name=_UNNAMED, paired=_iso(path.stat().st_mtime))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValidationError):

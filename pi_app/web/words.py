@@ -4,7 +4,6 @@ from pi_app.dialogue.phrasing import number
 from pi_app.language.text import _, joined, pgettext, secret
 
 NO_PORT = _("The phone page is not working. Choose another port for it in the settings.")
-NO_CODE = _("I cannot save a code for the phone. My card may be full.")
 LEAVING = _("I am going back to the usual Wi-Fi.")
 NETWORK_UP = _("My own network is on. Join it, and turn off the phone's mobile data.")
 NETWORK_DOWN = _("My own network is off.")

@@ -1,5 +1,6 @@
 import json
 import os
+import time
 
 import pytest
 from ifaddr import IP, Adapter
@@ -9,6 +10,7 @@ from firmware.errors import TimediskError
 from pi_app.cli.app import app
 from pi_app.web import address, words
 from pi_app.web.pairing import Pairings, TooManyGuessesError, WrongCodeError, id_of
+from tests.pi_app.journal.test_journal import full_disk
 
 
 class Clock:
@@ -77,6 +79,28 @@ def test_a_revoked_phone_cannot_come_back_with_the_code_that_it_knew(pairings):
 def test_a_damaged_code_file_is_replaced(pairings, tmp_path):
     (tmp_path / "code.json").write_bytes(b"\0\0")
     assert pairings.pair(pairings.invite(), "")
+
+
+def test_a_phone_pairs_on_a_full_disk_and_can_be_revoked(tmp_path):
+    with full_disk():
+        table, command = Pairings(tmp_path, serving=True), Pairings(tmp_path)
+        code = command.invite()
+        assert (table.is_open(), table.invite(), tmp_path.stat().st_mode & 0o77) == (True, code, 0)
+        token = table.pair(code, "Zoë's")
+        assert Pairings(tmp_path).knows(token)
+        assert [phone.id for phone in command.phones()] == table.ids()
+        assert Pairings(tmp_path, lambda: time.time() + 601).invite() != code
+        command.revoke("all")
+        assert (table.knows(token), table.is_open()) == (False, False)
+
+
+def test_a_phone_pairs_with_a_table_whose_disk_takes_nothing(tmp_path):
+    (tmp_path / "file").touch()
+    table = Pairings(tmp_path / "file" / "pairing", serving=True)
+    token = table.pair(table.invite(), "Zoë's")
+    assert (table.knows(token), [phone.name for phone in table.phones()]) == (True, ["Zoë's"])
+    table.revoke("all")
+    assert (table.knows(token), table.is_open()) == (False, False)
 
 
 def test_a_folder_that_cannot_be_written_is_named(tmp_path):

@@ -13,12 +13,13 @@ def save_atomically(path: Path, content: bytes, *, mode: int = 0o666) -> None:
 
 
 @contextmanager
-def replacing(path: Path, *, mode: int = 0o666) -> Iterator[Path]:
+def replacing(path: Path, *, mode: int = 0o666, make_folder: bool = True) -> Iterator[Path]:
     """Give an empty file, which takes the place of `path` if the block ends well.
 
     Its permissions are `mode` less the umask, from the start.
     """
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if make_folder:
+        path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}.draft")
     try:
         draft.unlink(missing_ok=True)

@@ -233,6 +233,11 @@ def settings_in_force(path: Path) -> tuple[Settings, list[SettingsFault]]:
     ]
 
 
+def check_parses(path: Path) -> None:
+    """Raise `TimediskError` if a table could not run on the file, mistakes and all."""
+    _parse(_read(path), path)
+
+
 def write_default_settings(path: Path) -> None:
     """Give the owner a commented file to edit, unless there is one."""
     if not path.exists():
@@ -261,9 +266,9 @@ def _left_out(name: str) -> str:
 
 def _without_the_file(path: Path) -> tuple[Settings, str]:
     """Return the best that is known of the settings, and the words that say what that is."""
-    last_good = _last_good(path)
+    copy = last_good(path)
     with suppress(TimediskError, OSError):
-        return _validate(_parse(last_good.read_bytes(), last_good))[0], _(
+        return _validate(_parse(copy.read_bytes(), copy))[0], _(
             "I cannot read the settings file, so I am using the last one that I could read."
         )
     with suppress(TimediskError, ValueError):
@@ -276,12 +281,13 @@ def _without_the_file(path: Path) -> tuple[Settings, str]:
     return private, _("The settings file has a mistake, so I am using the usual settings.")
 
 
-def _last_good(path: Path) -> Path:
+def last_good(path: Path) -> Path:
+    """Return where the last of the file's contents that could be parsed is kept."""
     return path.with_suffix(".last-good.toml")
 
 
 def _keep_as_last_good(path: Path, content: bytes) -> None:
-    copy = _last_good(path)
+    copy = last_good(path)
     with suppress(OSError):  # a full card must not stop the table
         if not path.exists():
             copy.unlink(missing_ok=True)

@@ -10,13 +10,14 @@ import os
 import statistics
 import sys
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+from calibration.arrays import Picture
 from calibration.pictures import from_jpeg, to_jpeg
 from firmware.camera import Frame
 from firmware.camera.video_files import ClipWriter
@@ -51,6 +52,7 @@ class _JpegFrame:
 class _HeldClip:
     called_at: float
     frames: list[_JpegFrame]
+    blank: Callable[[Picture], Picture]
     clip: Path | None = None
 
     @property
@@ -59,8 +61,12 @@ class _HeldClip:
 
 
 class CallClips:
-    def __init__(self, doubts: DoubtFolder) -> None:
+    def __init__(
+        self, doubts: DoubtFolder, blanker: Callable[[], Callable[[Picture], Picture]]
+    ) -> None:
+        """`blanker` gives what blanks all but the board, where that stands at the moment."""
         self._doubts = doubts
+        self._blanker = blanker
         self._compressor = ThreadPoolExecutor(1, "compress", initializer=_lower_priority)
         self._saver = ThreadPoolExecutor(1, "doubts", initializer=_lower_priority)
         self._idle_frames: deque[Frame] = deque(maxlen=IDLE_FRAMES)
@@ -116,7 +122,7 @@ class CallClips:
         self._record_idle_frames()
         earlier = self._held_clips[-1].frames if revises and self._held_clips else []
         frames = {f.t: f for f in (*earlier, *self._recent) if t - f.t <= BEFORE_S}
-        self._held_clips.append(_HeldClip(t, list(frames.values())))
+        self._held_clips.append(_HeldClip(t, list(frames.values()), self._blanker()))
         self._recent.clear()
         self._dropping, self._film_until = False, t + AFTER_S
         clips = self._held_clips
@@ -140,7 +146,7 @@ class CallClips:
     def _save(self, held: _HeldClip, frames: list[_JpegFrame], review: CallReviewed) -> None:
         if held.clip is None:
             clip = self._doubts.new_clip()
-            _write_clip(clip, frames)
+            _write_clip(clip, frames, held.blank)
             held.clip = clip
         self._doubts.answer(held.clip, review, held.called_at - frames[0].t)
         self._doubts.trim()
@@ -151,7 +157,7 @@ def _lower_priority() -> None:
         os.nice(10)
 
 
-def _write_clip(path: Path, frames: list[_JpegFrame]) -> None:
+def _write_clip(path: Path, frames: list[_JpegFrame], blank: Callable[[Picture], Picture]) -> None:
     """At a steady rate: a frame stays until the next, so every moment keeps its time."""
     gaps = [later.t - frame.t for frame, later in pairwise(frames)]
     fps = max(round(1 / statistics.median(gaps or [1])), 1)
@@ -159,7 +165,7 @@ def _write_clip(path: Path, frames: list[_JpegFrame]) -> None:
     draft = path.with_name(f".draft{path.suffix}")
     with closing(ClipWriter(draft, fps, cure="Make room on the disk.")) as writer:
         for frame, (slot, next_slot) in zip(frames, pairwise([*slots, slots[-1] + 1]), strict=True):
-            pixels = from_jpeg(frame.jpeg.result())
+            pixels = blank(from_jpeg(frame.jpeg.result()))
             for _ in range(slot, next_slot):
                 writer.write(pixels)
     draft.replace(path)

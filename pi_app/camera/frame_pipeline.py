@@ -3,18 +3,23 @@
 from collections.abc import Callable
 from typing import assert_never
 
+import numpy as np
+
+from calibration.arrays import Picture
 from firmware.camera import Camera, Frame
+from pi_app.camera.blanking import Blanker
 from pi_app.camera.call_clips import CallClips
 from pi_app.camera.snapshots import SnapshotTaker
 from pi_app.messages import camera_orders
 from pi_app.messages.camera_orders import CameraOrder, CameraReport, FrameWatcher, WatcherOrder
 from pi_app.messages.observations import LightDrifted
 from pi_app.storage.doubts import DoubtFolder
+from pi_app.vision.watcher import Watcher
 
 
 class FramePipeline:
     def __init__(self, doubts: DoubtFolder | None = None) -> None:
-        self._call_clips = CallClips(doubts) if doubts else None
+        self._call_clips = CallClips(doubts, self._blanker) if doubts else None
         self._camera: Camera | None = None
         self._make_watcher: Callable[[Camera], FrameWatcher] | None = None
         self._watcher: FrameWatcher | None = None
@@ -63,3 +68,9 @@ class FramePipeline:
     def close(self) -> None:
         if self._call_clips:
             self._call_clips.close()
+
+    def _blanker(self) -> Callable[[Picture], Picture]:
+        if not isinstance(self._watcher, Watcher):
+            return np.zeros_like  # with no board known, any of the picture may be the room
+        reader = self._watcher.reader
+        return Blanker(reader.pose, reader.board.spools.places).blank

@@ -57,6 +57,7 @@ def play(
     from pi_app.messages.inputs import Device
     from pi_app.runtime.program import Opening, Program
     from pi_app.runtime.service import is_a_service, power_off
+    from pi_app.runtime.stick_keeper import StickKeeper
     from pi_app.settings import ASK, settings_in_force
     from pi_app.storage.data_folder import DataFolder
     from pi_app.web.hotspot_switch import HotspotSwitch
@@ -94,6 +95,7 @@ def play(
         listeners=[
             JsonLines() if json else Terminal(),
             *([HotspotSwitch(hotspot)] if hotspot else []),
+            *([] if choice.clips else [StickKeeper(folder)]),
         ],
         must_play=is_a_service(),
         opening=Opening.GAME if profile or players or choice.clips else Opening.WIZARD,
@@ -108,7 +110,9 @@ def play(
                 if screen_only:
                     laptop.print_link(page)
         program.run(fast=fast, page=page)
-    if json:
+    if program.restores and not is_a_service():  # a service is started again by systemd
+        play(more_clips, camera, profile, language=language, data_dir=data_dir, json=json)
+    elif json:
         print_json(program.state())
     if program.shut_down and is_a_service() and pi_model():
         power_off()

@@ -93,6 +93,11 @@ class ShutDown:
 
 
 @dataclass(frozen=True, slots=True)
+class RestoreBackup:
+    """End the program, and put in place the backup that has been checked and unpacked."""
+
+
+@dataclass(frozen=True, slots=True)
 class Calibrate:
     """Run the wizard, then start a new arbiter: it offers the game back."""
 
@@ -136,7 +141,9 @@ Action = PlayLine | CorrectCall | BeginGame | TakeBack | Answer | Choose | Offer
 Adjustment = SetVolume | SetBrightness | SetManner | SetSpeed | SetLanguage
 ModeRequest = Action | Adjustment
 """The mode in charge decides these."""
-ProgramRequest = ShutDown | Calibrate | SayPhoneAddress | SayStandings | HistoryRequest
+ProgramRequest = (
+    ShutDown | RestoreBackup | Calibrate | SayPhoneAddress | SayStandings | HistoryRequest
+)
 """The program decides these, whichever mode is in charge."""
 Request = ModeRequest | ProgramRequest
 

@@ -16,6 +16,7 @@ from firmware.camera import Camera
 from firmware.errors import TimediskError
 from pi_app.arbiter import Arbiter, TableSetup, fixed_sentences
 from pi_app.arbiter import words as arbiter_words
+from pi_app.backup import restoring
 from pi_app.camera.watchers import watch_board
 from pi_app.journal.journal import Journal
 from pi_app.language.text import _
@@ -42,6 +43,7 @@ from pi_app.messages.requests import (
     HistoryRequest,
     ProgramRequest,
     RenamePlayer,
+    RestoreBackup,
     ResumeGame,
     SayPhoneAddress,
     SayStandings,
@@ -77,6 +79,7 @@ LAST_WORDS_S = 30.0
 NOT_CALIBRATED = _("I have not learned this board, so the camera is off.")
 HOW_TO_CALIBRATE = _("To teach me the board of these clips, run time disk calibrate.")
 NOT_SAVING = _("games cannot be saved just now: see the devices under Set-up")
+RESTORING = _("I am restoring a backup, and will be back in a moment.")
 NO_PHONE = _("This table has no phone page.")
 
 log = logging.getLogger(__name__)
@@ -151,8 +154,11 @@ class Program:
         self._end_by = math.inf
         self.shut_down = False
         """Whether the players chose to shut down."""
+        self.restores = False
+        """Whether a backup is put in place as it closes, so that it must be started again."""
         with ExitStack() as stack:
             stack.enter_context(claim(folder.path))
+            stack.callback(self._restore_if_asked)
             self._journal = Journal(
                 folder.journal, must_play=must_play, before_long_work=Systemd().ask_for_time
             )
@@ -303,6 +309,9 @@ class Program:
             case ShutDown():
                 self.shut_down = True
                 return [Finished()]
+            case RestoreBackup():
+                self.restores = True
+                return [Notice(RESTORING), Finished()]
             case Calibrate() if self._devices.clips:
                 return [Notice(HOW_TO_CALIBRATE)]
             case Calibrate():
@@ -321,6 +330,10 @@ class Program:
                 return [self._amend(request)]
             case _:
                 assert_never(request)
+
+    def _restore_if_asked(self) -> None:
+        if self.restores:
+            restoring.put_in_place(self._folder)
 
     def _amend(self, request: HistoryRequest) -> Message:
         if Device.JOURNAL in self._failed:  # the file may be behind the table
@@ -416,9 +429,8 @@ class Program:
     def _doubts(self) -> DoubtFolder | None:
         if not self._settings.doubts.keep:
             return None
-        kit = self._folder.kit if self._profile == self._folder.profile else None
         most_bytes = self._settings.doubts.megabytes * 1_000_000
-        return DoubtFolder(self._folder.doubts, self._profile, kit, most_bytes)
+        return DoubtFolder(self._folder.doubts, self._profile, most_bytes)
 
 
 def find_layout(folder: DataFolder, profile: Path | None) -> Layout | None:

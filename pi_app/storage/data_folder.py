@@ -1,5 +1,6 @@
 """Where a table keeps its files."""
 
+import logging
 import os
 from pathlib import Path
 from typing import Self
@@ -7,8 +8,12 @@ from typing import Self
 import platformdirs
 
 from firmware.errors import TimediskError
+from pi_app.storage.lock import claim
+from pi_app.storage.swap import Swap
 
 SERVICE_FOLDER = Path("/var/lib/timedisk")
+
+log = logging.getLogger(__name__)
 
 
 class DataFolder:
@@ -20,6 +25,7 @@ class DataFolder:
         self.journal = path / "journal.sqlite"
         self.seats = path / "seats.json"
         self.parts = path / "parts.json"
+        self.last_backup = path / "last-backup.json"
         self.phrases = path / "phrases"
         self.voices = path / "voices"
         self.pairing = path / "pairing"
@@ -27,14 +33,21 @@ class DataFolder:
 
     @classmethod
     def find(cls, chosen: Path | None) -> Self:
-        """The folder asked for, else the installed service's, else this user's own."""
-        if chosen:
-            if os.path.isfile(chosen):  # noqa: PTH113 (Path.is_file raises if unreadable)
-                raise TimediskError(f"{chosen} is a file. Give --data-dir a folder.")
-            return cls(chosen)
-        if os.path.isdir(SERVICE_FOLDER):  # noqa: PTH112 (Path.is_dir raises if unreadable)
-            return cls(SERVICE_FOLDER)
-        return cls(platformdirs.user_data_path("timedisk"))
+        """Return the folder asked for, else the installed service's, else this user's own.
+
+        A restore that was cut off there is finished first, so that nobody reads half a table.
+        """
+        if chosen and os.path.isfile(chosen):  # noqa: PTH113 (Path.is_file raises if unreadable)
+            raise TimediskError(f"{chosen} is a file. Give --data-dir a folder.")
+        is_installed = os.path.isdir(SERVICE_FOLDER)  # noqa: PTH112 (as above)
+        path = chosen or (
+            SERVICE_FOLDER if is_installed else platformdirs.user_data_path("timedisk")
+        )
+        if (swap := Swap(path)).is_half_done:
+            with claim(path):
+                swap.finish()
+            log.warning("timedisk: A restore into %s had been cut off, and is now finished.", path)
+        return cls(path)
 
     def read(self, name: str, most_bytes: int) -> bytes | None:
         """The start of a file that the players keep here, or None if there is none."""

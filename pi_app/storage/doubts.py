@@ -35,23 +35,18 @@ class _Answers(BaseModel):
 class DoubtFolder:
     folder: Path
     profile: Path
-    kit: Path | None
     most_bytes: int
 
     def new_clip(self) -> Path:
-        """Return the next clip's path. Each calibration has a folder, with its profile and kit."""
+        """Return the next clip's path. Each calibration has a folder, with its profile."""
         profile = self.profile.read_bytes()
         if shutil.disk_usage(self.folder.parent).free < SPARE_BYTES:
             raise OSError("the disk is nearly full")
         board = self.folder / f"board-{_digest(profile)}"
         (board / "drops").mkdir(parents=True, exist_ok=True)
-        if not (board / "profile.json").exists():  # written last, so it vouches for the kit
-            if self.kit and self.kit.is_dir():
-                (board / "kit").mkdir(exist_ok=True)
-                for part in filter(Path.is_file, self.kit.iterdir()):
-                    shutil.copyfile(part, board / "kit" / part.name)
+        if not (board / "profile.json").exists():
             save_atomically(board / "profile.json", profile)
-        number = max((int(clip.stem) for clip in self._clips()), default=0) + 1
+        number = max((int(clip.stem) for clip in kept_clips(self.folder)), default=0) + 1
         return board / "drops" / f"{number:02}.mp4"
 
     def answer(self, clip: Path, review: CallReviewed, called_t: float) -> None:
@@ -73,18 +68,35 @@ class DoubtFolder:
             _file_case(clip, {"drops": case})
 
     def trim(self) -> None:
-        """Remove the oldest clips until all fits, and with a board's last clip its folder."""
-        clips = self._clips()
-        while clips and _size(self.folder) > self.most_bytes:
-            oldest = clips.pop(0)
-            _file_case(oldest, {})
-            oldest.unlink()
-            if not any(clip.parent == oldest.parent for clip in clips):
-                shutil.rmtree(oldest.parent.parent)
+        """Delete the oldest clips until all fits."""
+        for oldest in kept_clips(self.folder):
+            if _size(self.folder) <= self.most_bytes:
+                return
+            delete_clip(oldest)
 
-    def _clips(self) -> list[Path]:
-        clips = (clip for clip in self.folder.glob("board-*/drops/*.mp4") if clip.stem.isdecimal())
-        return sorted(clips, key=lambda clip: int(clip.stem))
+
+def kept_clips(folder: Path) -> list[Path]:
+    """Return the clips, oldest first. Each is named by a number that no other has."""
+    clips = (clip for clip in folder.glob("board-*/drops/*.mp4") if clip.stem.isdecimal())
+    return sorted(clips, key=lambda clip: int(clip.stem))
+
+
+def cases_of(board: Path) -> dict[str, Any]:
+    """Return what is filed about each clip of a board's folder, by its name, if it can be read."""
+    try:
+        answers = _Answers.model_validate_json((board / "truth.json").read_bytes())
+    except (OSError, ValidationError):
+        return {}
+    return answers.unanswered | answers.drops
+
+
+def delete_clip(clip: Path) -> None:
+    """Delete a clip, and with a board's last clip its folder."""
+    clip.unlink()  # first, since on a full disk the answers need the room
+    if any(other.parent == clip.parent for other in kept_clips(clip.parents[2])):
+        _file_case(clip, {})
+    else:
+        shutil.rmtree(clip.parents[1])
 
 
 def _file_case(clip: Path, cases: Mapping[str, object]) -> None:

@@ -1,13 +1,10 @@
 """The routes. docs/phone.md lists them."""
 
 import mimetypes
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from datetime import date
+from contextlib import contextmanager
 from functools import partial
-from typing import IO
 
 import segno
 from starlette.applications import Starlette
@@ -20,13 +17,14 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from firmware.errors import TimediskError
-from pi_app.journal import backup
 from pi_app.journal.events import SavedGame
-from pi_app.language.text import _
 from pi_app.messages.camera_orders import SnapshotKind
 from pi_app.runtime.history import History
 from pi_app.web import archive, bodies, pairing, spreadsheet
+from pi_app.web.backup_routes import BackupRoutes
+from pi_app.web.downloads import download
 from pi_app.web.echoes import EchoError, Echoes
+from pi_app.web.footage_routes import FootageRoutes
 from pi_app.web.guard import COOKIE, PAIR_PATH, Guard, is_paired, refusal, token_of
 from pi_app.web.index import STATIC, index
 from pi_app.web.loop_bridge import NoAnswerError, RefusedError
@@ -35,7 +33,6 @@ from pi_app.web.route_context import RouteContext
 COOKIE_S = 400 * 24 * 3600
 """The longest that browsers keep one. Each visit renews it."""
 ALL_GAMES = "999999999"
-CHUNK_BYTES = 1 << 18
 
 _STATUS: dict[type[Exception], int] = {
     pairing.WrongCodeError: 403,
@@ -66,8 +63,9 @@ def application(context: RouteContext) -> Starlette:
             Route("/api/history/{sheet}.csv", table.spreadsheet),
             Route("/api/history/{game}/commentary", table.commentary),
             Route("/api/history/{game}/scoresheet", table.scoresheet),
-            Route("/api/backup", table.backup),
             Route("/api/rules/{name}", table.rules),
+            *BackupRoutes(context).routes(),
+            *FootageRoutes(context.folder.doubts).routes(),
         ],
         middleware=[Middleware(Guard, context=context)],
         exception_handlers={HTTPException: explain, TimediskError: explain},
@@ -135,29 +133,15 @@ class _Table:
         if (name := request.path_params["sheet"]) not in _SPREADSHEETS:
             raise HTTPException(404, "there is no such sheet: ask for games.csv or players.csv")
         content = _SPREADSHEETS[name](History.read(self._context.folder.journal))
-        return Response(content, media_type="text/csv", headers=_download(f"{name}.csv"))
+        return Response(content, media_type="text/csv", headers=download(f"{name}.csv"))
 
     def commentary(self, request: Request) -> Response:
         return JSONResponse(archive.commentary(self._saved(request), self._context.wording))
 
     def scoresheet(self, request: Request) -> Response:
         game = self._saved(request)
-        download = _download(f"{game.number}.txt")
-        return Response(game.scoresheet, media_type="text/plain", headers=download)
-
-    def backup(self, _request: Request) -> Response:
-        with ExitStack() as on_failure:
-            try:
-                file = on_failure.enter_context(tempfile.TemporaryFile())
-                manifest = backup.write(self._context.folder, file)
-            except OSError as error:
-                why = _("no backup was made ({reason}): make room", reason=error)
-                raise TimediskError(why) from error
-            on_failure.pop_all()
-        # A download has only its name to say so with.
-        name = f"{date.today()}{'-some-files-were-damaged' if manifest.warnings else ''}.zip"
-        headers = _download(name) | {"content-length": str(file.tell())}
-        return StreamingResponse(_chunks(file), media_type="application/zip", headers=headers)
+        headers = download(f"{game.number}.txt")
+        return Response(game.scoresheet, media_type="text/plain", headers=headers)
 
     def rules(self, request: Request) -> Response:
         html = archive.rules(request.path_params["name"], self._context.wording.language)
@@ -227,17 +211,6 @@ def _as_refusal() -> Iterator[None]:
 def _with_cookie(response: Response, token: str) -> Response:
     response.set_cookie(COOKIE, token, max_age=COOKIE_S, httponly=True, samesite="strict")
     return response
-
-
-def _download(name: str) -> dict[str, str]:
-    return {"content-disposition": f'attachment; filename="timedisk-{name}"'}
-
-
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        file.seek(0)
-        while chunk := file.read(CHUNK_BYTES):
-            yield chunk
 
 
 def _jpeg(content: bytes) -> Response:

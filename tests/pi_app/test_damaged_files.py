@@ -1,4 +1,4 @@
-"""Seeded damage to the data folder's other files. `journal/` tests the journal and the backup."""
+"""Seeded damage to the data folder's other files. The journal and backups are tested apart."""
 
 import json
 import shutil
@@ -92,7 +92,7 @@ def test_a_damaged_phrase_keeps_its_length_or_is_made_anew(folder, seeds):
 
 @seeds(8, 200)
 def test_damaged_answers_do_not_stop_footage_from_being_kept(folder, seeds):
-    doubts = DoubtFolder(folder.doubts, folder.profile, None, most_bytes=10**9)
+    doubts = DoubtFolder(folder.doubts, folder.profile, most_bytes=10**9)
     review = CallReviewed(called_at=0, candidates=(7, 8), verdict=8)
     (clip := doubts.new_clip()).touch()
     doubts.answer(clip, review, 1.0)

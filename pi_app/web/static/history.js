@@ -1,6 +1,7 @@
 // Past games, each player's counts, and the disk's fairness.
 
 import { act, changeGame, fetchJson } from "./api.js";
+import { backupCard, showLastBackup } from "./backups.js";
 import { closeDialog, confirmFirst, openDialog } from "./dialogs.js";
 import { byId, capital, card, el, paint } from "./dom.js";
 import { _, locale, numeral, pgettext } from "./language.js";
@@ -34,6 +35,7 @@ export async function showHistory(tableNow) {
   const asked = `${wanted} ${latest().journal}`;
   if (isFetching || asked === shownFor) return;
   isFetching = true;
+  showLastBackup();
   const past = await fetchJson(`history?latest=${wanted}`).finally(() => (isFetching = false));
   if (!past) return;
   shownFor = asked;
@@ -73,9 +75,7 @@ const columns = ({ games, struck, earlier, earlier_struck, unreadable, players, 
       el("p", { class: "faint" }, _("Tap a name to change it, or to merge two. The table scrolls sideways.")),
       download("players.csv", _("Download the players as CSV"))),
     card(_("Is the disk fair?"), chart(disk.counts), el("p", {}, disk.words)),
-    card(_("Backup"),
-      el("p", { class: "faint" }, _("The games, names, settings and calibration, in case the table's memory card fails.")),
-      el("a", { class: "button", href: "/api/backup", download: "" }, _("Download a backup")))),
+    backupCard),
 ];
 
 const scoresheet = (number) => download(`${number}/scoresheet`, _("Download the scoresheet"));

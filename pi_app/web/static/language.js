@@ -15,6 +15,9 @@ export const locale = navigator.languages.find((tag) => isSameLanguage(tag, lang
 
 export const numeral = (number) => number.toLocaleString(locale);
 
+export const moment = (time) =>
+  new Date(time).toLocaleString(locale, { day: "numeric", month: "short", year: "numeric", hour: "numeric", minute: "2-digit" });
+
 const formsOf = (context, message) => catalogue.messages[`${context}|${message}`];
 
 const fill = (template, fillers) =>

@@ -4,6 +4,7 @@ import { follow, request } from "./api.js";
 import { isSpeaking, keepSpeechOverReload, showCaptions } from "./captions.js";
 import { closeDialog } from "./dialogs.js";
 import { byId, el } from "./dom.js";
+import { showFootage } from "./footage.js";
 import { showHistory } from "./history.js";
 import { _, language, languages, tagOf } from "./language.js";
 import { openNewGame } from "./new-game.js";
@@ -12,7 +13,7 @@ import { showSetUp } from "./set-up.js";
 import { isDisplay, showTable } from "./table.js";
 
 const VERSION = 1;
-const TABS = { table() {}, "new-game": openNewGame, history: showHistory, rules: openRules, "set-up"() {} };
+const TABS = { table() {}, "new-game": openNewGame, history: showHistory, rules: openRules, "set-up": showFootage };
 const KINDS = ["iPhone", "iPad", "Android", "TV", "Windows", "Mac", "Linux"];
 
 let table = null;

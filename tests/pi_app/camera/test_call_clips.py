@@ -19,13 +19,11 @@ class Studio:
     """Each moment of a drop has its own brightness, so that a clip shows what it holds."""
 
     def __init__(self, folder, most_bytes=10**9):
-        (folder / "kit").mkdir(exist_ok=True)
-        (folder / "kit" / "empty.jpg").write_bytes(b"the empty board")
         self.profile = folder / "profile.json"
         self.profile.write_text("the profile")
         self.folder = folder / "doubts"
         self.call_clips = CallClips(
-            DoubtFolder(self.folder, self.profile, folder / "kit", most_bytes)
+            DoubtFolder(self.folder, self.profile, most_bytes), lambda: np.asarray
         )
         self.frames = 0
 
@@ -61,14 +59,13 @@ def _frames_come_faster_than_any_camera(monkeypatch):
     monkeypatch.setattr(clips_module, "MOST_WAITING", 10_000)
 
 
-def test_a_corrected_call_is_kept_as_a_test_with_its_kit(tmp_path):
+def test_a_corrected_call_is_kept_as_a_test_with_its_profile(tmp_path):
     studio = Studio(tmp_path)
     clip_id = studio.drop()
     studio.drop()
     studio.review(clip_id, 8)
     board, truth = studio.finish()
 
-    assert (board / "kit" / "empty.jpg").read_bytes() == b"the empty board"
     assert (board / "profile.json").read_text() == "the profile"
     [(name, case)] = truth["drops"].items()
     assert (name, case["call"], case["tags"]) == ("01.mp4", 8, ["corrected"])

@@ -26,7 +26,7 @@ def test_the_cameras_process_loads_no_game():
     path = Path("unused")
     opener = partial(opening.open_in_focus, partial(opening.open_camera, CameraSettings()), path)
     orders = [
-        ChildConfig(opener, DoubtFolder(path, path, None, 0), failed=False),
+        ChildConfig(opener, DoubtFolder(path, path, 0), failed=False),
         Watch(partial(watchers.watch_board, path)),
         Watch(partial(watchers.watch_calibration, path, path, apart=True)),
         TaskOrder(1, CheckBoard()),

@@ -81,7 +81,7 @@ class FeedApart:
         self.table, self.peaks = None, Peaks()
         self._due, self._reports = 0.0, SimpleQueue()
         os.mkfifo(pipe := folder.path / "frames")
-        doubts = DoubtFolder(folder.doubts, folder.profile, folder.kit, 200_000_000)
+        doubts = DoubtFolder(folder.doubts, folder.profile, 200_000_000)
         self._process = CameraProcess(partial(PipedCamera, pipe), doubts)
         self._process.start(self._reports.put)
         self._pid = self._process._child._process.pid

@@ -87,6 +87,10 @@ class Served:
             self._program.run(page=self.page)
 
     @property
+    def restores(self):
+        return self._program.restores
+
+    @property
     def events(self):
         return [played.line for played in self.loop.of(Played)]
 

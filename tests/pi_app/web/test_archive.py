@@ -1,10 +1,7 @@
-"""The page's history and its backup."""
+"""The page's history."""
 
-from pi_app.journal import backup
-from pi_app.journal.store import read_games
 from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned
 from pi_app.settings import Settings
-from pi_app.storage.data_folder import DataFolder
 from pi_app.web.page_state import PageState
 from tests.pi_app.runtime.test_amendments import write_games
 from tests.pi_app.web.served import Served
@@ -19,23 +16,6 @@ def test_the_history_lists_the_latest_games_and_counts_them_all(tmp_path):
         whole = phone.get("/api/history").json()
         assert (whole["players"], whole["earlier"]) == (past["players"], 0)
         assert phone.get("/api/history?latest=all").status_code == 400
-
-
-def test_a_backup_is_downloaded_in_mid_game(table, tmp_path_factory):
-    table.draw_the_order()
-    download = table.phone().get("/api/backup").raise_for_status()
-    new = DataFolder(tmp_path_factory.mktemp("new"))
-    (new.path / "download.zip").write_bytes(download.content)
-    backup.restore(new, new.path / "download.zip")
-    assert read_games(new.journal)[0].scoresheet.endswith("Ada 1\nBen 2\n")
-
-
-def test_a_downloads_name_tells_of_damage_at_the_table(tmp_path):
-    with Served(tmp_path) as table:
-        phone = table.phone()
-        assert "damaged" not in phone.get("/api/backup").headers["content-disposition"]
-        (tmp_path / "profile.json").write_text("{")
-        assert "damaged" in phone.get("/api/backup").headers["content-disposition"]
 
 
 def test_the_history_is_fetched_again_once_a_full_disk_has_taken_the_backlog():

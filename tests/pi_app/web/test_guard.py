@@ -25,6 +25,8 @@ def phone(table):
     [
         *("GET events", "GET camera/plain", "GET camera/call", "GET kit/bead-12", "GET phones"),
         *("GET history", "GET history/1/scoresheet", "GET history/1/commentary", "GET backup"),
+        *("GET backup/last", "GET backup/sticks", "POST restore", "DELETE footage"),
+        *("GET footage", "GET footage.zip", "GET footage/1.mp4", "GET footage/1/frames"),
         *("POST act", "POST invitation", "DELETE phones/all"),
     ],
 )

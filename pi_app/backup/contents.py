@@ -1,0 +1,136 @@
+"""What a backup holds, and how it is taken from a table."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import AwareDatetime, BaseModel
+
+from calibration.profile_file import load_layout
+from firmware.errors import TimediskError
+from pi_app.journal import snapshot
+from pi_app.journal.snapshot import Snapshot
+from pi_app.settings import check_parses, last_good
+from pi_app.storage.data_folder import DataFolder
+from pi_app.storage.zip_stream import Opener, opener, pieces, zipped
+
+VERSION = 2
+"""Version 1 has its journal in SQLite, no count of `games`, and none of the `LEARNED` files."""
+MANIFEST = "timedisk-backup.json"
+
+CHECKED: dict[str, Callable[[Path], object]] = {
+    "settings.toml": check_parses,
+    "profile.json": load_layout,
+}
+"""Each with what raises `TimediskError` if it is damaged or from a newer release."""
+LEARNED = ("seats.json", "parts.json")
+"""Play teaches these again, so a backup that lacks them has lost nothing."""
+PARTS = {
+    "settings.toml": "the settings",
+    "profile.json": "the calibration",
+    "kit": "the calibration's pictures",
+    "ficlets.toml": "the Ficlets board",
+}
+"""What else a backup holds beside the games, and what people call it."""
+_KIT_FILE = re.compile(r"kit/[^./\\:\0][^/\\:\0]*")
+
+
+class Stamp(BaseModel):
+    format: Literal["timedisk backup"]
+    version: int
+
+
+class Manifest(Stamp):
+    made: AwareDatetime
+    games: int | None = None
+    events: int
+    files: list[str]
+    warnings: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Backup:
+    made: AwareDatetime
+    journal: Snapshot
+    files: Mapping[str, Opener]
+    """All but the journal, by their names in the data folder."""
+    warnings: list[str]
+    """What was amiss at the table, and so is not in the backup as it stood."""
+
+    @classmethod
+    def of(cls, folder: DataFolder) -> Self:
+        """Take a backup, safely while the table plays. Raises `OSError` and `TimediskError`."""
+        journal = Snapshot.take(folder.journal)
+        files: dict[str, Opener] = {}
+        warnings = list(journal.warnings)
+        kit = sorted(f"kit/{path.name}" for path in folder.kit.glob("*"))
+        for name in filter(belongs, (*PARTS, *LEARNED, *kit)):
+            if (path := folder.path / name).is_file():
+                try:
+                    CHECKED.get(name, Path.stat)(path)
+                    _digest_of(opener(path))  # a bad sector must cost one file, not the backup
+                except (TimediskError, OSError) as error:
+                    warnings.append(f"{name} was left out of the backup. {error}")
+                else:
+                    files[name] = opener(path)
+        in_force = last_good(folder.settings)
+        if folder.settings.name not in files and folder.settings.exists() and in_force.exists():
+            files[folder.settings.name] = opener(in_force)
+            warnings.append("The backup has the last settings that could be read.")
+        return cls(snapshot.now(folder.journal).replace(microsecond=0), journal, files, warnings)
+
+    @property
+    def parts(self) -> list[str]:
+        """Those of `PARTS` that it has."""
+        return _parts_among(list(self.files))
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.journal.events or self.parts)
+
+    def parts_missing_from(self, other: "Backup") -> list[str]:
+        """Return the parts that have a file which the other backup lacks, or has altered."""
+        return _parts_among(
+            [name for name in self.files if self._digest(name) != other._digest(name)]
+        )
+
+    def is_held_by(self, other: "Backup") -> bool:
+        return not (
+            self.journal.games_missing_from(other.journal) or self.parts_missing_from(other)
+        )
+
+    def zipped(self) -> Iterator[bytes]:
+        """Yield the ZIP file in pieces. It needs no room on any disk."""
+        manifest = Manifest(
+            format="timedisk backup",
+            version=VERSION,
+            made=self.made,
+            games=self.journal.games,
+            events=self.journal.events,
+            files=[snapshot.NAME, *self.files],
+            warnings=self.warnings,
+        )
+        listing = manifest.model_dump_json(indent=1).encode()
+        return zipped({MANIFEST: listing, snapshot.NAME: self.journal.content, **self.files})
+
+    def _digest(self, name: str) -> bytes | None:
+        return _digest_of(self.files[name]) if name in self.files else None
+
+
+def belongs(name: str) -> bool:
+    """Return whether a backup may hold a file of this name, beside its journal."""
+    return name in {*PARTS, *LEARNED} - {"kit"} or _KIT_FILE.fullmatch(name) is not None
+
+
+def _parts_among(names: list[str]) -> list[str]:
+    return [part for part in PARTS if any(name.partition("/")[0] == part for name in names)]
+
+
+def _digest_of(file: Opener) -> bytes:
+    digest = hashlib.sha256()
+    for piece in pieces(file):
+        digest.update(piece)
+    return digest.digest()

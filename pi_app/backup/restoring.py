@@ -1,0 +1,53 @@
+"""Putting a backup in the place of a table's files."""
+
+from pathlib import Path
+
+from firmware.errors import TimediskError
+from firmware.storage import replacing
+from pi_app.backup import last_backup
+from pi_app.backup.contents import CHECKED, Backup
+from pi_app.backup.last_backup import Place
+from pi_app.backup.reading import read_backup, unusable
+from pi_app.journal import snapshot
+from pi_app.storage.calibration_store import CalibrationStore
+from pi_app.storage.data_folder import DataFolder
+from pi_app.storage.lock import claim
+from pi_app.storage.swap import Swap
+from pi_app.storage.zip_stream import pieces
+
+
+def restore(folder: DataFolder, path: Path) -> tuple[Backup, Path | None]:
+    """Return the backup, and the folder that keeps what it replaced, if anything."""
+    try:
+        with read_backup(path) as backup, claim(folder.path):
+            unpack(folder, backup, str(path))
+            return backup, put_in_place(folder)
+    except OSError as error:
+        raise TimediskError(
+            f"{path} was not restored ({error}). See that it can be read, and that "
+            f"{folder.path} has room and may be written."
+        ) from error
+
+
+def unpack(folder: DataFolder, backup: Backup, name: str) -> None:
+    """Make ready for `put_in_place`, safely in play. Raises `OSError` and `BadBackupError`."""
+    with Swap(folder.path).preparing() as path:
+        unpacked = DataFolder(path)
+        for file, opener in backup.files.items():
+            with replacing(path / file) as draft, draft.open("wb") as out:
+                out.writelines(pieces(opener))
+            try:
+                CHECKED.get(file, Path.stat)(path / file)
+            except TimediskError as error:
+                raise unusable(name, error) from error
+        backup.journal.install(unpacked.journal)
+        last_backup.note(unpacked, Place.RESTORED, backup.made)
+
+
+def put_in_place(folder: DataFolder) -> Path | None:
+    """Swap the unpacked files in. The folder must be claimed, and its journal closed."""
+    swap = Swap(folder.path)
+    outdated = [*snapshot.files(folder.journal), folder.seats]
+    if DataFolder(swap.new).profile.exists():  # the old pictures would be taken for its own
+        outdated += [folder.kit, CalibrationStore.of(folder, None).draft]
+    return swap.carry_out(outdated)

@@ -27,12 +27,13 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _DEEP_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MOST_KEY_PARTS}}}")
-_FOREIGN_QUOTES = re.compile(
-    r"^([^=#\n]*+=[^\S\n]*+)[\u201a\u201e\u00ab\u00bb\u2039\u203a](.*?)"
-    r"[\u2018\u2019\u201c\u201d\u00ab\u00bb\u2039\u203a\"'](?=[^\S\n]*+(?:#|$))",
-    re.MULTILINE,
+_QUOTED_VALUE = re.compile(
+    r"^([^=#\n]*+=[^\S\n]*+)[\u2018\u201a\u201c\u201e\u00ab\u00bb\u2039\u203a](.*?)"
+    r"[\u2018\u2019\u201c\u201d\u00ab\u00bb\u2039\u203a\"'](?=[^\S\n]*+(?:#|$))"
 )
 _BARE_WORDS = re.compile(r"^([\w. \t]++=[ \t]*+)(?!(?:true|false|inf|nan)\b)([A-Za-z/][\w :/-]*+)$")
+_FENCE = re.compile(r"```\w*")
+"""A Markdown code fence, which comes along when a file is copied from a message."""
 _HEADER = re.compile(r"\s*\[+\s*(\w*)")
 
 
@@ -66,9 +67,17 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise ValueError("Brackets are nested too deeply") from error
 
 
-def with_plain_quotes(toml: str) -> str:
-    """Put straight quotes around each value that is quoted as in German or French."""
-    return _FOREIGN_QUOTES.sub(lambda found: f'{found[1]}"{found[2].strip()}"', toml)
+def mend_toml_line(line: str) -> str:
+    """Undo what a phone or a word processor has done to a line, but no more than it needs."""
+    if _FENCE.fullmatch(line):
+        return f"# {line}"
+    key, sign, value = _QUOTED_VALUE.sub(lambda f: f'{f[1]}"{f[2].strip()}"', line).partition("=")
+    requoted = key.translate(TO_PLAIN) + sign + value
+    for mended in (line, requoted):  # inside a text, curly quotes and dashes are meant
+        with suppress(ValueError):
+            parse_toml(mended)
+            return mended
+    return requoted.translate(TO_PLAIN)
 
 
 class TypedToml:
@@ -118,7 +127,7 @@ class TypedToml:
 
 
 def _plain_line(line: str) -> str:
-    code, sign, comment = with_plain_quotes(line).partition("#")
+    code, sign, comment = mend_toml_line(line).partition("#")
     code = code.translate(TO_PLAIN)
     if bare := _BARE_WORDS.match(code):
         code = f'{bare[1]}"{bare[2].rstrip()}"{" " if sign else ""}'

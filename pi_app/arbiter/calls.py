@@ -61,10 +61,11 @@ class Calls:
         if prompt.drops == DropPolicy.IGNORED:
             return
         if prompt.drops == DropPolicy.HELD:
-            if len(self._waiting) == HELD_DROPS:
-                return
-            self._conversation.say(words.HOLDING_DROP)
+            has_room = len(self._waiting) < HELD_DROPS
+            self._conversation.say(words.HOLDING_DROP if has_room else words.HOLDING_NO_MORE)
             self._conversation.repeat()
+            if not has_room:
+                return
         self._waiting.append(_Waiting(call, suspect or bool(self._waiting)))
 
     def revise(self, call: Call) -> None:
@@ -124,8 +125,8 @@ class Calls:
             self._in_question = self._proposal = None
             if self._attribution and self._attribution.undecided:  # the players have decided it
                 self._attribution.restart()
-            if prompt.drops == DropPolicy.IGNORED:
-                self._waiting.clear()
+            while prompt.drops == DropPolicy.IGNORED and self._waiting:
+                self._conversation.say(words.left_out(self._waiting.popleft().call))
         if prompt.drops not in (DropPolicy.TAKEN, DropPolicy.SETTLES) or not self._waiting:
             return False
         if prompt.on_play_on:
@@ -273,13 +274,20 @@ class Calls:
             self._doubt(call)
 
     def _give_up(self, call: Call) -> None:
-        """Settle an unsure call that nobody can be asked about, by the witnesses if it has any."""
+        """Settle an unsure call that nobody can be asked about, as the likeliest thing it was."""
         attribution = self._attribution
-        if attribution and attribution.undecided and attribution.has_witnesses:
-            self._note_unanswered()
+        if attribution and not attribution.undecided:
+            attribution = None
+        if not (attribution and attribution.has_witnesses):
+            if not call.candidates:
+                self._discard(call, None)
+                return
+            self._conversation.say(words.GOING_BY_GUESS)
+        self._note_unanswered()
+        if attribution:
             attribution.settle()
         else:
-            self._discard(call, None)
+            self._take(call, call.candidates[0])
 
     def _note_unanswered(self) -> None:
         """Have the footage kept of an unsure call that play has settled."""

@@ -16,6 +16,8 @@ LAST_GAME_UNREADABLE = _("I cannot read the last game. It stays where it is.")
 NEVER_MIND = _("Never mind.")
 
 HOLDING_DROP = _("I will hold that drop. Answer me first.")
+HOLDING_NO_MORE = _("I can hold no more drops, so that one does not count. Answer me first.")
+GOING_BY_GUESS = _("I am not sure of that drop, so I will go by my best guess.")
 BEAD_UNSEEN = _("I could not see the bead.")
 BEAD_MOVED = _("The bead has moved.")
 TOO_UNSURE = _("I am not sure of that drop, so it does not count.")

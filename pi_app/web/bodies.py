@@ -119,7 +119,12 @@ class _Begin(OnView):
 
     def request(self) -> requests.Request:
         seats = [SeatChoice(seat.name, seat.colour) for seat in self.seats]
-        return requests.BeginGame(registry.named(self.game).heading(seats, self.options))
+        game, options = registry.named(self.game), dict(self.options)
+        # A game's first name is its form's, on which an option chooses. Another is itself a choice.
+        is_choice = self.game.casefold() != game.names[0]
+        if is_choice and options.setdefault("game", self.game) != self.game:
+            raise TimediskError("game and options name different games: give the same in both")
+        return requests.BeginGame(game.heading(seats, options))
 
 
 class _Offer(OnView):

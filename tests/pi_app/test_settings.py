@@ -131,6 +131,7 @@ def test_words_in_any_countrys_quotes_or_in_none(path, quoted):
         "# Zoë\n# ".encode() + b"caf\xe9 \x81\n",
         "# Zoë\r\nlanguage = „de“ \r\n".encode("cp1252"),
         "\ufeffversion = 1\rlanguage\u00a0= “de”\r".encode(),
+        b"```toml\n```\n",
         b"language = de # mine\n\n\r\n\n[ring]\nbrightnes = 1\n",
     ],
 )

@@ -1,6 +1,5 @@
 """Reads a board from the TOML file that a school class has written."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,7 +9,7 @@ from pi_app.games.ficlets.board import BoardRing, Card, Deck, PaperBoard, Role
 from pi_app.games.ficlets.board_schema import CardTable, Fields, RingTable, TopTable, VersionedTable
 from pi_app.games.protocol import RuleError
 from pi_app.games.sheets import SheetError, decode
-from pi_app.plain_text import TO_PLAIN, parse_toml, with_plain_quotes
+from pi_app.plain_text import mend_toml_line, parse_toml
 
 VERSION = 1
 MOST_BYTES = 100_000
@@ -20,9 +19,6 @@ FIRST_EDITION = "first.toml"
 """What a scoresheet that gives no board was played on. Its figures can never change."""
 DEFAULT_EDITION = FIRST_EDITION
 """What new games are played on. To retune it, add a file and name that here."""
-
-_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
-"""A Markdown code fence, which comes along when the file is copied from a message."""
 
 
 def edition_text(name: str = DEFAULT_EDITION) -> str:
@@ -45,8 +41,7 @@ def text_of(content: bytes) -> str:
     try:
         _parse(text)
     except RuleError:
-        # Only now, since inside a card's text curly quotes are meant.
-        text = _FENCE.sub("", with_plain_quotes(text).translate(TO_PLAIN))
+        text = "\n".join(map(mend_toml_line, text.split("\n")))
     return text
 
 

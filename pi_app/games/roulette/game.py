@@ -28,6 +28,12 @@ class Roulette:
         if setup.target is not None and not 1 <= setup.target <= SPOOLS:
             raise TimediskError(f"there is no spool {setup.target}: choose a target from 1 to 12")
 
+    def equip(self, heading: str, setup: TableSetup) -> Scoresheet:
+        usual = {**setup.house_rules, "numbering": setup.numbering}
+        stated = {line.partition(":")[0] for line in heading.split("\n")}
+        omitted = [f"{key}: {value}" for key, value in usual.items() if value and key not in stated]
+        return Scoresheet.read("\n".join((*omitted, heading)))
+
     def set_up(self, host: Host, *, preset: bool) -> GameSetup:
         return GameSetup(host, preset=preset)
 

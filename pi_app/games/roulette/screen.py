@@ -143,4 +143,6 @@ def heading(seats: Sequence[SeatChoice], options: Mapping[str, str]) -> str:
         settings.setdefault("broke", "plays-on")
     else:
         del settings[ROUNDS]
-    return write_heading(heading_for(list(zip(names, colours, strict=True)), settings))
+    lines = write_heading(heading_for(list(zip(names, colours, strict=True)), settings)).split("\n")
+    unasked = _OPTIONS.keys() - settings.keys()  # left out, for the table to fill in
+    return "\n".join(line for line in lines if line.partition(":")[0] not in unasked)

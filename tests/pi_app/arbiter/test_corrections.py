@@ -57,6 +57,14 @@ class TestDoubt:
         host = Table.in_a_round().call(sure=False).tap(A, B).drop(2, 9)
         assert host.tap(A).heard("Does that nine count?")
 
+    def test_a_drop_that_cannot_be_held_is_said_not_to_count(self):
+        host = Table.in_a_round().call(sure=False).tap(A, B).drop(2, 9, 4)
+        assert host.drop(6).heard("that one does not count")
+
+    def test_so_is_a_held_drop_for_which_the_answer_leaves_no_turn(self):
+        host = Table.in_a_round().hold(A).choose("We are tired").drop(2)
+        assert host.tap(A).heard("The two does not count")
+
     def test_a_double_tap_passes_over_only_one_guess(self):
         host = Table.in_a_round().call(3, 4, 6, sure=False)
         host.tap(B, listen=False).pass_time(0.2).tap(B)

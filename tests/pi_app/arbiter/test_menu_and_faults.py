@@ -99,8 +99,9 @@ class TestFaults:
     def test_with_dead_buttons_questions_answer_themselves(self):
         host = Table().tell(DeviceFailed(Device.BUTTONS, "gone")).put("red", 1).put("blue", 2)
         host.wait(40).put("red", 7).wait(12).listen()
-        assert host.call(3, sure=False).wait(12).heard("it does not count")
-        assert host.drop(4).lines == ["target 7", "Red 4"]
+        assert host.call(3, sure=False).wait(12).heard("my best guess")
+        assert host.call(sure=False).wait(12).heard("it does not count")  # it has no guess
+        assert host.drop(4).lines == ["target 7", "Red 3", "Blue 4"]
 
     def test_a_damaged_journal_is_said(self):
         assert Table().tell(JournalSetAside("old")).heard("I have set it aside.")

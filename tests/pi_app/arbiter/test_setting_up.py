@@ -2,9 +2,12 @@ import pytest
 
 from firmware.errors import TimediskError
 from pi_app.arbiter import Arbiter, TableSetup
+from pi_app.games import registry
 from pi_app.messages.inputs import Device
 from pi_app.messages.observations import ClipEnded
 from pi_app.messages.records import GameBegun
+from pi_app.messages.requests import BeginGame
+from pi_app.messages.views import SeatChoice
 from tests.pi_app.arbiter.table import MARBLES, A, B, Table, without
 
 
@@ -228,11 +231,11 @@ class TestUnattended:
         assert host.heard("Blue, a fiver!")
         assert not host.wait(3600).lately
 
-    def test_a_doubtful_drop_is_said_and_does_not_count(self):
+    def test_a_doubtful_drop_is_said_and_counts_as_its_best_guess(self):
         host = Table.in_a_round(unattended=True)
         assert host.call(3, 4, sure=False).heard("Was that a three?")
         assert host.tell(ClipEnded()).heard("not sure of that drop")
-        assert host.drop(2).lines[-1] == "Red 2"
+        assert host.drop(2).lines[-2:] == ["Red 3", "Blue 2"]
 
     def test_sides_and_marbles_do_not_carry_from_one_clip_to_the_next(self):
         host, lines = Table.in_a_round(target=12, unattended=True), []
@@ -258,3 +261,11 @@ class TestUnattended:
     def test_game_two_runs_to_its_end(self):
         host = Table.in_a_round(target=1, unattended=True, game="2").drop(*[1, 9] * 7)
         assert host.state["winner"] == "Red"
+
+
+def test_a_form_that_leaves_out_the_numbering_gets_the_boards():
+    seats = [SeatChoice("Una", "red"), SeatChoice("Vic", "blue")]
+    other = {"numbering": "counterclockwise"}
+    for options, numbering in (({}, "clockwise"), (other, other["numbering"])):
+        begin = BeginGame(registry.DEFAULT.heading(seats, options))
+        assert f"numbering: {numbering}" in Table(numbering="clockwise").tell(begin).sheet

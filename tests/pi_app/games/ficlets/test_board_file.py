@@ -113,3 +113,12 @@ def test_tuning_raises_the_sums_of_a_role_that_wins_too_often(tmp_path, monkeypa
 def test_a_trial_says_when_a_board_is_not_balanced(tmp_path):
     (tmp_path / "b.toml").write_text(SMALL_BOARD)
     assert "Not balanced" in ficlets(tmp_path / "b.toml", "--trial", 10).stdout
+
+
+@pytest.mark.parametrize(
+    "typed", ['title\u00a0= "{}"', "title = „{}“", "title = « {} »", "title = “{}”"]
+)
+def test_mending_a_line_leaves_the_punctuation_of_texts_alone(typed):
+    title = "Zoë\u2019s café \u2013 1850"
+    lines = [typed.format(title) if line[:5] == "title" else line for line in DEFAULT.split("\n")]
+    assert read("\n".join(["```toml", *lines, "```"])).title == title

@@ -6,6 +6,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .PHONY: demo test lint catalogues long long-vision long-speech long-system long-play
+.PHONY: parts deb wheels long-boot long-boot-package long-boot-evening long-boot-devices long-boot-upgrade
 
 demo: $(VENV)/has-product
 	$(BIN)/timedisk demo
@@ -18,6 +19,17 @@ lint: $(VENV)/has-test $(VENV)/has-hardware $(VENV)/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# DEB='--release trixie --package timedisk' builds less, and DEB='--architecture amd64' for a PC.
+deb:
+	$(PYTHON) -m firmware.system.build_deb $(DEB)
+
+parts:
+	$(PYTHON) -m hardware.render
+
+# Lists the newest wheels for the packages to carry. Run it after any change of dependencies.
+wheels: $(VENV)/has-hardware
+	$(BIN)/python -m firmware.system.lock_wheels
 
 LOCALE := pi_app/language/locale
 CATALOGUES := --domain timedisk --input-file $(LOCALE)/timedisk.pot --output-dir $(LOCALE) --width 100
@@ -37,7 +49,7 @@ VISION := tests/calibration tests/pi_app/vision
 SPEECH := tests/pi_app/announce
 SYSTEM := tests/firmware tests/hardware tests/test_wheel.py
 
-long: long-vision long-speech long-system long-play
+long: long-vision long-speech long-system long-play long-boot
 
 long-vision: $(VENV)/has-test
 	$(LONG) $(VISION)
@@ -49,7 +61,13 @@ long-system: $(VENV)/has-test $(VENV)/has-hardware
 	$(LONG) $(SYSTEM)
 
 long-play: $(VENV)/has-test
-	$(LONG) $(addprefix --ignore=,$(VISION) $(SPEECH) $(SYSTEM))
+	$(LONG) $(addprefix --ignore=,$(VISION) $(SPEECH) $(SYSTEM) tests/boot)
+
+long-boot: long-boot-package long-boot-evening long-boot-devices long-boot-upgrade
+
+# Each part is one story, which is told in order in one process.
+long-boot-package long-boot-evening long-boot-devices long-boot-upgrade: $(VENV)/has-test
+	$(BIN)/pytest -q -m long tests/boot/test_$(@:long-boot-%=%).py
 
 $(VENV)/has-product: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -1,4 +1,4 @@
-"""The Pi's own Wi-Fi network: a NetworkManager profile that the installer writes.
+"""The Pi's own Wi-Fi network: a NetworkManager profile that the package writes.
 
 The profile never connects by itself, so a reboot always leads back to the usual network.
 """
@@ -23,7 +23,7 @@ class Hotspot:
 
     @classmethod
     def installed(cls) -> Self | None:
-        """Return None unless the installer has made one, and this user may know its password."""
+        """Return None unless the package has made one, and this user may know its password."""
         try:
             return cls(PASSWORD_FILE.read_text(encoding="ascii", errors="replace").strip())
         except OSError:
@@ -61,6 +61,6 @@ def _nmcli(*arguments: str) -> str:
         cause = run.stderr.strip().partition("\n")[0]
         raise DeviceError(
             f"NetworkManager refused ({cause}). Set the Wi-Fi country in raspi-config, "
-            "run the installer again, and reboot."
+            "run `sudo dpkg-reconfigure timedisk`, and reboot."
         )
     return run.stdout

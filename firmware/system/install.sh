@@ -1,108 +1,110 @@
 #!/usr/bin/env bash
-# Makes a Raspberry Pi boot into the game. docs/install.md is the manual.
-# shellcheck source-path=SCRIPTDIR
-set -Eeuo pipefail
-umask 022
+# Builds the package from this copy, and installs it. docs/install.md is the manual.
+set -euo pipefail
 
 readonly USAGE="Usage: sudo bash firmware/system/install.sh [OPTION]...
-Install timedisk on Raspberry Pi OS, or upgrade it to this copy, and reboot.
+Build timedisk's package, and install it on Raspberry Pi OS. Reboot if that is needed.
 
-  --dry-run        say what would change, and change nothing
+  --dry-run        say what would be run, and change nothing
   --language CODE  set the table's language, and fetch its voice
   --no-reboot      leave the reboot to you
   --plain-voice    speak with espeak-ng, and leave out Piper
   --uninstall      remove timedisk, but keep games, settings and calibration"
 
-HERE=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
-readonly HERE PROJECT=${HERE%/firmware/system}
-readonly ROOT=${TIMEDISK_TEST_ROOT:-} # empty on a Pi
-readonly PROGRAM=$ROOT/opt/timedisk
-readonly DATA=$ROOT/var/lib/timedisk
-readonly BOOT_CONFIG=$ROOT/boot/firmware/config.txt
+readonly BOOT_CONFIG=/boot/firmware/config.txt
+# Piper beside OpenCV is not expected to fit in a Zero 2 W's 512 MB. A 1 GB Pi reports about 900.
+readonly PIPER_NEEDS_KB=700000
+# A Pi that has just booted may be running apt by itself.
+readonly APT=(apt-get --yes --no-install-recommends -o DPkg::Lock::Timeout=300)
+export DEBIAN_FRONTEND=noninteractive
 
-source "$HERE/steps/changes.sh"
-source "$HERE/steps/program.sh"
-source "$HERE/steps/language.sh"
-source "$HERE/steps/service.sh"
-source "$HERE/steps/hotspot.sh"
-source "$HERE/steps/boot_config.sh"
-
-dry_run=false reboot=true plain_voice=false uninstall=false
-
-read_options() {
-  while (($# > 0)); do
-    case $1 in
-      --dry-run) dry_run=true ;;
-      --language) choose_language "${2:-}"; shift ;;
-      --language=*) choose_language "${1#*=}" ;;
-      --no-reboot) reboot=false ;;
-      --plain-voice) plain_voice=true ;;
-      --uninstall) uninstall=true ;;
-      -h | --help) echo "$USAGE" && exit 0 ;;
-      *) warn "there is no option ${1@Q}. --help lists them." && exit 2 ;;
-    esac
-    shift
-  done
+# refuse STATUS WORDS...
+refuse() {
+  echo "timedisk: ${*:2}" >&2
+  exit "$1"
 }
 
-check_machine() {
-  [[ -f $BOOT_CONFIG ]] ||
-    refuse "there is no $BOOT_CONFIG, so this is not Raspberry Pi OS Bookworm or later." \
-      "On a PC, try 'make demo'."
-  # A 32-bit Pi OS may run a 64-bit kernel, so uname cannot tell.
-  [[ $(dpkg --print-architecture) != armhf ]] ||
-    refuse "this Raspberry Pi OS is 32-bit. Write Raspberry Pi OS Lite (64-bit) to the card."
-  ! grep -sqE 'overlayroot=tmpfs|boot=overlay' "$ROOT/boot/firmware/cmdline.txt" ||
-    refuse "the overlay file system would forget every game at the next boot." \
-      "Turn it off in raspi-config, and reboot."
-  [[ $(id -u) == 0 ]] || refuse "this needs root. Run it again with sudo in front."
-  grep -qE '^VERSION_CODENAME=(bookworm|trixie)$' "$ROOT/etc/os-release" ||
-    warn "this installer was written for Bookworm and Trixie, and this is neither. Trying anyway."
-  check_boot_config
+run() {
+  if $dry_run; then echo "Would run: $*"; else "$@"; fi
 }
 
-install_all() {
-  [[ -f $PROJECT/pyproject.toml ]] ||
-    refuse "$PROJECT is not the whole project. Copy the whole timedisk folder to the Pi."
-  install_packages
-  install_program
-  install_user
-  install_settings
-  read_settings
-  install_voice
-  install_language
-  install_hotspot
-  install_service
-  install_boot_config
+is_installed() {
+  [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$1" 2>&1) == installed ]]
 }
 
-uninstall_all() {
-  remove_service
-  remove_hotspot
-  remove_boot_config
-  remove_program
-  remove_user
-}
+dry_run=false reboot=true plain_voice=false uninstall=false language=()
+while (($# > 0)); do
+  case $1 in
+    --dry-run) dry_run=true ;;
+    --language) language=("${2:-}") && shift ;;
+    --language=*) language=("${1#*=}") ;;
+    --no-reboot) reboot=false ;;
+    --plain-voice) plain_voice=true ;;
+    --uninstall) uninstall=true ;;
+    -h | --help) echo "$USAGE" && exit 0 ;;
+    *) refuse 2 "there is no option ${1@Q}. --help lists them." ;;
+  esac
+  shift || true
+done
 
-finish() {
-  if ((changes == 0)); then
-    echo "Nothing to change."
-  elif $dry_run; then
-    echo "That was a dry run: nothing has changed."
-  elif $uninstall; then
-    echo "timedisk is removed. Games, settings and calibration are still in $DATA."
-    echo "The next reboot frees the pins."
-  elif $reboot && systemd_is_running; then
-    echo "Installed. Rebooting: listen for the greeting."
-    systemctl reboot
-  else
-    resume_service
-    echo "Installed. Run 'sudo reboot', and listen for the greeting."
-  fi
-}
+cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../.."
+[[ -f pi_app/__init__.py ]] ||
+  refuse 1 "$PWD is not the whole project. Copy the whole timedisk folder to the Pi."
+for typed in "${language[@]}"; do
+  read -r code <<<"${typed%%[-_.]*}"
+  codes=$(cd pi_app/language/locale && echo en */ | tr -d /)
+  [[ -n $code && " $codes " == *" ${code,,}"[\ _]* ]] ||
+    refuse 2 "there is no language ${typed@Q}: choose one of ${codes// /, }."
+done
 
-read_options "$@"
-check_machine
-cd / # the service's user may not enter the folder that this was started from
-if $uninstall; then uninstall_all; else install_all; fi
-finish
+[[ -f $BOOT_CONFIG ]] || refuse 1 "there is no $BOOT_CONFIG, so this is not Raspberry Pi OS" \
+  "Bookworm or later. On a PC, try 'make demo'."
+# A 32-bit Pi OS may run a 64-bit kernel, so uname cannot tell.
+architecture=$(dpkg --print-architecture)
+[[ $architecture != armhf ]] ||
+  refuse 1 "this Raspberry Pi OS is 32-bit. Write Raspberry Pi OS Lite (64-bit) to the card."
+release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+[[ -f firmware/system/wheels/timedisk.$release.txt ]] ||
+  refuse 1 "there is no package for ${release@Q}. Use Raspberry Pi OS Bookworm or Trixie."
+[[ $(id -u) == 0 ]] || refuse 1 "this needs root. Run it again with sudo in front."
+
+if $uninstall; then
+  is_installed timedisk || [[ ! -e /opt/timedisk ]] ||
+    refuse 1 "an older script installed this table. Upgrade it first, and then uninstall."
+  if dpkg-query --show timedisk &>/dev/null; then run "${APT[@]}" purge '?name(^timedisk(-voice)?$)'; fi
+  exit
+fi
+
+packages=(timedisk)
+read -r _ kilobytes _ </proc/meminfo
+if ! $plain_voice && ((kilobytes >= PIPER_NEEDS_KB)); then packages+=(timedisk-voice); fi
+# These are what the package recommends. They are named, since picamera2 would recommend a desktop.
+wanted=(dosfstools exfatprogs python3-lgpio python3-picamera2 python3-pip)
+# Both packages supply RPi.GPIO, and apt would remove the one to install the other.
+is_installed python3-rpi.gpio || wanted+=(python3-rpi-lgpio)
+
+# Trixie keeps /tmp in memory, of which a Zero 2 W has too little.
+built=$(mktemp --directory --tmpdir=/var/tmp timedisk.XXXXXX)
+trap 'rm -r "$built"' EXIT
+chmod 755 "$built"
+boot_config=$(<"$BOOT_CONFIG")
+
+run dpkg --configure --pending # in case an earlier run was cut off
+run apt-get update
+run "${APT[@]}" install "${wanted[@]}"
+run env TMPDIR="$built" PIP_NO_CACHE_DIR=1 /usr/bin/python3 -B -m firmware.system.build_deb \
+  --release "$release" --architecture "$architecture" --out "$built" --package "${packages[@]}"
+run "${APT[@]}" install --reinstall --allow-downgrades "$built"/*.deb
+if $plain_voice && is_installed timedisk-voice; then run "${APT[@]}" purge timedisk-voice; fi
+run timedisk voice "${language[@]}" || echo "timedisk: all else is installed." >&2
+
+if $dry_run; then
+  echo "That was a dry run: nothing has changed."
+elif [[ $boot_config == "$(<"$BOOT_CONFIG")" ]]; then
+  echo "Installed."
+elif $reboot && [[ -d /run/systemd/system ]]; then
+  echo "Installed. Rebooting: listen for the greeting."
+  systemctl reboot
+else
+  echo "Installed. Run 'sudo reboot', and listen for the greeting."
+fi

@@ -20,7 +20,10 @@ TIMEOUT_S = 90.0
 def why_piper_is_missing(model: Path) -> str | None:
     """Return why Piper cannot speak and how to mend that, or None if it can."""
     if not importlib.util.find_spec("piper"):
-        return "Piper is not installed. In timedisk's folder, run `pip install '.[voice]'`."
+        return (
+            "Piper is not installed. On a Pi, install the package timedisk-voice. "
+            "Elsewhere, run `pip install '.[voice]'` in timedisk's folder."
+        )
     if not model.is_file():
         return f"Piper has no voice {model.stem}. {_fetch_it(model)}"
     return None

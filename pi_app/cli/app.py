@@ -26,6 +26,7 @@ from pi_app.cli.pair import pair
 from pi_app.cli.play import play
 from pi_app.cli.score import score
 from pi_app.cli.try_video import try_video
+from pi_app.cli.voice import voice
 
 app = typer.Typer(
     help="A referee for Roulette on the Back Side of Time.",
@@ -36,7 +37,7 @@ app = typer.Typer(
 app.command("try")(try_video)
 for command in (
     play, demo, calibrate, score, look, arbitrate, history, export, doctor, bench, pair, ficlets,
-    backup, restore,
+    backup, restore, voice,
 ):  # fmt: skip
     app.command()(command)
 

@@ -105,7 +105,7 @@ class _Trial:
         causes = [*poor, *filter(None, [video.unread]), cause]
         self._lines += ["Verdict: failed. The board was not learned.", *(f"- {c}" for c in causes)]
         self._save_verdict()
-        return TimediskError(f"{' '.join(causes)} If that does not help, send us {self._folder}.")
+        return TimediskError(f"{' '.join(causes)} The evidence is kept in {self._folder}.")
 
     def _copied(self, doing: str) -> Iterator[Frame]:
         """Yield the whole video, and save it small, with no sound and no location."""

@@ -79,5 +79,5 @@ def power_off() -> None:
         subprocess.run(["systemctl", "poweroff"], check=True, timeout=20)
     except (OSError, subprocess.SubprocessError) as error:
         raise TimediskError(
-            f"Cannot shut the Pi down ({error}): run the installer again. Pulling the plug is safe."
+            f"Cannot shut the Pi down ({error}): install timedisk again. Pulling the plug is safe."
         ) from error

@@ -1,4 +1,4 @@
-"""The Pi's own Python and wheels, run by qemu-user, must call and speak as this machine does.
+"""The Pi's own Python and packages, run by qemu-user, must call and speak as this machine does.
 
 It needs root and the network. qemu shows what ARM computes, and nothing of a Pi's speed.
 """
@@ -15,11 +15,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from firmware.system.build_deb import PACKAGES, build
+from firmware.system.releases import RELEASES
 from firmware.voice.download import DEFAULT_VOICE, download
 from firmware.voice.piper_voice import Piper
 from pi_app.sim.board import Board
 from pi_app.sim.recordings import write_board
-from tests.firmware.system.scratch_pi import PROJECT
 
 pytestmark = pytest.mark.long
 
@@ -43,37 +44,38 @@ def run(*command: str | Path) -> str:
 
 
 def unpack_debian(root: Path) -> None:
-    mirror = os.environ.get("DEBIAN_MIRROR", "").split()
-    options = ["--foreign", "--arch=arm64", "--variant=minbase", "--include=python3"]
-    run("debootstrap", *options, "trixie", root, *mirror)
-    for package in (root / "var/cache/apt/archives").glob("*.deb"):
-        run("dpkg-deb", "--extract", package, root)
+    mirror = os.environ.get("DEBIAN_MIRROR", "http://deb.debian.org/debian")
+    options = ["--arch=arm64", "--variant=extract", "--include=python3-numpy"]
+    run("mmdebstrap", *options, "trixie", root, mirror)
+    (root / "proc").mkdir(exist_ok=True)
     (root / "proc/cpuinfo").write_text(CPUINFO)
 
 
-def install_wheels(folder: Path) -> None:
-    run(
-        pytest.importorskip("uv").find_uv_bin(), "pip", "install", "--target", folder,
-        "--python-version", "3.13", "--python-platform", "aarch64-manylinux_2_40",
-        "--only-binary", ":all:", "numpy==2.2.4", "-r", PROJECT / "pyproject.toml",
-        "--extra", "voice",
-    )  # fmt: skip
+def unpack_our_packages(root: Path) -> None:
+    for package in PACKAGES:
+        run("dpkg-deb", "--extract", build(package, RELEASES["trixie"], "arm64", root), root)
 
 
 @pytest.fixture
 def arm_python(tmp_path):
     """Gives a script that stands for the Python of Pi OS Trixie, with timedisk installed."""
-    for tool in ("debootstrap", QEMU):
+    for tool in ("mmdebstrap", QEMU):
         if not shutil.which(tool):
             pytest.skip(f"{tool} is not installed")
     if os.geteuid() != 0:
-        pytest.skip("debootstrap needs root")
+        pytest.skip("mmdebstrap needs root")
     root, script = tmp_path / "card", tmp_path / "python"
     unpack_debian(root)
-    install_wheels(root / "wheels")
+    unpack_our_packages(root)
+    libraries = [
+        root / "opt/timedisk/venv/lib/python3.13/site-packages",
+        root / "opt/timedisk/voice",
+    ]
+    blas = [root / "usr/lib/aarch64-linux-gnu" / name for name in ("blas", "lapack")]
     command = [
-        "env", f"PYTHONPATH={root / 'wheels'}:{PROJECT}",
-        QEMU, "-cpu", "cortex-a72", "-L", str(root), str(root / "usr/bin/python3.13"),
+        "env", f"PYTHONPATH={':'.join(map(str, libraries))}", "PYTHONSAFEPATH=1",
+        QEMU, "-E", f"LD_LIBRARY_PATH={':'.join(map(str, blas))}",
+        "-cpu", "cortex-a72", "-L", str(root), str(root / "usr/bin/python3.13"),
     ]  # fmt: skip
     script.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
     script.chmod(0o755)

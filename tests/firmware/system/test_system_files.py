@@ -1,11 +1,13 @@
+import configparser
 import re
 import shutil
 import subprocess
 
 import pytest
 
+from firmware import hotspot
+from firmware.system.releases import HERE as SYSTEM
 from pi_app.storage.data_folder import SERVICE_FOLDER
-from tests.firmware.system.scratch_pi import SYSTEM
 
 UNIT = (SYSTEM / "timedisk.service").read_text()
 
@@ -18,8 +20,8 @@ def complaints(tool, *arguments):
 
 
 def test_shellcheck_finds_nothing():
-    scripts = SYSTEM / "install.sh", SYSTEM / "timedisk"
-    assert complaints("shellcheck", "--external-sources", "--check-sourced", *scripts) == (0, "")
+    scripts = [SYSTEM / name for name in ("boot-config", "install.sh", "timedisk")]
+    assert complaints("shellcheck", *scripts, *SYSTEM.glob("debian/*/p*")) == (0, "")
 
 
 def test_systemd_understands_every_line_of_the_unit(tmp_path):
@@ -32,6 +34,13 @@ def test_systemd_understands_every_line_of_the_unit(tmp_path):
 def test_the_service_may_switch_networks_but_not_read_or_change_them():
     granted = re.findall(r'NetworkManager\.([\w.-]+)"', (SYSTEM / "50-timedisk.rules").read_text())
     assert granted == ["network-control", "wifi.share.protected"]
+
+
+def test_the_pis_own_network_is_the_one_that_the_menu_starts_and_never_starts_unasked():
+    profile = configparser.ConfigParser()
+    profile.read(SYSTEM / "timedisk-hotspot.nmconnection")
+    assert profile["connection"]["id"] == hotspot.PROFILE
+    assert profile["connection"]["autoconnect"] == "false"
 
 
 def test_the_service_works_where_commands_look_for_its_data():

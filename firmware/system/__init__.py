@@ -1,0 +1,1 @@
+"""The Debian package: its files, and the programs that build it."""

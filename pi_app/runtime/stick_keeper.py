@@ -13,7 +13,7 @@ from pi_app.language.text import _
 from pi_app.messages.inputs import Notice
 from pi_app.messages.outcomes import WizardFinished
 from pi_app.messages.part import Message, is_due
-from pi_app.messages.records import Amendment
+from pi_app.messages.records import Amendment, GameBegun
 from pi_app.messages.views import View
 from pi_app.storage.data_folder import DataFolder
 
@@ -51,7 +51,7 @@ class StickKeeper:
         return self._due
 
     def step(self, now: float, message: Message) -> Sequence[Message]:
-        game_has_ended = False
+        game_has_ended = self._in_a_game and isinstance(message, GameBegun)
         if isinstance(message, View):
             game_has_ended = self._in_a_game and not message.unfinished
             self._in_a_game = message.unfinished

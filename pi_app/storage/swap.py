@@ -10,6 +10,7 @@ Each step is a rename, and can be taken up again. Nothing of the table's is ever
 """
 
 import json
+import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -33,40 +34,39 @@ class Swap:
         self.new = self._preparing / _NEW
 
     @property
+    def is_begun(self) -> bool:
+        return os.path.isdir(self._preparing) or self.is_half_done  # noqa: PTH112 (never raises)
+
+    @property
     def is_half_done(self) -> bool:
-        try:
-            return self._clearing.exists() or self._filling.exists()
-        except OSError:  # whoever reads the folder next reports that it cannot be read
-            return False
+        return any(map(os.path.isdir, (self._clearing, self._filling)))
 
     @contextmanager
     def preparing(self) -> Iterator[Path]:
         """Give an empty folder for the new files, which is deleted unless the block ends well."""
-        self.discard()
+        self._discard()
         try:
             self.new.mkdir(parents=True)
             (self._preparing / _OLD).mkdir()
             yield self.new
         except BaseException:
-            self.discard()
+            self._discard()
             raise
 
-    def discard(self) -> None:
+    def _discard(self) -> None:
         shutil.rmtree(self._preparing, ignore_errors=True)
 
     def carry_out(self, outdated: Iterable[Path]) -> Path | None:
         """Put the new files in the place of their namesakes and the `outdated`. See `finish`."""
-        try:
-            names = sorted({path.name for path in (*outdated, *self.new.iterdir())})
-            sync_folder(self.new)
-            save_atomically(self._preparing / _NAMES, json.dumps(names).encode())
-            self._advance(self._preparing, self._clearing)
-        finally:
-            self.discard()
+        names = sorted({path.name for path in (*outdated, *self.new.iterdir())})
+        sync_folder(self.new)
+        save_atomically(self._preparing / _NAMES, json.dumps(names).encode())
+        self._advance(self._preparing, self._clearing)
         return self.finish()
 
     def finish(self) -> Path | None:
-        """Return the folder that keeps what was replaced, if anything was."""
+        """Finish it, or give it up if it has moved nothing. Return where the old files are."""
+        self._discard()
         try:
             if self._clearing.exists():
                 names = json.loads((self._clearing / _NAMES).read_bytes())
@@ -81,13 +81,12 @@ class Swap:
 
     def _fill(self) -> Path | None:
         new, old, aside = self._filling / _NEW, self._filling / _OLD, None
-        _move([path.name for path in new.iterdir()], new, self._folder)
+        if new.exists():
+            _move([path.name for path in new.iterdir()], new, self._folder)
         if old.exists() and any(old.iterdir()):
             names = (self._folder / f"replaced-{number}" for number in count(1))
             aside = old.rename(next(name for name in names if not name.exists()))
-        self.discard()
-        self._advance(self._filling, self._preparing)
-        self.discard()
+        shutil.rmtree(self._filling)
         return aside
 
     def _advance(self, stage: Path, next_stage: Path) -> None:

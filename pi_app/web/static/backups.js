@@ -18,6 +18,7 @@ const PLACES = {
 };
 
 const ages = el("div", { id: "last-backup" });
+const restarting = el("p", {}, _("It will be back in a moment, with the backup in place."));
 
 export const backupCard = card(_("Backup"),
   ages,
@@ -42,7 +43,8 @@ export async function showLastBackup() {
     el("p", {},
       el("b", { class: isSafe ? "good" : "bad" }, index ? _("Last backup off the card: {age}", { age }) : _("Last backup: {age}", { age })),
       el("small", {}, details));
-  paint(ages, lines, () => (lines.length ? lines.map(line) : el("b", { class: "bad" }, _("No backup has been made yet."))));
+  const isNews = paint(ages, lines, () => (lines.length ? lines.map(line) : el("b", { class: "bad" }, _("No backup has been made yet."))));
+  if (isNews && isShowing(restarting)) closeDialog();
 }
 
 const hoursSince = (time) => Math.floor((Date.now() - new Date(time)) / HOUR_MS);
@@ -67,7 +69,7 @@ async function chooseBackup() {
     el("p", { class: "faint" }, _("If your browser has unpacked the download, zip its folder again.")),
   ]);
   const choice = ({ path, made, games }) =>
-    el("button", { onclick: () => check(`stick=${encodeURIComponent(path)}`) }, moment(made), games !== null && ` · ${gamesIn(games)}`);
+    el("button", { onclick: () => check(`stick=${encodeURIComponent(path)}`) }, moment(made), games !== null && el("div", { class: "faint" }, gamesIn(games)));
   const found = (await fetchJson("backup/sticks")) || [];
   if (found.length) onSticks.append(el("p", {}, _("On the USB stick:")), ...found.map(choice));
 }
@@ -79,7 +81,7 @@ async function check(source, file) {
   const { made, games, set_aside: setAside } = found;
   async function onclick() {
     if (!(await send(source, file, _("Restoring the backup…")))) return;
-    openDialog(_("The table is starting again"), el("p", {}, _("It will be back in a moment, with the backup in place.")));
+    openDialog(_("The table is starting again"), restarting);
   }
   openDialog(_("Restore the backup of {date}?", { date: moment(made) }), [
     el("p", {}, _("It holds {games}. The table will start again with the backup's games, settings and calibration.", { games: gamesIn(games) })),

@@ -60,6 +60,7 @@ def test_the_page_tells_the_last_backups_age_and_restores_one(playing, browse):
     tap(page, "Restore it")
     expect(page.locator(".past summary")).to_have_count(3)
     expect(page.get_by_text("which this table was restored from")).to_be_visible()
+    expect(page.get_by_role("dialog")).to_be_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") == SMALL_PHONE[0]
 
 

@@ -109,7 +109,10 @@ class TypedToml:
         return tables
 
     def with_value(self, name: str, value: float | str | bool) -> bytes:
-        """Return the file with one value set, such as "sound.volume". No other line is altered."""
+        """Return the file with one value set, such as "sound.volume". No other line is altered.
+
+        Raises `ValueError`.
+        """
         import tomlkit
 
         document = tomlkit.parse(self._text)
@@ -128,7 +131,7 @@ class TypedToml:
 
 def _plain_line(line: str) -> str:
     code, sign, comment = mend_toml_line(line).partition("#")
-    code = code.translate(TO_PLAIN)
+    code = code.translate(TO_PLAIN).encode(errors="replace").decode()  # a stray byte is a "?"
     if bare := _BARE_WORDS.match(code):
         code = f'{bare[1]}"{bare[2].rstrip()}"{" " if sign else ""}'
     return code + sign + comment

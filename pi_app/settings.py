@@ -250,7 +250,12 @@ def change_setting(path: Path, name: str, value: float | str | bool) -> Settings
     table = _parse(content, path)
     if not isinstance(table.get(section, {}), dict):
         raise TimediskError(f"{path}: {section} should be a section, headed [{section}].")
-    changed = TypedToml(content).with_value(name, value)
+    try:
+        changed = TypedToml(content).with_value(name, value)
+    except ValueError as error:
+        raise TimediskError(
+            f"{path} cannot be edited ({error}). Save it as plain UTF-8."
+        ) from error
     settings, mistakes = _validate(_parse(changed, path))
     if name in mistakes:
         raise TimediskError(f"{path}: {mistakes[name]}.")

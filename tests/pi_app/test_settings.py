@@ -1,4 +1,6 @@
+import random
 import tomllib
+from contextlib import suppress
 
 import pytest
 
@@ -202,3 +204,27 @@ def test_when_nothing_is_known_of_the_settings_nothing_is_shown_or_filmed(path):
     path.mkdir()
     settings, _ = settings_in_force(path)
     assert (settings.web.listen, settings.doubts.keep) == ("off", False)
+
+
+SLIPS = [
+    *(b"\xe9", b"\x81", b"\0", b"[", b"]", b'"', b"=", b".", b"#", b"\n", b"\r", b" ", b"x", b"9"),
+    *(b"\n[sound.volume]\n", b"\n[[sound]]\n", b"\nsound = 1\n", b"\nvolume.x = 1\n"),
+    *(b'\n"k\xe9" = 1\n', b'\n"" = {}\n', b"\nsound = {speed = 9}\n", b"\nhalls = [\n"),
+]
+
+
+@pytest.mark.parametrize("count", [60, pytest.param(3000, marks=pytest.mark.long)])
+def test_no_slip_of_the_hand_stops_the_table(path, count):
+    for seed in range(count):
+        chance = random.Random(seed)
+        text = chance.choice([OWNERS, PRIVATE, "# Zoë\n"]).encode()
+        for slip in chance.choices(SLIPS, k=chance.randint(1, 3)):
+            at = chance.randrange(len(text))
+            text = text[:at] + slip + text[at + chance.choice([0, 0, 1, 30]) :]
+        path.write_bytes(text)
+        settings, faults = settings_in_force(path)
+        assert all(fault.summary.isprintable() for fault in faults), seed
+        with suppress(TimediskError):
+            changed = change_setting(path, "sound.volume", 0.9)
+            sound = settings.sound.model_copy(update={"volume": 0.9})
+            assert changed == settings.model_copy(update={"sound": sound}), seed

@@ -34,7 +34,7 @@ export function showSetUp(table) {
   byId("brightness").parentElement.hidden = !("ring" in devices);
   byId("aiming").hidden = devices.camera !== "";
   paint(byId("learning"), forms.length ? null : [steps, question], () => learning(table));
-  paint(byId("devices"), [devices, halls, marbles, faults], () => [health(table), settingsFaults(faults)]);
+  paint(byId("devices"), [devices, halls, marbles, faults], () => el("div", { class: "stack" }, health(table), settingsFaults(faults)));
   paint(byId("switches"), forms, () => forms.filter(({ offered }) => offered !== null).map(gameSwitch));
 }
 

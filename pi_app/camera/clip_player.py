@@ -1,6 +1,7 @@
 """Video files in place of a camera: every frame, in order, with a pause for the announcements."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from firmware.camera import Frame
@@ -22,7 +23,8 @@ class ClipPlayer:
         self._camera = VideoFiles(clips)
         self._pipeline = pipeline
         self._pipeline.use_camera(self._camera)
-        self._next: Frame | None = self._camera.read()
+        self._frames = self._read_frames()
+        self._next = next(self._frames, None)
         self._clip_began = 0.0
         self._being_said: set[int] = set()
         self._pause_until: float | None = None
@@ -54,15 +56,22 @@ class ClipPlayer:
         self._camera.close()
         self._pipeline.close()
 
+    def _read_frames(self) -> Iterator[Frame]:
+        frame = None
+        for frame in iter(self._camera.read, None):
+            yield frame
+        # Only when footage starts afresh does the watcher call a throw that was broken off.
+        if frame:
+            yield replace(frame, t=0.0, starts_afresh=True)
+
     def _play(self, now: float) -> Sequence[CameraReport | ClipEnded | Finished]:
         frame = self._next
         if frame is None:
             self._over = True
-            return [ClipEnded(), Finished()]
+            return [Finished()]
         follows_a_clip = frame.starts_afresh and self._clip_began > 0
         if frame.starts_afresh:
             self._clip_began = now - frame.t
         seen = self._pipeline.see(frame)
-        self._next, self._pause_until = self._camera.read(), now + PAUSE_S
-        # Only on seeing a new clip does the watcher call a throw that the last one broke off.
+        self._next, self._pause_until = next(self._frames, None), now + PAUSE_S
         return [*seen, ClipEnded()] if follows_a_clip else seen

@@ -29,4 +29,4 @@ def test_every_frame_is_seen_and_each_clip_waits_for_a_watcher_and_for_silence(t
     assert len(loop.messages) == 10
     footage.step(clock.now, SpeechEnded(1))
     clock.advance(60)
-    assert loop.messages == [*range(1, 12), ClipEnded(), *range(12, 21), ClipEnded(), Finished()]
+    assert loop.messages == [*range(1, 12), ClipEnded(), *range(12, 22), ClipEnded(), Finished()]

@@ -28,7 +28,7 @@ HIDDEN_S = 3.0  # then the players are told; hands that merely linger are gone b
 GIVE_UP_S = 8.0  # and then asked
 LONGEST_ROLL_S = 25.0
 SETTLING_S = 0.7  # before a call is due
-BLURRED = 0.3  # of the disk in view; under that, a throw may have gone unseen
+BLURRED = 0.6  # of the disk in view; under that, a throw may have gone unseen
 LEFT_S = 0.2  # with no hand over the disk, between one throw and the next
 THROW_S = 1.2  # a spin that comes sooner in a throw is a second push, and not the next player's
 THROWING_SPEED = 2.5  # radians a second; a slower spin may be a misreading under a hand
@@ -71,7 +71,8 @@ class DropCaller:
         """Whether a spun disk has a hand at it or is blurred, or a dropped bead is not called."""
         now, spun = self._thrower.now, self._thrower.spun_at is not None
         unsure = now.hand > Hand.AWAY or now.in_view < BLURRED
-        return self.due_at < math.inf or (now.turning and (self.is_open or (spun and unsure)))
+        awaited = (self.is_open and (now.turning or unsure)) or (now.turning and spun and unsure)
+        return awaited or self.due_at < math.inf
 
     @property
     def is_settling(self) -> bool:

@@ -141,7 +141,7 @@ class DiskLocator:
         self.exposure_s = was
         return at
 
-    def fit_blur(self, view: DiskView, at: Placement) -> bool:
+    def fit_blur(self, view: DiskView, at: Placement, longest_s: float) -> bool:
         """Steps the exposure and the focus toward what this view shows. Says whether either moved.
 
         A webcam changes both by itself, and a face drawn too sharp is full of false beads.
@@ -149,7 +149,7 @@ class DiskLocator:
         was = exposure_s, defocus = self.exposure_s, self.defocus
         drawn = {exposure_s: self._drawn(at, exposure_s)}
         if abs(at.speed) > EXPOSURE_SPEED:
-            longer = min(exposure_s * 1.4 + 0.004, LONGEST_EXPOSURE_S)
+            longer = min(exposure_s * 1.4 + 0.004, max(exposure_s, longest_s), LONGEST_EXPOSURE_S)
             drawn |= {each: self._drawn(at, each) for each in (exposure_s * 0.65, longer)}
 
         def likeness(blur: tuple[float, float]) -> float:

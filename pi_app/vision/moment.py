@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 TURNING = 0.3  # radians a second; slower than this, the disk has as good as stopped
+HIDDEN = 0.05  # of the disk in view; with less, a look tells nothing of the bead
 
 
 class Hand(IntEnum):
@@ -51,6 +52,10 @@ class Moment:
     @property
     def turning(self) -> bool:
         return abs(self.speed) > TURNING
+
+    @property
+    def hidden(self) -> bool:
+        return self.in_view < HIDDEN
 
     @property
     def covered(self) -> bool:

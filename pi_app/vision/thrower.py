@@ -5,7 +5,7 @@ import math
 from pi_app.vision.moment import Hand, Moment
 
 # How many times a second each step is taken. No hand is found for certain, so none is quite 0.
-LETTING_GO = {Hand.AWAY: 0.01, Hand.NEAR: 0.1, Hand.AT_RIM: 0.4, Hand.OVER: 5.0}
+LETTING_GO = {Hand.AWAY: 0.01, Hand.NEAR: 0.2, Hand.AT_RIM: 0.4, Hand.OVER: 5.0}
 TAKING_UP = 2.0  # with a hand at the bead
 COMING_BACK = 0.3  # times as often does a hand let go that left the disk after the spin
 UNSPUN = 0.02  # times as often does it, on a disk that has not been spun since the last call
@@ -44,7 +44,8 @@ class Thrower:
     def taking_up(self) -> float:
         """The chance that a hand at the bead has taken it up since the last look."""
         touch_s = self.gap_s if self.before.covered else self.gap_s / 3
-        return TAKING_UP * touch_s / (1 + (self.now.speed / CATCHING_SPEED) ** 2)
+        speed = 0 if self.now.hidden else self.now.speed  # a hand may have stopped a hidden disk
+        return TAKING_UP * touch_s / (1 + (speed / CATCHING_SPEED) ** 2)
 
     @property
     def not_hiding(self) -> float:
@@ -58,7 +59,7 @@ class Thrower:
         before, self.before, self.now = self.now, self.now, now
         gap_s = self.gap_s = min(now.t - before.t, LONGEST_GAP_S)
         starts = now.turning and not before.turning
-        if now.pushed or (starts and now.hand):
+        if now.pushed or (starts and (now.hand or before.hand)):
             self.spun_at = now.t - gap_s * now.pushed  # a push takes two looks to show
             if now.t > self._spinning_until + ROLL_S:  # or else it is the same spin, still showing
                 by_knob = before.hand >= Hand.OVER
@@ -73,9 +74,9 @@ class Thrower:
         self._over_s = self._over_s + gap_s if before.hand >= Hand.OVER else 0.0
         self._away_s += gap_s * (not (now.covered or now.arm_at_rim))
         # A whole throw may have passed while the disk was hidden.
-        unseen_s = max(self._hidden_s - SPINNING_S, 0) * starts
+        unseen_s = max(self._hidden_s - SPINNING_S, 0) * (starts or now.pushed)
         self.letting_go = self._rate_of_letting_go() * gap_s + LETTING_GO[Hand.AT_RIM] * unseen_s
-        self._hidden_s = 0.0 if now.in_view else min(self._hidden_s + gap_s, 2 * ROLL_S)
+        self._hidden_s = min(self._hidden_s + gap_s, 2 * ROLL_S) if now.hidden else 0.0
 
     def _rate_of_letting_go(self) -> float:
         now, before = self.now, self.before

@@ -200,7 +200,12 @@ class TurnModel:
             way = abs(sighting.place - trail.place) if unseen_s < LONGEST_GAP_S else math.inf
             if way < self._radius:
                 return 1, State.LYING, cause
-            return NEXT_PLACE if way < FASTEST * unseen_s else ANY_PLACE, state, cause
+            # A faint spot in a poor view says little that the bead's being unseen does not.
+            news = 1 - (1 - now.in_view) ** 2 * math.exp(-sighting.odds)
+            if way < FASTEST * unseen_s:
+                return news * NEXT_PLACE, state, cause
+            # One that shows again with no hand about has had the time to stop.
+            return news * ANY_PLACE, state if now.hand else State.LYING, cause
         if state is State.LOST:
             return (
                 anywhere * (REAPPEARING if now.turning else REAPPEARING_STILL),

@@ -109,9 +109,12 @@ def test_play_announces_every_drop_of_an_evening_or_asks(board, tmp_path):
     *lines, _ = map(json.loads, played.stdout.splitlines())
     made = [line for line in lines if "call" in line]
     assert len(made) == len(turns)
-    for turn, call in zip(turns, made, strict=True):
+    ends = [*(call["t"] for call in made[1:]), math.inf]
+    for turn, call, end in zip(turns, made, ends, strict=True):
         assert call["call"] in (turn["call"], "unsure")
-        assert any(line["t"] == call["t"] and "say" in line for line in lines)
+        heard = [line for line in lines if "say" in line and call["t"] <= line["t"] < end]
+        # A question waits for the sentence that is being spoken.
+        assert heard[0]["t"] == call["t"] or "?" in heard[0]["say"]
 
 
 @each_table
@@ -188,3 +191,17 @@ def test_another_lamp_is_no_hand():
     assert [call for _, call in calls(said)] == [8]
     assert of_kind(MarblesSeen, said)[-1][1].colours
     assert of_kind(Advised, said) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "board", "right"),
+    [
+        ("dim-empty-disk", "maple-cups", [[]]),
+        ("dim-old-bead", "maple-cups", [[]]),
+        ("dim-nine", "painted-bays", [[9], ["unsure"]]),
+        ("focus-hunts", "painted-bays", [[]]),
+    ],
+)
+def test_a_troubled_webcam_invents_and_misses_no_drop(name, board, right):
+    said = watch(profile_of(SHARED / "recordings" / board), SHARED / "cases" / f"{name}.mp4")
+    assert [call for _, call in calls(said)] in right

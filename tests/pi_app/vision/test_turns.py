@@ -153,3 +153,8 @@ def test_a_bead_that_stays_faint_is_asked_about_before_the_next_throw():
 def test_a_bead_that_slows_at_the_rim_and_goes_over_onto_the_base_is_a_spill():
     rolling = [(0.05, on(3, radius)) for radius in (0.6, 0.75, 0.94, 0.94)]
     assert lies((1, {}), *THROW, *rolling, *FOUND_ON_BASE, (3, {})) == ["spill"]
+
+
+def test_a_spin_that_shows_only_once_the_hand_has_gone_is_still_a_throw():
+    first_looks = [(0.3, HAND | {"speed": 0}), (0.1, {})]
+    assert lies(*first_looks, (0.7, HAND), (1, on(6))) == [6]

@@ -9,8 +9,8 @@ from pydantic import Field
 from calibration.stored import StoredModel
 from calibration.top_view import wrap
 
-Lie = int | Literal["sloppy"]
-Depths = list[tuple[Lie, float]]
+Landing = int | Literal["sloppy"]
+Depths = list[tuple[Landing, float]]
 """Each outcome, with how far inside it the bead's centre is, in disk radii; below 0 is outside."""
 
 

@@ -79,10 +79,10 @@ def _watch(
         for whole in clip if film else clip.frames(watcher.wants):
             frame = replace(whole, pixels=shrunk(whole.pixels, watcher.reader.size))
             watcher.reader.check(frame.pixels, name)
-            said = watcher.see(frame)
-            yield from ((frame.t, observation) for observation in said)
+            observations = watcher.see(frame)
+            yield from ((frame.t, observation) for observation in observations)
             if film:
-                film.add(frame, watcher, said)
+                film.add(frame, watcher, observations)
             watched(min(frame.t * clip.fps / max(clip.frame_count, 1), 1))
         yield from ((clip.reached_s, observation) for observation in watcher.finish())
 

@@ -102,11 +102,11 @@ class BoardTracker:
         return brightness < DARKEST * self._reader.kit_brightness
 
     def report(
-        self, t: float, picture: Picture, brightness: float, *, seen: bool, hopeful: bool
+        self, t: float, picture: Picture, brightness: float, *, seen: bool, searching: bool
     ) -> list[Observation]:
         """`seen`: the disk was read beyond doubt, so it is in place whatever hides the base.
 
-        Nobody is told to put back a board while a search for it is `hopeful`.
+        Nobody is told to put back a board while the table is `searching` for it.
         """
         self._dark = self.too_dark(brightness)
         if self._unmended is not None and (
@@ -129,7 +129,7 @@ class BoardTracker:
         if self.trouble is not None or t - self._lost_at < LOST_S:
             return []
         trouble = self._diagnose(picture, brightness)
-        if hopeful and trouble is Advice.MOVED_TOO_FAR:
+        if searching and trouble is Advice.MOVED_TOO_FAR:
             return []
         self.trouble = trouble
         return [Advised(trouble)]

@@ -95,22 +95,22 @@ class DropCaller:
         return thrown and gone > NEGLIGIBLE and on_disk < max(gone, 1 - SURE)
 
     def step(self, moment: Moment) -> list[Observation]:
-        turn, said = self._turn, []
+        turn, observations = self._turn, []
         wait, thrown = self._wait, moment.hand and abs(moment.speed) > THROWING_SPEED
         overdue = wait.open_s > THROW_S and (wait.begun or wait.doubt_s > LEFT_S)
         if moment.pushed and thrown and overdue:
-            said = self._ask()  # the next player did not wait
+            observations = self._ask()  # the next player did not wait
             turn.begin_next(kept=())
         gap_s = min(moment.t - self._thrower.now.t, 1)
         turn.weigh(moment)
         self._count_outcomes()
         lead, share = max(self._shares.items(), key=lambda each: each[1])
         if not self.is_open:
-            return said + self._no_drop()
+            return observations + self._no_drop()
         if share > SURE and not isinstance(lead, NoCall):
             others = (each for each in self._guesses() if each != lead)
-            return said + self._call(DropCalled((lead, *others)[:CANDIDATES], True, share))
-        return said + self._keep_waiting(gap_s)
+            return observations + self._call(DropCalled((lead, *others)[:CANDIDATES], True, share))
+        return observations + self._keep_waiting(gap_s)
 
     def abandon(self) -> list[Observation]:
         """Settles what was open when the footage ended, or the camera lost sight of the disk."""
@@ -159,7 +159,7 @@ class DropCaller:
         return tuple(drop for drop, _ in Counter(weights).most_common(CANDIDATES))
 
     def _no_drop(self) -> list[Observation]:
-        said: list[Observation] = [DropVoid()] if self._wait.begun else []
+        observations: list[Observation] = [DropVoid()] if self._wait.begun else []
         turn, self._wait, unspun = self._turn, _Wait(), self._shares[NoCall.UNSPUN] > SURE
         at_rest = not (self._thrower.now.turning or self._thrower.now.hand)
         best = turn.hypotheses[0]
@@ -167,7 +167,7 @@ class DropCaller:
             at_rest and best.cause is Cause.NOTHING and best.trail.t == self._thrower.now.t
         ):
             turn.begin_next()  # or else what little doubt is left would grow with each later reach
-        return said + [Advised(Advice.SPIN_FIRST)] * unspun
+        return observations + [Advised(Advice.SPIN_FIRST)] * unspun
 
     def _ask(self) -> list[Observation]:
         return self._call(DropCalled(self._guesses(), sure=False, confidence=0.3))
@@ -177,9 +177,9 @@ class DropCaller:
             call = replace(call, revises=True)
         elif self._has_shifted():  # the spin may have flung the old bead
             call = replace(call, sure=False, confidence=0.3)
-        said: list[Observation] = [] if self._wait.begun or call.revises else [DropBegun()]
+        observations: list[Observation] = [] if self._wait.begun or call.revises else [DropBegun()]
         self._wait = _Wait()
         # A bead that was asked about may still be on the disk, and is no new drop when it shows.
         self._turn.begin_next(kept=[State.LYING] + [State.ROLLING, State.LOST] * (not call.sure))
         self._count_outcomes()
-        return [*said, call]
+        return [*observations, call]

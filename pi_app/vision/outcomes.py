@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from pi_app.messages.observations import Drop
 from pi_app.vision.moment import Moment
-from pi_app.vision.reader import Verdict
+from pi_app.vision.reader import PocketCall
 from pi_app.vision.thrower import LONGEST_GAP_S
 from pi_app.vision.trail import RestingPlace, Trail
 from pi_app.vision.turn import Cause, Hypothesis, State
@@ -23,7 +23,7 @@ HOLDING_SPEED = 1.0  # radians a second
 ROLLED = 3.0  # bead radii; a bead that is set down by hand shifts by less
 WIDEST_POCKET = 0.55  # disk radii
 
-PocketJudge = Callable[[complex], Verdict]
+PocketJudge = Callable[[complex], PocketCall]
 
 
 class NoCall(Enum):
@@ -59,13 +59,13 @@ class OutcomeJudge:
         if state is State.LOST or not trail:
             return NoCall.UNSEEN, math.inf
         rest = trail.rest(self._radius)
-        verdict = self._judge(rest.place)
-        pocket = verdict.candidates[0]
+        call = self._judge(rest.place)
+        pocket = call.candidates[0]
         taken_up = state is State.IN_HAND
-        due_at = rest.since + SETTLED_S if taken_up else self._due_at(trail, rest, verdict, now)
+        due_at = rest.since + SETTLED_S if taken_up else self._due_at(trail, rest, call, now)
         if trail.t >= due_at and (state is not State.ROLLING or trail.t == now.t):
             return (
-                pocket if verdict.sure and cause is not Cause.PUT_ON else NoCall.UNCLEAR,
+                pocket if call.sure and cause is not Cause.PUT_ON else NoCall.UNCLEAR,
                 math.inf,
             )
         if not taken_up and now.t - trail.t < LONGEST_GAP_S:
@@ -87,16 +87,16 @@ class OutcomeJudge:
     def _pocket(self, place: complex) -> Drop:
         return self._judge(place).candidates[0]
 
-    def _due_at(self, trail: Trail, rest: RestingPlace, verdict: Verdict, now: Moment) -> float:
+    def _due_at(self, trail: Trail, rest: RestingPlace, call: PocketCall, now: Moment) -> float:
         """Gives until when it must stay. On no sure number, it may creep or be held by the spin."""
-        pocket = verdict.candidates[0]
-        if verdict.sure and pocket != "sloppy":
+        pocket = call.candidates[0]
+        if call.sure and pocket != "sloppy":
             came_at = trail.rebounded_since(lambda at: self._pocket(at) == pocket, self._radius)
             caught_at = max(came_at + CAUGHT_S, min(rest.since + STILL_S, came_at + CIRCLING_S))
             return min(rest.since + SETTLED_S, caught_at)
-        if "sloppy" not in verdict.candidates[:2]:
+        if "sloppy" not in call.candidates[:2]:
             return rest.since + SLOPPY_S  # between two numbers, the players know best
-        creeping = rest.drift > max(CREEPING, verdict.depth / CREEPING_S)
-        if creeping or (verdict.depth < ON_SLOPE and abs(now.speed) > HOLDING_SPEED):
+        creeping = rest.drift > max(CREEPING, call.depth / CREEPING_S)
+        if creeping or (call.depth < ON_SLOPE and abs(now.speed) > HOLDING_SPEED):
             return rest.since + CREEPING_S
-        return rest.since + (BESIDE_S if verdict.depth < BESIDE and now.turning else SLOPPY_S)
+        return rest.since + (BESIDE_S if call.depth < BESIDE and now.turning else SLOPPY_S)

@@ -76,8 +76,8 @@ class AnnotatedClip:
         self._colours: Mapping[int, str] = {}
         self._caption = ""
 
-    def add(self, frame: Frame, watcher: Watcher, said: Iterable[Observation]) -> None:
-        for observation in said:
+    def add(self, frame: Frame, watcher: Watcher, observations: Iterable[Observation]) -> None:
+        for observation in observations:
             if isinstance(observation, MarblesSeen):
                 self._colours = observation.colours
             elif isinstance(observation, DropCalled):

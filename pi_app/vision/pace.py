@@ -30,8 +30,8 @@ class PacedWatcher:
 
     def _see(self, frame: Frame) -> list[tuple[float, Observation]]:
         before = self._cpu_s()
-        said = self._watcher.see(frame)
+        observations = self._watcher.see(frame)
         cost_s = (self._cpu_s() - before) * self._slowdown
         self.seen, self.spent_s = self.seen + 1, self.spent_s + cost_s
         self._free_at = max(self._free_at, frame.t) + cost_s
-        return [(self._free_at, observation) for observation in said]
+        return [(self._free_at, observation) for observation in observations]

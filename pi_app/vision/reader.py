@@ -15,7 +15,7 @@ from calibration.face import Comparison
 from calibration.kit import SPOOLS
 from calibration.landmarks import realign
 from calibration.pictures import check_size
-from calibration.pockets import Lie
+from calibration.pockets import Landing
 from calibration.profile import Profile
 from calibration.spools import Spools
 from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid, lean
@@ -39,8 +39,8 @@ _PLACES = grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
-    candidates: tuple[Lie, ...]
+class PocketCall:
+    candidates: tuple[Landing, ...]
     """Likeliest first."""
     sure: bool
     confidence: float
@@ -50,7 +50,7 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class PictureReading:
-    verdict: Verdict | None
+    verdict: PocketCall | None
     """None if the disk is plainly empty."""
     seating: SeatedMarbles
     angle: float | None = None
@@ -190,14 +190,14 @@ class BoardReader:
         roughly = place * cmath.rect(1, at.angle)
         return place * self.disk.turn_at(roughly, at) + self.bead_offset + at.centre
 
-    def judge(self, place: complex, *, doubt: float = 0) -> Verdict:
+    def judge(self, place: complex, *, doubt: float = 0) -> PocketCall:
         """For a bead at rest at this place on the disk. `doubt`, from 0 to 1, is in the bead."""
         depths = self.board.pockets.depths(place)
         depth = depths[0][1] / self.board.bead.radius
         # The place is known to about a third of SURE_DEPTH, and its error is near enough normal.
         inside = (1 + math.erf(depth / (SURE_DEPTH / 2.5) / math.sqrt(2))) / 2
-        candidates = tuple(lie for lie, _ in depths[:CANDIDATES])
-        return Verdict(candidates, depth > SURE_DEPTH and not doubt, inside * (1 - doubt), depth)
+        candidates = tuple(landing for landing, _ in depths[:CANDIDATES])
+        return PocketCall(candidates, depth > SURE_DEPTH and not doubt, inside * (1 - doubt), depth)
 
     def look(self, picture: Picture, name: object = "The picture") -> PictureReading:
         """Reads a table at rest."""
@@ -222,13 +222,13 @@ class BoardReader:
                 f"{name} does not show the board that was calibrated. "
                 "Bring the disk and the spools into view, or calibrate again."
             )
-        hidden = Verdict((), sure=False, confidence=0)
+        hidden = PocketCall((), sure=False, confidence=0)
         if (located := self.disk.locate_at_rest(picture)) is None:
             return PictureReading(hidden, seating)
         reading = self.read_disk(*located)
         place, plain = Sightings(self, reading, None).lone_bead()
         if place is None:
-            verdict = None if reading.hands is None else hidden
+            call = None if reading.hands is None else hidden
         else:
-            verdict = self.judge(place, doubt=0 if plain else 0.5)
-        return PictureReading(verdict, seating, reading.placement.angle, place)
+            call = self.judge(place, doubt=0 if plain else 0.5)
+        return PictureReading(call, seating, reading.placement.angle, place)

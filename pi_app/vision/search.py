@@ -28,7 +28,7 @@ class BoardSearch:
         self._began_at = self._tried_at = -math.inf
 
     @property
-    def hopeful(self) -> bool:
+    def is_first_try(self) -> bool:
         """Whether the first search since the board was lost is under way."""
         return self._steps is not None and self._tried_at == -math.inf
 

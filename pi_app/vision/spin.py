@@ -162,7 +162,7 @@ class SpinFollower:
         ):
             return found
         found = self._disk.try_exposure(view, found, frame_s)
-        # Under a hand, more blur is likelier a spin that has not been read yet than a long exposure.
+        # Under a hand, more blur is likelier a spin that is not yet read than a long exposure.
         longest_s = frame_s / 2 if self._touched_at == t and frame_s < SLOW_FRAME_S else math.inf
         for _ in range(BLUR_STEPS):
             if not self._disk.fit_blur(view, found, longest_s):

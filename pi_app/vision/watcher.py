@@ -98,12 +98,12 @@ class Watcher:
         return self._schedule.wants(t, pause_s, drops.due_at)
 
     def see(self, frame: Frame) -> list[Observation]:
-        said = self.finish() if frame.starts_afresh else []
+        observations = self.finish() if frame.starts_afresh else []
         self._t = t = frame.t
         picture, schedule, motion, throws = frame.pixels, self._schedule, self._motion, self._throws
         self.reader.check(picture, "The camera's picture")
         if not self.wants(t):
-            return said
+            return observations
         schedule.used_at = t
         # While a bead rolls, all the time there is goes to the disk.
         rolling = throws.drops.expects_drop and throws.moment.turning and bool(self._placement)
@@ -111,33 +111,37 @@ class Watcher:
         if not rolling or t - motion.checked_at >= pause_s - schedule.frame_s / 2:
             motion.step(t, picture)
         if t - schedule.looked_at >= self._pause_between_looks(t):
-            said += self._look(t, picture, rolling=rolling)
+            observations += self._look(t, picture, rolling=rolling)
         elif motion.disk_at <= schedule.read_at and not throws.moment.turning:
             self._spin.rest(t)
-            said += throws.pass_unchanged(t)
-        if self.reader.board.bead is not self.reader.kit.bead and any(map(_is_sure_number, said)):
+            observations += throws.pass_unchanged(t)
+        if self.reader.board.bead is not self.reader.kit.bead and any(
+            map(_is_sure_number, observations)
+        ):
             self._keep_bead(self.reader.keep_bead())
-        said += self._watch_base(t, picture, rolling=rolling)
+        observations += self._watch_base(t, picture, rolling=rolling)
         if self._twelve:
-            said = self._seek_twelve(self._twelve, said)
+            observations = self._seek_twelve(self._twelve, observations)
         found = self._search.step(t, picture, motion.jolted_at, lost=self._board.lost)
-        return said + (self._move_to(found) if found else [])
+        return observations + (self._move_to(found) if found else [])
 
     def finish(self) -> list[Observation]:
         """The footage has ended: this settles what was open, and forgets it all."""
-        said = self._throws.abandon() + ([HandsMoved(over_board=False)] if self._hands else [])
+        observations = self._throws.abandon() + (
+            [HandsMoved(over_board=False)] if self._hands else []
+        )
         self._begin()
-        return said
+        return observations
 
     def _move_to(self, found: FoundBoard) -> list[Observation]:
-        said = self._throws.abandon() + self._board.found_again()
+        observations = self._throws.abandon() + self._board.found_again()
         self.reader.move_to(found.board.model_copy(update={"bead": self.reader.board.bead}))
         self._aim()
         self._twelve = None if found.numbered else TwelveFinder(found)
         if found.numbered and found.whole:
             self._keep_place(self.reader.board)
-        said += [] if found.whole else [Advised(Advice.SPOOLS_UNSEEN)]
-        return said + ([] if found.numbered else [UNNUMBERED, Advised(Advice.SHOW_TWELVE)])
+        observations += [] if found.whole else [Advised(Advice.SPOOLS_UNSEEN)]
+        return observations + ([] if found.numbered else [UNNUMBERED, Advised(Advice.SHOW_TWELVE)])
 
     def _pause_between_looks(self, t: float) -> float:
         throws, schedule, motion = self._throws, self._schedule, self._motion
@@ -160,21 +164,25 @@ class Watcher:
         view, at = self._spin.follow(t, picture, touched=touched, frame_s=schedule.frame_s)
         self._brightness = sum(cv2.mean(view.coarse)) / 3
         was_blind = board.trouble is not None
-        hopeful = self._search.hopeful and t - motion.jolted_at > LOST_S / 2
-        said = board.report(t, picture, self._brightness, seen=at is not None, hopeful=hopeful)
+        searching = self._search.is_first_try and t - motion.jolted_at > LOST_S / 2
+        observations = board.report(
+            t, picture, self._brightness, seen=at is not None, searching=searching
+        )
         if was_blind or board.trouble:
-            said += throws.abandon()
+            observations += throws.abandon()
         at = self._placement = None if board.trouble or board.too_dark(self._brightness) else at
         if at and self._can_wait(t, at):
-            return said
+            return observations
         schedule.read_at = t
         if at:
-            return said + throws.read(t, picture, view, at, pushed=self._spin.pushed)
+            return observations + throws.read(t, picture, view, at, pushed=self._spin.pushed)
         # A disk that is too blurred to read has still been spun, and is called when it slows.
         moving = t - motion.disk_at < HANDS_LINGER_S and not board.trouble
         coasting = moving and motion.near_at < t
         speed = (throws.moment.speed or coasting * UNKNOWN_SPEED) if moving else 0.0
-        return said + throws.pass_unread(t, speed, pushed=board.count_unread(t, coasting=coasting))
+        return observations + throws.pass_unread(
+            t, speed, pushed=board.count_unread(t, coasting=coasting)
+        )
 
     def _can_wait(self, t: float, at: Placement) -> bool:
         """Says whether the bead need not be searched for in this look, as no throw has begun."""
@@ -186,31 +194,33 @@ class Watcher:
         return lately_read and idle and (coasting or taking_up)
 
     def _watch_base(self, t: float, picture: Picture, *, rolling: bool) -> list[Observation]:
-        said: list[Observation] = []
+        observations: list[Observation] = []
         motion, blind = self._motion, self._board.trouble is not None
         hands = (self._throws.moment.covered and not blind) or t - motion.hand_at < HANDS_LINGER_S
         if hands != self._hands:
             self._hands = hands
-            said.append(HandsMoved(over_board=hands))
+            observations.append(HandsMoved(over_board=hands))
         self._throws.spills.remember(t, picture)
         pause = MARBLES_S if t - motion.base_at < AT_REST_S else STILL_S
-        astray = blind or self._search.hopeful
+        astray = blind or self._search.is_first_try
         if t - self._marbles_at >= pause and not astray and not (rolling and self.bead):
             self._marbles_at = t
-            said += self._marbles.step(t, picture)
+            observations += self._marbles.step(t, picture)
         if t - motion.hand_at > AT_REST_S and not self._throws.moment.turning:
-            said += self._board.meter(t, self._brightness)
-        return said
+            observations += self._board.meter(t, self._brightness)
+        return observations
 
-    def _seek_twelve(self, twelve: TwelveFinder, said: list[Observation]) -> list[Observation]:
-        said = [each for observation in said for each in twelve.step(observation)]
+    def _seek_twelve(
+        self, twelve: TwelveFinder, observations: list[Observation]
+    ) -> list[Observation]:
+        observations = [each for observation in observations for each in twelve.step(observation)]
         if twelve.spool is not None:
             self.reader.change_spools(twelve.found.spools_with_twelve(twelve.spool))
             self._twelve, self._marbles = None, self._watch_marbles(self.reader)
             if twelve.found.whole:
                 self._keep_place(self.reader.board)
-        return said
+        return observations
 
 
-def _is_sure_number(said: Observation) -> bool:
-    return isinstance(said, DropCalled) and said.sure and isinstance(said.candidates[0], int)
+def _is_sure_number(call: Observation) -> bool:
+    return isinstance(call, DropCalled) and call.sure and isinstance(call.candidates[0], int)

@@ -37,11 +37,11 @@ class LearningMarbleWatcher(MarbleWatcher):
         # This comes first, or a new marble would be reported as the known one that is likest.
         news = [each for number in self._due(t) for each in self._examine(t, picture, number)]
         before = self._told.colours if self._told else {}
-        said = super().step(t, picture)
-        for seen in (each for each in said if isinstance(each, MarblesSeen)):
+        observations = super().step(t, picture)
+        for seen in (each for each in observations if isinstance(each, MarblesSeen)):
             self._examined_at.clear()  # a marble may have lost its name to the true one
             self._forget_unmoved(t, picture, dict(seen.colours.items() - before.items()))
-        return [*news, *said]
+        return [*news, *observations]
 
     def _forget_unmoved(self, t: float, picture: Picture, arrivals: dict[int, str]) -> None:
         """A thimble on a spool looks like a marble, but nobody plays with it."""

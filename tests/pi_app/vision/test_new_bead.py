@@ -25,3 +25,10 @@ def test_a_swapped_bead_is_said_once_learned_from_one_drop_and_saved(bead, tmp_p
     table.watch(1)
     table.drop(2)
     assert (table.watch(3), table.advice) == ([2], [])
+
+
+def test_a_swapped_bead_is_not_passed_over_though_the_disk_is_stopped_at_once():
+    table = Watched(replace(CUPS, bead="red"), learned_on=CUPS)
+    table.drop(4)
+    table.stop_disk()
+    assert table.watch(3) in ([4], ["unsure"])

@@ -6,7 +6,7 @@ import math
 from pi_app.messages.observations import DropCalled
 from pi_app.vision.drops import DropCaller
 from pi_app.vision.moment import Hand, Moment, Sighting
-from pi_app.vision.reader import Verdict
+from pi_app.vision.reader import PocketCall
 
 RADIUS = 0.05
 HAND = {"hand": Hand.OVER}
@@ -22,7 +22,7 @@ def judge(place):
     number = round(cmath.phase(place) / math.tau * 12) % 12 or 12
     depth = abs(abs(place) - 0.6) / RADIUS
     pockets = (number, "sloppy") if abs(place) > 0.6 else ("sloppy", number)
-    return Verdict(pockets, sure=True, confidence=1, depth=depth)
+    return PocketCall(pockets, sure=True, confidence=1, depth=depth)
 
 
 def on(number, radius=0.8):
@@ -55,56 +55,58 @@ def calls(*stretches):
     ]
 
 
-def lies(*stretches):
-    return [lie for _, lie in calls(*stretches)]
+def called(*stretches):
+    return [drop for _, drop in calls(*stretches)]
 
 
 def test_a_spill_is_called_once_though_the_bead_stays_on_the_base():
-    assert lies((1, {}), *THROW, *FOUND_ON_BASE, (4, {})) == ["spill"]
+    assert called((1, {}), *THROW, *FOUND_ON_BASE, (4, {})) == ["spill"]
 
 
 def test_a_spin_with_no_hand_over_the_disk_is_no_spill():
-    assert lies((1, {}), *SPIN, (0.3, RIM), (5, {})) == []
+    assert called((1, {}), *SPIN, (0.3, RIM), (5, {})) == []
 
 
 def test_a_throw_whose_bead_is_never_seen_is_asked_about():
-    assert lies((1, {}), *THROW, (0.5, HAND), (5, {})) == ["unsure"]
+    assert called((1, {}), *THROW, (0.5, HAND), (5, {})) == ["unsure"]
 
 
 def test_a_hand_that_comes_back_to_reach_across_the_empty_disk_is_no_throw():
     reach = [(0.1, HAND), (0.7, {"hand": Hand.ACROSS})]
-    assert lies((1, {}), *SPIN, (1, {}), *reach, (5, {})) == []
+    assert called((1, {}), *SPIN, (1, {}), *reach, (5, {})) == []
 
 
 def test_a_fingertip_that_sweeps_over_the_rim_of_the_empty_disk_is_no_spill():
     sweep = [(0.05, RIM | on(3, radius) | {"odds": 1}) for radius in (0.78, 0.86, 0.95)]
-    assert lies((1, {}), *SPIN, *sweep, (5, {})) == []
+    assert called((1, {}), *SPIN, *sweep, (5, {})) == []
 
 
 def test_a_bead_that_is_snatched_at_the_rim_is_asked_about():
     rolling = [(0.05, on(3, radius)) for radius in (0.5, 0.6, 0.75, 0.9)]
-    assert lies((1, {}), *THROW, *rolling, (0.3, RIM), (4, {})) == ["unsure"]
+    assert called((1, {}), *THROW, *rolling, (0.3, RIM), (4, {})) == ["unsure"]
 
 
 def test_a_bead_that_rolls_out_of_sight_by_the_axle_is_asked_about():
     rolling = [(0.05, on(3, radius)) for radius in (0.4, 0.3, 0.2, 0.1)]
-    assert lies((1, {}), *THROW, *rolling, (4, {})) == ["unsure"]
+    assert called((1, {}), *THROW, *rolling, (4, {})) == ["unsure"]
 
 
 def test_a_bead_that_rolls_back_into_its_old_pocket_under_a_hand_is_called():
-    assert lies((1, on(10)), *THROW, (0.3, on(1, 0.3)), (1, HAND), (1, on(10))) == [10]
+    assert called((1, on(10)), *THROW, (0.3, on(1, 0.3)), (1, HAND), (1, on(10))) == [10]
 
 
 def test_the_same_number_is_called_if_its_place_was_seen_bare_meanwhile():
-    assert lies((1, on(10)), *THROW, (0.3, {"arm_at_rim": True}), (0.5, HAND), (1, on(10))) == [10]
+    assert called((1, on(10)), *THROW, (0.3, {"arm_at_rim": True}), (0.5, HAND), (1, on(10))) == [
+        10
+    ]
 
 
 def test_it_is_asked_about_if_its_place_was_hidden_through_the_whole_throw():
-    assert lies((1, on(10)), *THROW, (1.5, HAND), (2, on(10))) == ["unsure"]
+    assert called((1, on(10)), *THROW, (1.5, HAND), (2, on(10))) == ["unsure"]
 
 
 def test_the_old_bead_spun_again_is_no_drop():
-    assert lies((1, on(10)), *[(s, facts | on(10)) for s, facts in SPIN], (3, on(10))) == []
+    assert called((1, on(10)), *[(s, facts | on(10)) for s, facts in SPIN], (3, on(10))) == []
 
 
 def test_a_bead_that_shows_on_only_part_of_each_turn_is_called_without_waiting():
@@ -112,49 +114,49 @@ def test_a_bead_that_shows_on_only_part_of_each_turn_is_called_without_waiting()
 
 
 def test_a_bead_that_the_spin_holds_beside_a_pocket_is_not_called_sloppy():
-    assert lies((1, {}), *THROW, (2.5, on(5, 0.55)), (1, on(5))) == [5]
+    assert called((1, {}), *THROW, (2.5, on(5, 0.55)), (1, on(5))) == [5]
 
 
 def test_a_bead_that_is_picked_up_before_its_call_is_due_is_still_called():
     picked_up = [(0.3, HAND), (0.5, {})]
-    assert lies((1, {}), *THROW, (0.8, on(5, 0.3)), *picked_up) == ["sloppy"]
+    assert called((1, {}), *THROW, (0.8, on(5, 0.3)), *picked_up) == ["sloppy"]
 
 
 def test_a_bead_that_was_seen_rolling_and_then_lost_is_asked_about():
-    assert lies((1, {}), *THROW, (0.1, on(1, 0.5)), (0.1, on(2, 0.4)), (4, {})) == ["unsure"]
+    assert called((1, {}), *THROW, (0.1, on(1, 0.5)), (0.1, on(2, 0.4)), (4, {})) == ["unsure"]
 
 
 def test_a_bead_that_rolls_off_beside_a_hand_and_is_not_found_is_asked_about():
     rolling = [(0.05, HAND | on(3, radius)) for radius in (0.6, 0.75, 0.9)]
-    assert lies((1, {}), *THROW, *rolling, (5, {})) == ["unsure"]
+    assert called((1, {}), *THROW, *rolling, (5, {})) == ["unsure"]
 
 
 def test_the_fingertip_that_spins_is_not_taken_for_the_old_bead():
     rolling = [(0.05, on(number, 0.5)) for number in (1, 2, 3)]
-    assert lies((1, {}), (0.1, on(9, 0.95)), THROW[1], *rolling, (1, on(4))) == [4]
+    assert called((1, {}), (0.1, on(9, 0.95)), THROW[1], *rolling, (1, on(4))) == [4]
 
 
 def test_a_bead_that_the_spin_flings_to_another_pocket_is_asked_about():
-    assert lies((1, on(10)), (0.05, on(10) | {"pushed": True}), (2.5, on(11))) == ["unsure"]
+    assert called((1, on(10)), (0.05, on(10) | {"pushed": True}), (2.5, on(11))) == ["unsure"]
 
 
 def test_a_bead_that_slides_in_its_pocket_when_a_hand_stops_the_disk_is_not_called_again():
     stop, slid = (0.6, RIM | {"speed": 2}), on(5, 0.9) | {"speed": 0}
-    assert lies(
+    assert called(
         (1, {}), *THROW, (1, on(5)), stop, (0.8, slid | {"hand": Hand.NEAR}), (2, slid)
     ) == [5]
 
 
 def test_a_bead_that_stays_faint_is_asked_about_before_the_next_throw():
     rolling = [(0.1, on(number, 0.5)) for number in (1, 2)]
-    assert lies((1, {}), *THROW, *rolling, (1.2, {}), *THROW, (1, on(7))) == ["unsure", 7]
+    assert called((1, {}), *THROW, *rolling, (1.2, {}), *THROW, (1, on(7))) == ["unsure", 7]
 
 
 def test_a_bead_that_slows_at_the_rim_and_goes_over_onto_the_base_is_a_spill():
     rolling = [(0.05, on(3, radius)) for radius in (0.6, 0.75, 0.94, 0.94)]
-    assert lies((1, {}), *THROW, *rolling, *FOUND_ON_BASE, (3, {})) == ["spill"]
+    assert called((1, {}), *THROW, *rolling, *FOUND_ON_BASE, (3, {})) == ["spill"]
 
 
 def test_a_spin_that_shows_only_once_the_hand_has_gone_is_still_a_throw():
     first_looks = [(0.3, HAND | {"speed": 0}), (0.1, {})]
-    assert lies(*first_looks, (0.7, HAND), (1, on(6))) == [6]
+    assert called(*first_looks, (0.7, HAND), (1, on(6))) == [6]

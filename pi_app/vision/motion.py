@@ -15,8 +15,11 @@ NOISES = 8  # times the median change; a dim room's noise reaches it in no pixel
 RELIT = 0.17  # change in log brightness of the whole picture
 BEAD_PIXELS = 2  # a bead is two or three pixels across
 JOLT_PIXELS = 36  # a rolling marble changes about 20
+FINGER_PIXELS = 16  # of moving edges just beyond the rim
 QUIET_S = 1.0  # between looks for arms while nothing moves, by which the table is remembered
-_BASE = (np.abs(grid(2 * SIDE, 2 * PIXELS_PER_RADIUS)) > 1.12).astype(np.uint8)
+_RADII = np.abs(grid(2 * SIDE, 2 * PIXELS_PER_RADIUS))
+_BASE = (_RADII > 1.12).astype(np.uint8)
+_BY_RIM = _BASE & (_RADII < 1.35)
 _LOG = np.log(np.arange(256, dtype=np.float32) + 50)  # the offset quiets noise in the shadows
 
 
@@ -39,6 +42,7 @@ class MotionDetector:
         self.checked_at = self.disk_at = self.base_at = self._compared_at = -math.inf
         self.jolted_at = -math.inf
         """When much of the base last moved, as it does under a hand or when it is knocked."""
+        self._fingers_at = -math.inf
         self.arms = ArmFinder(pose, picture_size)
         self.aim(pose)
 
@@ -48,7 +52,8 @@ class MotionDetector:
 
     @property
     def near_at(self) -> float:
-        return self.arms.near_at
+        """When an arm last moved just beyond the rim."""
+        return max(self.arms.near_at, self._fingers_at)
 
     def aim(self, pose: Array) -> None:
         self._where = view_map(pose)
@@ -58,15 +63,19 @@ class MotionDetector:
         """Compares each part with how it was when it last moved, so that slow movement adds up."""
         view = table_view(picture, self._where)
         self.checked_at = t
-        self._note_motion(t, log_shades(grey(view)))
+        by_rim = self._note_motion(t, log_shades(grey(view)))
         if self.base_at == t or t - self._compared_at > QUIET_S:
             self._compared_at = t
             self.arms.compare(t, view)
+        # A hand of the base's own colour shows there only by its edges.
+        if self.hand_at == t and by_rim >= FINGER_PIXELS:
+            self._fingers_at = t
 
-    def _note_motion(self, t: float, shades: Array) -> None:
+    def _note_motion(self, t: float, shades: Array) -> int:
+        """Notes what has moved, and returns how many pixels did so just beyond the rim."""
         if self._before is None:
             self._before, self.disk_at, self.base_at = shades, t, t
-            return
+            return 0
         change = shades - self._before
         moved = find_motion(change, LEAST_EDGE, NOISES)
         relit, on_base = abs(cv2.mean(change)[0]) > RELIT, cv2.countNonZero(moved & _BASE)
@@ -78,3 +87,4 @@ class MotionDetector:
             cv2.copyTo(shades, _BASE, self._before)
         if on_base >= JOLT_PIXELS:
             self.jolted_at = t
+        return cv2.countNonZero(moved & _BY_RIM)

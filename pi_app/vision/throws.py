@@ -28,7 +28,7 @@ class ThrowWatcher:
         self.spills, self._new_bead = SpillFinder(reader), NewBeadDetector(reader)
         self._learner = Learner(reader)
         self.moment, self._hand_before = Moment(-math.inf), Hand.AWAY
-        self._sighted_at = -math.inf
+        self._sighted_at = self._pushed_at = -math.inf
 
     def seeks_spill(self, t: float) -> bool:
         return self.spills.is_due(t) and self.drops.may_have_spilled
@@ -36,7 +36,9 @@ class ThrowWatcher:
     def read(
         self, t: float, picture: Picture, view: DiskView, at: Placement, *, pushed: bool
     ) -> list[Observation]:
-        reader, drops, reaching = self._reader, self.drops, t - self._motion.near_at < REACH_S
+        reader, drops, self._pushed_at = self._reader, self.drops, t if pushed else self._pushed_at
+        # Whoever spins the disk has an arm at it, even if that comes from outside the picture.
+        reaching = t - max(self._motion.near_at, self._pushed_at) < REACH_S
         # An arm of the base's own colour shows only by how much of the base seems to move.
         hands = reaching or self.moment.covered or t - self._motion.jolted_at < REACH_S
         reading = reader.read_disk(view, at, hands=hands, reaching=reaching)

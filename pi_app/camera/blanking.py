@@ -9,9 +9,9 @@ from calibration.arrays import Array, Picture
 from calibration.pictures import size_of
 from calibration.top_view import project
 
-SHOWN = 1.35
-"""Times the spools' distance from the centre: the base, and a bead that has rolled to its edge."""
-BLANK = 1.55
+SHOWN = 1.5
+"""Times the spools' distance from the centre: enough for the corners of a square base."""
+BLANK = 1.7
 """Nothing shows beyond this. The picture fades out, since an edge might be taken for an arm's."""
 GREY = 110
 _COARSE = 8  # the fade is smooth, so it is worked out at every eighth pixel

@@ -42,5 +42,5 @@ def test_a_kept_clip_shows_the_board_where_it_now_stands_and_nothing_of_the_room
     distance = np.abs(project(np.linalg.inv(reader.pose), across + 1j * down)) / spools
     shades = np.array([frame.pixels.mean(axis=2) for frame in Clip(kept[0])])
     assert len(shades) == 4
-    assert np.abs(shades[:, distance < 1.25] - WHITE).max() < 10
-    assert np.abs(shades[:, distance > 1.65] - GREY).max() < 10
+    assert np.abs(shades[:, distance < 1.4] - WHITE).max() < 10
+    assert np.abs(shades[:, distance > 1.8] - GREY).max() < 10

@@ -13,8 +13,8 @@ from hardware.command import print_sums, table
 N42_TESLA = 1.3
 OPERATE_MT = 4.8
 """The most that a DRV5032FA may need. It feels either pole, but only across its face."""
-TILTS = np.arccos(np.linspace(1, 0, 1001))
-"""From upright to sideways, spaced so that a marble set down blindly is as likely at each."""
+BRIM_SPARE_MM = 0.4
+"""As in marble.scad."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +26,14 @@ class Felt:
     """The share of the ways that the marble can lie in which it closes the switch."""
 
 
-def feel(sizes: dict[str, float], *, below: float, aside: float = 0) -> Felt:
+def feel(
+    sizes: dict[str, float], *, below: float, aside: float = 0, most_tilt: float = math.pi / 2
+) -> Felt:
     """Calculate the field at a switch lying flat, so many millimetres from the marble's centre."""
+    # These are spaced so that a marble that is set down blindly is as likely at each.
+    tilts = np.arccos(np.linspace(1, math.cos(most_tilt), 1001))
     turns = np.linspace(0, np.pi, 19 if aside else 1)
-    tilt, turn = (grid.ravel() for grid in np.meshgrid(TILTS, turns))
+    tilt, turn = (grid.ravel() for grid in np.meshgrid(tilts, turns))
     # The magnet stays put while the switch goes round it. `up` and `out` are the table's axes.
     up = np.column_stack([np.sin(tilt), np.zeros_like(tilt), np.cos(tilt)])
     out = np.column_stack([np.cos(tilt) * np.cos(turn), np.sin(turn), -np.sin(tilt) * np.cos(turn)])
@@ -52,8 +56,20 @@ def seat_height(sizes: dict[str, float]) -> float:
     return math.sqrt(marble**2 - bore**2) / 2
 
 
+def brim_radius(sizes: dict[str, float]) -> float:
+    """Return the radius of a brim that keeps the marble from sitting sideways.
+
+    Set down sideways, a brim of radius R stands on two points of a bore of radius b. It tips over
+    until the ball, of radius r, meets the rim. Its centre is then (R² - r²) / 2b from the axis,
+    and if that is more than b, it rolls on out of the bore.
+    """
+    bore = max(sizes["bore_diameter"], sizes["printed_bore_diameter"]) / 2
+    return math.hypot(sizes["marble_diameter"] / 2, math.sqrt(2) * bore) + BRIM_SPARE_MM
+
+
 def report(sizes: dict[str, float]) -> str:
     seat = seat_height(sizes)
+    most_tilt = math.asin(seat / brim_radius(sizes))  # there the brim meets the spool's top
     inside_switch = sizes["switch_thickness"] / 2
     on_stalk = seat + sizes["switch_depth"] + inside_switch
     under_spool = seat + sizes["spool_height"] + inside_switch
@@ -65,7 +81,7 @@ def report(sizes: dict[str, float]) -> str:
     }
     rows = []
     for place, below in places.items():
-        felt = feel(sizes, below=below)
+        felt = feel(sizes, below=below, most_tilt=most_tilt)
         upright, tripping = f"{felt.upright_mt:.1f} mT", f"{felt.share_tripping:.0%}"
         rows.append((place, f"{below:.1f} mm", upright, tripping))
 
@@ -79,6 +95,7 @@ def report(sizes: dict[str, float]) -> str:
     heads = "Switch", "From the marble's centre", "Magnet upright", f"Ways over {OPERATE_MT} mT"
     return (
         f"{table(heads, rows)}\n\n"
+        f"The brim lets a marble lean {math.degrees(most_tilt):.0f}° at most. "
         f"A marble on the next spool gives at most {neighbour.strongest_mt:.2f} mT, "
         f"and one lying against this spool {waiting.strongest_mt:.1f} mT."
     )

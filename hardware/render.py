@@ -32,6 +32,8 @@ CAMERAS = {
 """For each view in views.scad: the point looked at, three angles and the distance."""
 NUMBERS = {"segment": range(1, 13), "quarter": range(3, 13, 3)}
 """The parts that are printed once for each of these spools."""
+SWITCH_HOLDERS = ("stalk-stalk", "deck-")
+"""How the names begin of the two ways to hold a switch on a wooden board. One is enough."""
 WHERE_TO_GET = {
     "openscad": "OpenSCAD, from openscad.org or with `sudo apt install openscad`",
     "dot": "Graphviz, from graphviz.org or with `sudo apt install graphviz`",
@@ -116,9 +118,12 @@ def make_stls(folder: Path) -> None:
             print(make_stl(piece, folder), flush=True)
         except TimediskError as error:
             refused[str(error)].append(str(piece))
-    if refused:
-        lines = (f"{why} Not made: {', '.join(names)}." for why, names in refused.items())
-        raise TimediskError("\n".join(lines))
+    lines = "\n".join(f"{why} Not made: {', '.join(names)}." for why, names in refused.items())
+    missing = [name for names in refused.values() for name in names]
+    if not any(all(name.startswith(holder) for name in missing) for holder in SWITCH_HOLDERS):
+        raise TimediskError(lines)
+    if missing:
+        print(lines)
 
 
 def draw_pictures() -> None:
@@ -140,11 +145,13 @@ def draw_pictures() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pictures", action="store_true", help="needs a display, or xvfb-run")
+    parser.add_argument("--out", type=Path, default=STL_FOLDER, help="another folder for the STLs")
+    options = parser.parse_args()
     try:
-        if parser.parse_args().pictures:
+        if options.pictures:
             draw_pictures()
         else:
-            make_stls(STL_FOLDER)
+            make_stls(options.out)
     except TimediskError as error:
         sys.exit(str(error))
 

@@ -53,7 +53,7 @@ cap_height = switch_depth + switch_thickness + steel_length + 2;
 module hollow_spool(outside, inside, height, channel) {
     difference() {
         cylinder(d = outside, h = height);
-        hole(bore_diameter, height);
+        hole(printed_bore_diameter, height);
         translate([0, 0, cap_height]) hole(inside, height);
         translate([0, 0, height]) cube([channel.x, 2 * outside, 2 * channel.y], center = true);
     }

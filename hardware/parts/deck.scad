@@ -1,5 +1,5 @@
-// For a board whose bores do not go right through. Twelve thin segments lie on it in a circle.
-// Each has a hollow spool that goes over the board's own, with a switch in its top.
+// Twelve thin segments lie on the board in a circle. Each holds a cap over the board's own spool,
+// with a switch in it. The cap stands on two legs, so that the spool's silk stays in view.
 // Nothing is drilled or glued to the board.
 include <common.scad>
 
@@ -13,9 +13,10 @@ channel = [7, 2.6];  // width and depth, underneath: room for 14 thin wires
 play = 2;
 joint_neck = 5;
 number_size = 7;
+leg_width = 13;
 
 spool_inside = spool_diameter + 2 * play;
-spool_outside = spool_inside + 2 * 1.2;
+spool_outside = spool_inside + 2 * 1.8;
 spool_total = spool_height + play + cap_height;
 
 middle = spool_circle_diameter / 2;
@@ -23,7 +24,7 @@ inner = middle - spool_outside / 2 - wall;
 outer = middle + spool_outside / 2 + number_size + 5;
 tongue_end = max(board_diameter / 2, outer) + 2;
 
-assert(inner >= disk_diameter / 2 + 3, "The deck would touch the disk. Play with the camera alone.");
+assert(inner >= disk_diameter / 2 + 3, "The deck would touch the disk. Use stalks if the board has holes for them, or else the camera alone.");
 
 // Both joints of a segment, on its edge along +x, either side of the channel.
 module joints(grow) {
@@ -58,7 +59,14 @@ module segment(number) {
     }
 }
 
-module spool() hollow_spool(spool_outside, spool_inside, spool_total, channel);
+// The legs face the neighbouring spools, where they hide least, and stand astride the channel.
+module spool() {
+    difference() {
+        hollow_spool(spool_outside, spool_inside, spool_total, channel);
+        for (side = [0, 180]) rotate(side) translate([leg_width / 2, -spool_outside, cap_height])
+            cube([spool_outside, 2 * spool_outside, spool_total]);
+    }
+}
 
 module deck() {
     for (number = [1:12]) rotate(30 * number) {

@@ -13,7 +13,7 @@ bore_diameter = 6.4;
 marble_diameter = 18;
 bead_diameter = 11;
 
-// The printed board, if you have no wooden one. Of the sizes above it uses the bore's and the bead's.
+// The printed board, if you have no wooden one. Of the sizes above it uses only the bead's.
 printed_disk_diameter = 170;
 bearing_bore = 8;            // a 608, as in a skateboard
 bearing_outer_diameter = 22;
@@ -28,6 +28,7 @@ switch_width = 4.1;
 switch_length = 3.2;
 switch_thickness = 1.5;
 switch_depth = 1.5;          // from the top of the spool down to the switch's face
+printed_bore_diameter = 6.4; // of the deck's and the printed board's spools, whatever your own have
 steel_diameter = 2;          // a piece of nail under the switch
 steel_length = 6;
 

@@ -130,7 +130,7 @@ if (view == "deck") {
     color("#f1e6cf") render() segment(12);
     color("#e2d2ae") rotate(32) render() segment(1);
     translate([spool_circle_diameter / 2, 0, 60]) {
-        cut_open(plastic) mirror([0, 0, 1]) spool();
+        color(plastic) render() mirror([0, 0, 1]) spool();
         color("#c8372d") translate([0, 0, 6]) render() plug();
     }
 }

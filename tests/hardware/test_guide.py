@@ -14,6 +14,7 @@ from pi_app.cli.doctor import PARTS
 
 PAGES = [*sorted(HERE.glob("*.md")), HERE.parent / "docs/install.md"]
 GUIDE = (HERE / "README.md").read_text("utf-8")
+SOLDERED = (HERE / "soldered.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -21,6 +22,19 @@ def test_every_link_and_picture_leads_somewhere(page):
     targets = re.findall(r'(?:\]\(|src=")([^)"#]+)', page.read_text("utf-8"))
     assert targets
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_link_to_a_heading_of_the_guides_finds_it():
+    for page in HERE.glob("*.md"):
+        for name, anchor in re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", page.read_text("utf-8")):
+            headings = re.findall(r"^#+ (.*)", (HERE / (name or page)).read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_first_builds_prices_and_times_add_up():
+    whole, *parts = map(int, re.findall(r"\| \$(\d+) \|", GUIDE))
+    assert sum(parts) == whole
+    assert sum(map(int, re.findall(r"\((\d+) minutes\)", GUIDE))) == 30
 
 
 def test_each_check_names_parts_that_doctor_knows():
@@ -31,7 +45,7 @@ def test_each_check_names_parts_that_doctor_knows():
 
 def test_the_guide_lists_every_printed_part():
     names = {str(p) for p in pieces() if p.number == NUMBERS.get(p.part, [None])[0]}
-    assert set(re.findall(r"`((?:board|case|deck|marble|mount|stalk)-[\w-]+)`", GUIDE)) == names
+    assert set(re.findall(r"`((?:board|case|deck|marble|mount|stalk)-[\w-]+)`", SOLDERED)) == names
 
 
 def test_the_install_step_packs_all_that_the_installer_needs_from_a_downloaded_copy(tmp_path):

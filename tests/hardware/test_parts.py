@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from firmware.errors import TimediskError
+from hardware.dimensions import read_dimensions
 from hardware.render import PARTS, Piece, make_stl, pieces
 from pi_app.sim.board import DISK_TOP, LIP, NUMBERS, POCKET_DEPTH, SPOOL_RADIUS, SPOOL_TOP, Board
 
@@ -114,6 +115,36 @@ def test_parts_go_together_and_would_not_without_their_clearance(solid, sketch, 
 def test_sizes_that_cannot_work_are_refused_with_the_cure(solid, name, sizes, cure):
     with pytest.raises(TimediskError, match=cure):
         solid(PIECES[name], **sizes)
+
+
+@pytest.mark.parametrize("name", ["stalk-plug", "deck-spool", "board-spool"])
+def test_the_way_round_a_narrow_bore_does_not_depend_on_that_bore(solid, name):
+    assert solid(PIECES[name], bore_diameter=5).volume == pytest.approx(solid(PIECES[name]).volume)
+
+
+def test_only_its_ribs_touch_the_bore_and_they_hold_the_stalk(solid, sketch):
+    wood = (
+        "translate([0, 0, 5]) difference() { cylinder(d = 20, h = 60); hole(bore_diameter, 60); }"
+    )
+    squashed = solid(sketch(f"intersection() {{ stalk(); {wood} }}"))
+    assert squashed.body_count == 3
+    assert 2 < squashed.volume < 10
+
+
+def test_the_deck_leaves_most_of_the_silk_in_view(solid, sketch):
+    """A slice is taken halfway up, and compared with a whole tube of the same wall."""
+    legs = solid(
+        sketch("intersection() { spool(); translate([-50, -50, 25]) cube([100, 100, 1]); }")
+    )
+    radii = np.hypot(*legs.vertices[:, :2].T)
+    assert legs.volume < 0.3 * np.pi * (radii.max() ** 2 - radii.min() ** 2)
+
+
+@pytest.mark.parametrize("sizes", [{}, ANOTHER_GAME], ids=["as given", "another game"])
+def test_the_marble_has_the_brim_that_the_sums_count_on(solid, sizes):
+    magnets = pytest.importorskip("hardware.magnets")
+    radius = solid(PIECES["marble-half"], **sizes).bounds[1, 0]
+    assert radius == pytest.approx(magnets.brim_radius(read_dimensions() | sizes), abs=0.02)
 
 
 def test_the_disk_touches_nothing_but_its_bearing(solid, sketch):

@@ -1,7 +1,9 @@
 """The one command that makes every STL says each thing that is wrong once."""
 
+import re
 import shutil
 import sys
+from contextlib import nullcontext
 
 import pytest
 
@@ -33,3 +35,23 @@ def test_a_refusal_is_said_once_and_the_other_parts_are_made(monkeypatch, tmp_pa
         render.make_stls(tmp_path)
     assert str(refusal.value) == "Too big. Shrink it. Not made: a-x, a-y."
     assert [stl.name for stl in tmp_path.glob("*.stl")] == ["b-z.stl"]
+
+
+@pytest.mark.parametrize(
+    ("refused", "fails"),
+    [("stalk-stalk", False), ("deck-segment", False), ("stalk-stalk|deck", True), ("plug", True)],
+)
+def test_one_way_to_hold_the_switches_is_enough(monkeypatch, tmp_path, capsys, refused, fails):
+    def make_stl(piece, folder):
+        if re.search(refused, str(piece)):
+            raise TimediskError("It does not fit.")
+        return folder / f"{piece}.stl"
+
+    monkeypatch.setattr(render, "require", lambda program: None)
+    monkeypatch.setattr(render, "make_stl", make_stl)
+    monkeypatch.setattr(sys, "argv", ["render", "--out", str(tmp_path)])
+    with pytest.raises(SystemExit, match="does not fit") if fails else nullcontext():
+        render.main()
+    printed = capsys.readouterr().out
+    assert str(tmp_path / "case-lid.stl") in printed
+    assert ("It does not fit. Not made" in printed) is not fails

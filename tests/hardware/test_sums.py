@@ -1,4 +1,5 @@
 import math
+import re
 
 import pytest
 
@@ -34,6 +35,19 @@ def test_a_tilted_magnet_fades_as_a_dipole_does(magnets):
 def test_a_far_magnet_at_the_switchs_level_gives_half_its_axial_field(magnets):
     beside, above = magnets.feel(SIZES, below=0, aside=80), magnets.feel(SIZES, below=80)
     assert beside.strongest_mt == pytest.approx(above.upright_mt / 2, rel=0.01)
+
+
+@pytest.mark.parametrize("changes", [(), ("bore_diameter=8",), ("marble_diameter=20",)])
+def test_a_marble_is_felt_every_way_that_it_can_sit(magnets, changes):
+    assert re.search(r"on the stalk or plug .* 100%", magnets.report(read_dimensions(*changes)))
+
+
+@pytest.mark.parametrize("board", [300, 400, 540, 700])
+def test_the_mast_is_longer_than_the_camera_is_high(board):
+    sizes = read_dimensions(f"board_diameter={board}")
+    rows = re.findall(r"(\d+) mm +\| (\d+) mm +\| \d+ mm", camera_height.report(sizes))
+    assert len(rows) == len(camera_height.VIEW_DEGREES)
+    assert all(int(mast) >= int(lens) + sizes["board_thickness"] + 40 for lens, mast in rows)
 
 
 def test_the_page_quotes_the_magnet_sums_as_they_come_out(magnets):

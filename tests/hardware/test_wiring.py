@@ -115,7 +115,7 @@ def test_the_picture_is_what_wireviz_draws_today(tmp_path):
 
 
 def test_the_guides_tables_are_the_diagrams_wires():
-    guide = (HERE / "README.md").read_text("utf-8")
+    guide = (HERE / "soldered.md").read_text("utf-8")
     tabled = set()
     for top, rows in re.findall(r"^\| (.*) \|\n\| ---.*\n((?:\|.*\n)+)", guide, re.MULTILINE):
         device, *pins = top.upper().split(" | ")

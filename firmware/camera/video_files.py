@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,12 +15,15 @@ import cv2
 from cv2.typing import MatLike
 
 from firmware.camera import Frame, Optics
+from firmware.camera.containers import is_complete
 from firmware.errors import DeviceError, TimediskError
 
 USUAL_FPS = 30.0
 """For a clip that states neither its rate nor its frames' times."""
 MISSING_S = 0.5
-"""A clip that ends this much before its stated length is cut off. Some formats only estimate."""
+"""A clip that ends this much before its stated length may be cut off. Some formats estimate."""
+MOST_DAMAGED_FRAMES = 10_000
+"""After a failed read, so many more are tried to see whether the video goes on."""
 MOST_MEGAPIXELS = 36
 """In a frame. 8K has 33."""
 
@@ -28,6 +33,12 @@ _START_CODES = (b"\0\0\1", b"\0\0\0\1")
 _MP4 = cv2.VideoWriter.fourcc(*"mp4v")
 _TEXT = cv2.VideoWriter.fourcc(*"ansi")
 """FFmpeg will play a text file, as a film of it being typed."""
+_TEN_BITS = int.from_bytes(b"Y3\x0b\x0a", "little")
+"""The pixel format of a phone's HDR video."""
+_TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+
+_Decoded = Generator[tuple[float, Callable[[], MatLike | None]], None, None]
+"""Each frame's stated time, and a function that converts it to pixels."""
 
 
 class CutOffError(DeviceError):
@@ -79,27 +90,56 @@ class Clip:
 
         A frame whose time is not `wanted` is left out, which spares converting its colours.
         """
+        is_hdr = self._capture.get(cv2.CAP_PROP_CODEC_PIXEL_FORMAT) == _TEN_BITS
+        decoded = self._decode_hdr() if is_hdr and find_spec("av") else self._decode()
         count, t = 0, 0.0
-        try:
-            while self._capture.grab():
-                stated = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        with closing(self), closing(decoded):
+            for stated, convert in decoded:
                 t = max(stated, 0.0) if count == 0 or stated > t else t + 1 / self.fps
                 self.reached_s = t
                 if count == 0 or wanted(t):
-                    got, pixels = self._capture.retrieve()
-                    if not got:
+                    if (pixels := convert()) is None:
                         break
                     yield Frame(t, pixels, starts_afresh=count == 0)
                 count += 1
-        finally:
-            self.close()
-        if count < 2:  # FFmpeg opens a still picture too
-            raise self._not_a_video()
-        if max(t, count / self.fps) < self.stated_s - MISSING_S:
-            raise CutOffError(
-                f"{self.path} is cut off after {t:.1f} s of {self.stated_s:.1f}. "
-                "Copy or record it again."
+            if count < 2:  # FFmpeg opens a still picture too
+                raise self._not_a_video()
+            if max(t, count / self.fps) < self.stated_s - MISSING_S and not self._is_whole():
+                raise CutOffError(
+                    f"{self.path} is cut off after {t:.1f} s of {self.stated_s:.1f}. "
+                    "Copy or record it again."
+                )
+
+    def _decode(self) -> _Decoded:
+        while self._capture.grab():
+            yield (
+                self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000,
+                lambda: self._capture.retrieve()[1],
             )
+
+    def _decode_hdr(self) -> _Decoded:
+        """Decode as OpenCV 4.11 does. OpenCV 5 insists on tone mapping, at ten times the cost."""
+        import av
+
+        turn = _TURNS.get(int(self._capture.get(cv2.CAP_PROP_ORIENTATION_META)))
+        converter = av.video.reformatter.VideoReformatter()
+
+        def convert(frame: av.VideoFrame) -> MatLike:
+            pixels = converter.reformat(frame, format="bgr24").to_ndarray()
+            return pixels if turn is None else cv2.rotate(pixels, turn)
+
+        with suppress(av.FFmpegError), self.path.open("rb") as file, av.open(file, "r") as video:
+            stream = video.streams.video[0]
+            stream.thread_type = "AUTO"
+            start_s = float((stream.start_time or 0) * (stream.time_base or 0))
+            for frame in video.decode(stream):
+                yield (frame.time or 0) - start_s, partial(convert, frame)
+            self._capture.release()  # every frame has been given
+
+    def _is_whole(self) -> bool:
+        """Return whether the file is complete, and reading did not stop at damage within it."""
+        tries = range(min(self.frame_count, MOST_DAMAGED_FRAMES))
+        return is_complete(self.path) and not any(self._capture.grab() for _ in tries)
 
     def close(self) -> None:
         self._capture.release()

@@ -1,13 +1,14 @@
 import os
+import struct
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import cv2
 import numpy as np
 import pytest
 
-from firmware.camera.video_files import Clip, ClipWriter, VideoFiles
+from firmware.camera.video_files import Clip, ClipWriter, CutOffError, VideoFiles
 from firmware.errors import DeviceError, TimediskError
 
 
@@ -65,6 +66,77 @@ def test_a_bad_clip_is_named_with_the_cause(tmp_path, name, spoil, cause):
     with pytest.raises(DeviceError, match=cause) as caught:
         list(Clip(tmp_path / name))
     assert name in str(caught.value)
+
+
+def encode(path, *, start=0, sound_s=0, hdr=False, **options):
+    """Write three seconds of video from this frame on. An MP4 hides the frames before 0."""
+    av = pytest.importorskip("av")
+    with av.open(path, "w", options=options) as file:
+        video = file.add_stream("libx264", 25, {"preset": "ultrafast"}, width=64, height=48)
+        if hdr:  # BT.2020 with HLG, as an iPhone films
+            video.pix_fmt = "yuv420p10le"
+            video.color_primaries, video.color_trc, video.colorspace = 9, 18, 9
+        if sound_s:
+            sound = file.add_stream("pcm_s16le", 8000, layout="mono")
+            silence = av.AudioFrame.from_ndarray(np.ones((1, 8000 * sound_s), "i2"), layout="mono")
+            silence.rate, silence.pts = 8000, 0
+            file.mux(sound.encode(silence))
+        for n in range(75):
+            pixels = np.random.default_rng(n).integers(0, 255, (48, 64, 3), np.uint8)
+            pixels[:16, :16] = 128
+            frame = av.VideoFrame.from_ndarray(pixels)
+            frame.pts = start + n
+            file.mux(video.encode(frame))
+        file.mux(video.encode())
+    return path
+
+
+OVERSTATED = {
+    "trimmed.mov": ({"start": -40}, 35),
+    "trimmed.mp4": ({"start": -40, "movflags": "faststart"}, 35),
+    "trimmed-hdr.mp4": ({"start": -40, "movflags": "faststart", "hdr": True}, 35),
+    "longer-sound.mkv": ({"sound_s": 6}, 75),
+}
+
+
+@pytest.mark.parametrize("name", OVERSTATED)
+def test_a_whole_clip_that_overstates_its_length_is_not_cut_off(tmp_path, name):
+    options, frames = OVERSTATED[name]
+    clip = Clip(encode(tmp_path / name, **options))
+    assert [frame.t for frame in clip] == pytest.approx([n / 25 for n in range(frames)], abs=1e-3)
+    assert clip.stated_s > frames / 25 + 1
+
+
+@pytest.mark.parametrize("name", [*OVERSTATED][1:])
+@pytest.mark.parametrize("filler", [b"", b"\0"], ids=["short", "ends in zeros"])
+def test_such_a_clip_that_has_lost_its_end_is_cut_off(tmp_path, name, filler):
+    whole = encode(tmp_path / name, **OVERSTATED[name][0]).read_bytes()
+    lost = len(whole) // 5
+    (tmp_path / name).write_bytes(whole[:-lost] + filler * lost)
+    with pytest.raises(DeviceError, match="cut off after"):
+        list(Clip(tmp_path / name))
+
+
+@pytest.mark.parametrize("hdr", [False, True])
+def test_damage_in_the_middle_never_ends_a_clip_in_silence(tmp_path, hdr):
+    data = bytearray(encode(tmp_path / "a.mp4", hdr=hdr).read_bytes())
+    data[len(data) // 3 : len(data) // 2] = bytes(len(data) // 2 - len(data) // 3)
+    (tmp_path / "a.mp4").write_bytes(data)
+    clip = Clip(tmp_path / "a.mp4")
+    with suppress(CutOffError):
+        list(clip)
+        assert clip.reached_s == pytest.approx(74 / 25)
+
+
+def test_hdr_video_is_not_tone_mapped_and_is_turned_as_its_tag_says(tmp_path):
+    path = encode(tmp_path / "a.mov", hdr=True)
+    upright = struct.pack(">9i", 1 << 16, 0, 0, 0, 1 << 16, 0, 0, 0, 1 << 30)
+    turned_right = struct.pack(">9i", 0, 1 << 16, 0, -1 << 16, 0, 0, 0, 0, 1 << 30)
+    path.write_bytes(turned_right.join(path.read_bytes().rsplit(upright, 1)))
+    clip = Clip(path)
+    pixels = next(iter(clip)).pixels
+    assert clip.size == pixels.shape[1::-1] == (48, 64)
+    assert pixels[2:14, -14:-2] == pytest.approx(128, abs=6)
 
 
 def test_ffmpeg_keeps_quiet(tmp_path):

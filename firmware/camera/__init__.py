@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
@@ -9,6 +11,15 @@ from firmware.errors import DeviceError
 
 if TYPE_CHECKING:
     from cv2.typing import MatLike
+
+# With these transforms, OpenCV on Windows takes minutes to open some webcams. It is set here so
+# that it comes before OpenCV is imported, and is handed down to the camera's process.
+os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+
+
+def time_to_open(usual_s: float) -> float:
+    """Return how long opening may take. Windows can be slow even so, and a Mac asks its user."""
+    return usual_s if sys.platform == "linux" else 300.0
 
 
 class StuckCameraError(DeviceError):

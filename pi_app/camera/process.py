@@ -17,7 +17,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
-from firmware.camera import Camera
+from firmware.camera import Camera, time_to_open
 from firmware.memory import ONE_HEAP
 from pi_app.messages.camera_orders import CameraOrder, CameraReport, Watch
 from pi_app.messages.inputs import CameraStarting, Device, DeviceFailed, DeviceNews
@@ -26,9 +26,9 @@ from pi_app.storage.doubts import DoubtFolder
 
 HANG_S = 3.0
 """A working camera is never this long between frames."""
-START_S = 30.0
+START_S = time_to_open(30.0)
 """This is long enough for the smallest Pi to import OpenCV and open a camera from cold."""
-BUSY_S = 120.0
+BUSY_S = max(120.0, START_S)
 """A silent child that is computing or paging is slow, not hung, and has this long instead."""
 LOOK_S = 1.0
 """Between looks at a silent child."""

@@ -13,7 +13,7 @@ from cv2.typing import MatLike
 
 from calibration.clarity import MOST_BLUR, blur_in_pixels
 from calibration.pictures import to_jpeg
-from firmware.camera import Camera, Frame, Optics
+from firmware.camera import Camera, Frame, Optics, time_to_open
 from firmware.camera.pi_camera import RESEAT
 from firmware.camera.webcam_finder import attached_webcams
 from firmware.errors import DeviceError
@@ -21,7 +21,7 @@ from firmware.storage import save_atomically
 from pi_app.camera import opening
 from pi_app.doctor.context import CheckContext, CheckResult, failed, note, ok
 
-TIMEOUT_S = 45.0
+TIMEOUT_S = time_to_open(45.0)
 """Time enough to load OpenCV and picamera2 on a small Pi, and for the longest metering."""
 TIMED_FRAMES = 30
 SLOW_SHARE = 0.8

@@ -1,5 +1,6 @@
 """Real child processes, so these wait on the real clock. They assert no timings."""
 
+import subprocess
 import sys
 import time
 from functools import partial
@@ -99,6 +100,22 @@ def test_a_child_that_is_computing_is_slow_and_not_hung(bench):
     bench.process.send(Watch(SlowWatcher))
     wait_for(lambda: -3 in bench.messages or bench.of(DeviceFailed))
     assert not bench.of(DeviceFailed)
+
+
+@pytest.mark.parametrize(("platform", "reason"), [("linux", process.HUNG), ("win32", process.DIED)])
+def test_off_linux_a_webcam_may_take_minutes_to_open(platform, reason):
+    """The child is silent and seems idle for three minutes, and then it ends."""
+    script = f"""if True:
+        import queue, sys, types, firmware.camera
+        firmware.camera.sys = types.SimpleNamespace(platform={platform!r})
+        from pi_app.camera import process
+        seconds = iter(range(180, -1, -1))
+        def get(timeout):
+            if next(seconds):
+                raise queue.Empty
+        child = types.SimpleNamespace(inbox=types.SimpleNamespace(get=get), effort=lambda: 0)
+        print(process._relay(child, lambda message: None))"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == reason
 
 
 class ColdCamera(MoodyCamera):

@@ -24,8 +24,9 @@ lint: $(VENV)/has-test $(VENV)/has-hardware $(VENV)/has-lint
 deb:
 	$(PYTHON) -m firmware.system.build_deb $(DEB)
 
+# The STL files to print, at the sizes in hardware/parts/dimensions.scad. It needs OpenSCAD.
 parts:
-	$(PYTHON) -m hardware.render
+	$(PYTHON) -m hardware.render --out dist/parts
 
 # Lists the newest wheels for the packages to carry. Run it after any change of dependencies.
 wheels: $(VENV)/has-hardware

@@ -18,6 +18,7 @@ from pydantic import (
     model_validator,
 )
 
+from firmware.camera.flicker import Mains
 from firmware.errors import TimediskError
 from firmware.ring import MOST_PIXELS, ColourOrder
 from firmware.storage import save_atomically
@@ -27,10 +28,10 @@ from pi_app.messages.cues import FASTEST, SLOWEST, Manner
 from pi_app.messages.outcomes import SettingsFault
 from pi_app.plain_text import TypedToml
 
-VERSION = 3
+VERSION = 4
 """Version 2 added `manner`, `speed` and `colour_order`, and version 3 `language`.
 
-An older file opens with their defaults.
+Version 4 added "both" as a `mains_hz`. An older file opens with their defaults.
 """
 ASK = "ask"
 MOST_BYTES = 100_000
@@ -109,14 +110,15 @@ class CameraSettings(_Section):
     source: str = "auto"
     height: Annotated[int, Field(ge=240, le=1232, multiple_of=2), _Number] = 576
     fps: Annotated[int, Field(ge=15, le=60), _Number] = 30
-    mains_hz: int = 50
+    mains_hz: Mains = "both"
 
-    @field_validator("mains_hz")
+    @field_validator("mains_hz", mode="before")
     @classmethod
-    def _fifty_or_sixty(cls, hertz: int) -> int:
-        if hertz not in (50, 60):
-            raise ValueError("should be 50 or 60")
-        return hertz
+    def _a_frequency(cls, typed: object) -> object:
+        choices = {"50": 50, "60": 60, "both": "both"}
+        if (word := str(typed).strip().lower().removesuffix(".0")) not in choices:
+            raise ValueError('should be 50 or 60, or "both"')
+        return choices[word]
 
     @field_validator("source")
     @classmethod

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from firmware.camera import Optics
+from firmware.camera.flicker import Mains, flicker_us
 
 Controls = dict[str, Any]
 Metadata = Mapping[str, Any]
@@ -43,12 +44,12 @@ class Metering:
         offered: Mapping[str, tuple[Any, Any, Any]],
         *,
         fps: float,
-        mains_hz: int,
+        mains_hz: Mains,
         lens_position: float | None,
     ) -> None:
         """`offered` has the least, most and default of each control that the camera has."""
         self._offered = offered
-        self._flicker_us = round(1e6 / (2 * mains_hz))
+        self._flicker_us = flicker_us(mains_hz)
         self._frame_us = 1e6 / fps
         self._lens_position = lens_position if "LensPosition" in offered else None
         self._focusing = False

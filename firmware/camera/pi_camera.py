@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from firmware.camera import Frame, Optics, StuckCameraError
+from firmware.camera.flicker import Mains
 from firmware.camera.metering import Metering
 from firmware.errors import DeviceError
 
@@ -55,7 +56,7 @@ _STAYS_ADAPTIVE = "The camera's contrast and shading stay adaptive (%s)."
 
 class PiCamera:
     def __init__(
-        self, *, height: int, fps: float, mains_hz: int, lens_position: float | None = None
+        self, *, height: int, fps: float, mains_hz: Mains, lens_position: float | None = None
     ) -> None:
         """Starts metering at once. With no `lens_position` it also focuses, if it can."""
         self._camera = _open()

@@ -2,17 +2,20 @@
 
 import logging
 import math
+import struct
 import sys
 import time
 import zlib
 from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import suppress
+from pathlib import Path
 
 import cv2
 from cv2.typing import MatLike
 
 from firmware.camera import Frame, Optics
+from firmware.camera.flicker import Mains, flicker_us
 from firmware.camera.video_files import quiet_opencv
 from firmware.camera.webcam_finder import missing_webcam
 from firmware.errors import DeviceError
@@ -23,6 +26,8 @@ LAG_FRAMES = 8
 LOCK_TRIES = 4
 SAME_BRIGHTNESS = 0.12
 GAMMA = 2.2
+LEAST_FLICKERS = 0.7
+"""A shorter exposure is not stretched to one whole flicker, since the picture would burn out."""
 BUFFERS = 2
 MOST_FAILED_READS = 30
 """In a row. A damaged frame fails in a frame's time, and an unplugged webcam at once."""
@@ -39,6 +44,8 @@ BLANK_WITHIN = 16
 # Video4Linux's numbers. Other systems give OpenCV no dependable hold on the exposure.
 _MANUAL, _AUTO = 1, 3
 _EXPOSURE_UNIT_US = 100
+_SET_CONTROL, _POWER_LINE_FREQUENCY = 0xC008561C, 0x00980918
+_POWER_LINES = {50: 1, 60: 2}
 
 _log = logging.getLogger(__name__)
 
@@ -50,15 +57,20 @@ class Webcam:
         *,
         height: int,
         fps: float,
+        mains_hz: Mains = "both",
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         """`index` may be a device's path. The camera gives its nearest size and rate to these."""
         self._clock = clock
+        self._flicker = flicker_us(mains_hz) / _EXPOSURE_UNIT_US
+        self._frame_time = 1e6 / fps / _EXPOSURE_UNIT_US
         self._v4l2 = sys.platform == "linux"
         with quiet_opencv():
             self._capture = cv2.VideoCapture(index, cv2.CAP_V4L2 if self._v4l2 else cv2.CAP_ANY)
         if not self._capture.isOpened():
             raise missing_webcam(index)
+        if self._v4l2 and mains_hz != "both":
+            _tell_mains(f"/dev/video{index}" if isinstance(index, int) else index, mains_hz)
         # Uncompressed pictures overfill USB 2, and the rate drops.
         self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, height * 4 // 3)
@@ -142,12 +154,39 @@ class Webcam:
                 brightness = yield from _brightness_after(LAG_FRAMES)
                 exposure = self._capture.get(cv2.CAP_PROP_EXPOSURE)
                 if math.isclose(brightness, wanted, rel_tol=SAME_BRIGHTNESS):
+                    exposure = yield from self._round_to_flickers(exposure, brightness, wanted)
                     return Optics(exposure_us=round(exposure * _EXPOSURE_UNIT_US))
                 better = exposure * (wanted / max(brightness, 1)) ** GAMMA
                 self._capture.set(cv2.CAP_PROP_EXPOSURE, max(round(better), 1))
         _log.warning("This webcam's exposure cannot be locked, so it stays automatic.")
         self._capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, _AUTO)
         return Optics()
+
+    def _round_to_flickers(
+        self, exposure: float, brightness: float, wanted: float
+    ) -> Generator[None, float, float]:
+        """Change to the nearest exposure of whole flickers that does not slow the frames."""
+        flickers = exposure * (wanted / max(brightness, 1)) ** GAMMA / self._flicker
+        if flickers < LEAST_FLICKERS:
+            return exposure
+        most = max(self._frame_time, exposure) // self._flicker
+        rounded = round(self._flicker * min(round(flickers), most))
+        self._capture.set(cv2.CAP_PROP_EXPOSURE, rounded)
+        expected = brightness * (rounded / exposure) ** (1 / GAMMA)
+        found = yield from _brightness_after(LAG_FRAMES)
+        if not math.isclose(found, expected, rel_tol=SAME_BRIGHTNESS):
+            self._capture.set(cv2.CAP_PROP_EXPOSURE, exposure)  # some take only a few values
+            yield from _brightness_after(LAG_FRAMES)
+        return self._capture.get(cv2.CAP_PROP_EXPOSURE)
+
+
+def _tell_mains(device: str, mains_hz: int) -> None:
+    """Set the control that guides a webcam's own metering. OpenCV has no name for it."""
+    import fcntl
+
+    control = struct.pack("Ii", _POWER_LINE_FREQUENCY, _POWER_LINES[mains_hz])
+    with suppress(OSError), Path(device).open("rb", buffering=0) as file:  # not every one has it
+        fcntl.ioctl(file, _SET_CONTROL, control)
 
 
 def _brightness_after(frames: int) -> Generator[None, float, float]:

@@ -49,7 +49,9 @@ def open_camera(
 def _webcam(settings: CameraSettings, device: int | str) -> Camera:
     from firmware.camera.webcam import Webcam  # OpenCV stays out of processes with no camera
 
-    open_device = partial(Webcam, height=settings.height, fps=settings.fps)
+    open_device = partial(
+        Webcam, height=settings.height, fps=settings.fps, mains_hz=settings.mains_hz
+    )
     return open_device(device) if isinstance(device, str) else _finder_of(device).open(open_device)
 
 

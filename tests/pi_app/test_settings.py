@@ -77,7 +77,7 @@ def test_as_people_type_it(path):
         ("[pins]\nbutton_a = 5", "GPIO 5 is wanted by both hall 1 and button_a"),
         ("[pins]\nbutton_b = 10", "GPIO 10 is wanted by both the ring's SPI and button_b"),
         ("[pins]\nbutton_b = 18", "GPIO 18 is wanted by both the amplifier and button_b"),
-        ("version = 4\nnew = 1", "from a newer timedisk"),
+        ("version = 5\nnew = 1", "from a newer timedisk"),
         pytest.param("#" * 200_000, "over 100 kB", id="huge"),
         pytest.param("a = " + "[" * 5000, "Write each setting once", id="deep"),
     ],

@@ -149,7 +149,13 @@ def test_frames_carry_the_sensors_time_and_give_their_buffers_back(monkeypatch):
 
 @pytest.mark.parametrize(
     ("mains_hz", "light", "exposure_us"),
-    [(50, 30_000, 10_000), (60, 30_000, 8_333), (50, 120_000, 20_000), (50, 4_000, 4_000)],
+    [
+        (50, 30_000, 10_000),
+        (60, 30_000, 8_333),
+        (50, 120_000, 20_000),
+        (50, 4_000, 4_000),
+        ("both", 30_000, 9_091),
+    ],
 )
 def test_exposure_is_locked_as_short_as_the_lamps_allow(monkeypatch, mains_hz, light, exposure_us):
     module = Module(monkeypatch, "imx219", light=light)

@@ -16,7 +16,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="controls need V
 class UsbCamera:
     """Like many, it forgets the exposure that it chose when told to hold it."""
 
-    def __init__(self, monkeypatch, *, obeys=True):
+    def __init__(self, monkeypatch, *, obeys=True, chooses=150, takes=None):
+        self.chooses, self.takes = chooses, takes
         self.controls = {cv2.CAP_PROP_EXPOSURE: 600, cv2.CAP_PROP_POS_MSEC: 1000}
         self.obeys, self.plugged_in = obeys, True
         monkeypatch.setattr(cv2, "VideoCapture", lambda index, api: self)
@@ -38,8 +39,10 @@ class UsbCamera:
 
     def read(self):
         self.controls[cv2.CAP_PROP_POS_MSEC] += 40
-        exposure = 150 if self.automatic else self.controls[cv2.CAP_PROP_EXPOSURE]
-        return self.plugged_in, np.full((24, 32, 3), 120 * (exposure / 150) ** 0.5, np.uint8)
+        exposure = self.chooses if self.automatic else self.controls[cv2.CAP_PROP_EXPOSURE]
+        burnt = self.takes and exposure not in self.takes
+        level = 255 if burnt else min(120 * (exposure / self.chooses) ** 0.5, 255)
+        return self.plugged_in, np.full((24, 32, 3), level, np.uint8)
 
     def release(self):
         pass
@@ -56,6 +59,49 @@ def test_it_locks_at_the_brightness_that_it_chose_and_lets_go_at_the_end(monkeyp
     assert camera.optics().exposure_us == usb.controls[cv2.CAP_PROP_EXPOSURE] * 100
     camera.close()
     assert usb.automatic
+
+
+def left_of_the_flicker(exposure_us, mains_hz):
+    return abs(np.sinc(2 * mains_hz * exposure_us / 1e6))
+
+
+@pytest.mark.parametrize("chosen", [80, 125, 150, 260, 330])
+@pytest.mark.parametrize(
+    ("setting", "mains_hz", "most"),
+    [(50, 50, 0.01), (60, 60, 0.01), ("both", 50, 0.1), ("both", 60, 0.1)],
+)
+def test_the_locked_exposure_shows_no_bands(monkeypatch, tmp_path, chosen, setting, mains_hz, most):
+    usb = UsbCamera(monkeypatch, chooses=chosen)
+    camera = Webcam(str(tmp_path / "video0"), height=480, fps=30, mains_hz=setting)
+    frames = [camera.read() for _ in range(100)]
+    assert camera.optics().exposure_us == usb.controls[cv2.CAP_PROP_EXPOSURE] * 100 <= 1e6 / 30
+    assert left_of_the_flicker(camera.optics().exposure_us, mains_hz) < most
+    assert frames[-1].pixels.mean() == pytest.approx(120, rel=0.2)
+
+
+def test_in_bright_light_the_exposure_stays_short(monkeypatch):
+    UsbCamera(monkeypatch, chooses=20)
+    camera = Webcam(0, height=480, fps=30)
+    assert [camera.read() for _ in range(100)][-1].pixels.mean() == pytest.approx(120, rel=0.12)
+
+
+def test_one_that_takes_only_a_few_exposures_keeps_the_one_that_worked(monkeypatch):
+    usb = UsbCamera(monkeypatch, chooses=156, takes=[156])
+    usb.controls[cv2.CAP_PROP_EXPOSURE] = 156
+    camera = Webcam(0, height=480, fps=30)
+    assert [camera.read() for _ in range(100)][-1].pixels.mean() == 120
+    assert camera.optics().exposure_us == 15_600
+
+
+@pytest.mark.parametrize(("mains_hz", "choices"), [(50, [1]), (60, [2]), ("both", [])])
+def test_the_webcam_is_told_the_mains_frequency(monkeypatch, tmp_path, mains_hz, choices):
+    v4l2, calls = pytest.importorskip("videodev2"), []
+    UsbCamera(monkeypatch)
+    monkeypatch.setattr("fcntl.ioctl", lambda file, *call: calls.append(call))
+    (tmp_path / "video0").touch()
+    Webcam(str(tmp_path / "video0"), height=480, fps=30, mains_hz=mains_hz)
+    controls = (v4l2.v4l2_control(v4l2.V4L2_CID_POWER_LINE_FREQUENCY, n) for n in choices)
+    assert calls == [(v4l2.VIDIOC_S_CTRL % 2**32, bytes(control)) for control in controls]
 
 
 def test_one_that_cannot_be_locked_stays_automatic(monkeypatch):

@@ -1,0 +1,14 @@
+"""Lamps flicker at twice the mains frequency. An exposure of whole flickers shows no bands."""
+
+from typing import Literal
+
+Mains = Literal[50, 60, "both"]
+
+
+def flicker_us(mains: Mains) -> int:
+    """Return the time of which an exposure should be a multiple.
+
+    For both frequencies it lies between theirs, which leaves under a tenth of either's flicker.
+    The time for one frequency would leave nearly a fifth of the other's.
+    """
+    return round(1e6 / (2 * (55 if mains == "both" else mains)))

@@ -43,7 +43,9 @@ def open_camera(
         try:
             return _webcam(settings, 0)
         except DeviceError as no_webcam:
-            raise no_module from no_webcam
+            raise NoCameraError(
+                f"{no_webcam} If you have a camera module: {no_module}"
+            ) from no_webcam
 
 
 def _webcam(settings: CameraSettings, device: int | str) -> Camera:

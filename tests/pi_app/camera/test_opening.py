@@ -22,7 +22,7 @@ def test_a_pi_prefers_its_module_and_restores_its_focus(monkeypatch, tmp_path):
     assert module.metadata["LensPosition"] == 3.0
 
 
-def test_with_no_module_a_pi_takes_a_webcam_or_gives_the_modules_cure(monkeypatch, tmp_path):
+def test_with_no_module_a_pi_takes_a_webcam_or_gives_the_cure_for_each(monkeypatch, tmp_path):
     be_a_pi(monkeypatch, tmp_path)
     monkeypatch.setitem(sys.modules, "picamera2", None)
     usb = UsbCamera(monkeypatch)
@@ -30,7 +30,7 @@ def test_with_no_module_a_pi_takes_a_webcam_or_gives_the_modules_cure(monkeypatc
     with pytest.raises(DeviceError, match="picamera2"):
         opening.open_camera(CameraSettings(), "pi")
     usb.plugged_in = False
-    with pytest.raises(DeviceError, match="picamera2"):
+    with pytest.raises(DeviceError, match=r"Webcam 0 is missing.*picamera2"):
         opening.open_camera(CameraSettings())
 
 

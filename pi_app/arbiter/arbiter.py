@@ -25,7 +25,7 @@ from pi_app.messages import inputs, observations, requests
 from pi_app.messages.cues import Chime, Layer
 from pi_app.messages.outcomes import Refused, SeatsLearned
 from pi_app.messages.part import Message, Output
-from pi_app.messages.records import GameResumed, PlayerRenamed, Record
+from pi_app.messages.records import GameResumed, Record
 from pi_app.messages.requests import Action, ModeRequest
 from pi_app.messages.views import View
 
@@ -81,7 +81,7 @@ class Arbiter:
             self._take_action(message)
         elif isinstance(message, inputs.PhonesChanged):
             self._conversation.pacing = PATIENT_PACING
-        elif isinstance(message, GameResumed | PlayerRenamed):
+        elif isinstance(message, GameResumed | inputs.GamesAmended):
             self._take_amendment(message)
         else:
             self._take_news(message)
@@ -112,6 +112,12 @@ class Arbiter:
     @property
     def over(self) -> bool:
         return self._host.in_play is not None and self._host.in_play.ledger.match.over
+
+    @property
+    def awaits_an_answer(self) -> bool:
+        """Whether a drop hangs on a question, and would be lost if the game were opened anew."""
+        question = self._conversation.question
+        return bool(self._host.in_play and question and question.drops != DropPolicy.IGNORED)
 
     @property
     def _prompt(self) -> Prompt:
@@ -149,12 +155,12 @@ class Arbiter:
                 return
         self._active_at = self._conversation.now
 
-    def _take_amendment(self, amendment: GameResumed | PlayerRenamed) -> None:
+    def _take_amendment(self, amendment: GameResumed | inputs.GamesAmended) -> None:
         if isinstance(amendment, GameResumed):
             self._played_at = self._active_at = self._conversation.now
-            self._host.resume(amendment.scoresheet)
+            self._host.resume(amendment.scoresheet, amendment.new_names)
         else:
-            self._host.rename({name: amendment.new_name for _, name in amendment.spellings})
+            self._host.amend(amendment)
 
     def _take_press(self, press: inputs.Pressed) -> None:
         conversation, game = self._conversation, self._host.in_play

@@ -7,6 +7,7 @@ from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
 from pi_app.games.protocol import NOBODY, Game, LineUp, Match
 from pi_app.messages.views import Form
+from pi_app.spelling import fold
 
 
 class Forms:
@@ -34,7 +35,7 @@ class Forms:
 def _line_up(match: Match, setup: TableSetup) -> LineUp:
     line_up = match.line_up()
     names = setup.new_names.get(match.heading, {})
-    seats = (replace(seat, name=names.get(seat.name, seat.name)) for seat in line_up.seats)
+    seats = (replace(seat, name=names.get(fold(seat.name), seat.name)) for seat in line_up.seats)
     return replace(line_up, seats=tuple(seats)) if names else line_up
 
 

@@ -1,7 +1,7 @@
 """Which game is at the table, and the `Host` through which it speaks and plays."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 
 from pi_app.arbiter import words
@@ -22,10 +22,14 @@ from pi_app.games.sheets import SheetError
 from pi_app.language.catalogue import ENGLISH
 from pi_app.language.text import _, joined
 from pi_app.messages.cues import Chime, Manner, Mark
+from pi_app.messages.inputs import GamesAmended
 from pi_app.messages.observations import Drop
 from pi_app.messages.outcomes import OfferChanged
-from pi_app.messages.records import GameBegun, GameWithdrawn, HeadingChanged
+from pi_app.messages.records import GameWithdrawn, HeadingChanged
 from pi_app.messages.views import Form, GameView
+from pi_app.spelling import fold
+
+STRUCK_OUT = _("This game has been struck out.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +63,8 @@ class GameHost:
         self._conversation = conversation
         self._finished: Ledger | None = None
         """The game before this one if it was finished, for an undo to go back into."""
+        self._just_restarted = False
+        """Nothing has been begun since that game, so an undo is of its last event."""
         self._offered_back: Ledger | None = None
         """The unfinished game that is on show, while the players are asked to carry on with it."""
         self._preset = registry.named(setup.game) if setup.game else None
@@ -91,11 +97,11 @@ class GameHost:
         """Offer back an unfinished game, or else set up a new one."""
         sheet = None if self.setup.unattended else self.setup.last_sheet
         if sheet:
-            last = self._read(sheet)
+            last = self._read(sheet, self.setup.last_names)
             if last is None:
                 self._conversation.say(words.LAST_GAME_UNREADABLE)
             elif last.match.over:
-                self._finished = last
+                self._finished, self._just_restarted = last, True
                 self._forms.follow(last.match)
             else:
                 self._offer_back(last)
@@ -127,22 +133,42 @@ class GameHost:
         Raises `RuleError`, and changes nothing.
         """
         if self._offered_back and self.setup.last_sheet:
-            registry.read(self.setup.last_sheet).play(line)  # on a copy, in case it is refused
+            copy = self._ledger_for(registry.read(self.setup.last_sheet))
+            self._renamed(copy, self.setup.last_names).match.play(line)  # it may be refused
             self._conversation.hush()
             self._take_up(self._offered_back).open()
         return self.playing.ledger
 
-    def resume(self, sheet: str) -> None:
+    def resume(self, sheet: str, new_names: Mapping[str, str]) -> None:
         """Play on with an earlier game, which the journal has made its latest."""
         self._conversation.hush()
         self._finished = None
-        self._start_playing(self._ledger_for(registry.read(sheet))).open()
+        self._start_playing(self._renamed(self._ledger_for(registry.read(sheet)), new_names)).open()
 
-    def rename(self, names: Mapping[str, str]) -> None:
-        """Use these new names from the next game that is set up."""
-        known, headings = self.setup.new_names, self.setup.headings or ()
-        new_names = {heading: {**known.get(heading, {}), **names} for heading in headings}
-        self.setup = replace(self.setup, new_names=new_names)
+    def amend(self, games: GamesAmended) -> None:
+        """Give everybody their present name, and let go of a game that has been struck out."""
+        headings = None if self.setup.headings is None else tuple(games.new_names)
+        were_renamed = any(
+            self.setup.new_names.get(h) != n for h, n in games.new_names.items() if n
+        )
+        self.setup = replace(self.setup, headings=headings, **asdict(games))
+        ledger = self.in_play.ledger if self.in_play else self._offered_back
+        sheet, names = games.last_sheet, games.last_names
+        if ledger and ledger.recorded:
+            sheet, names = games.previous_sheet, games.previous_names
+        self._finished = self._renamed(self._finished, names) if self._finished and sheet else None
+        if ledger is None:
+            if were_renamed and self.prompt_source.view().seats:
+                self._new_game()  # those who have joined so far have their old names
+        elif ledger.recorded and games.last_sheet is None:
+            self._conversation.hush()
+            self._conversation.say(STRUCK_OUT)
+            self.in_play = self._finished = None
+            self._new_game()
+        elif (renamed := self._renamed(ledger, games.last_names)) is not ledger:
+            self._conversation.clear()
+            self._remember(renamed.match.heading)
+            self._start_playing(renamed) if self.in_play else self._offer_back(renamed)
 
     def offer_undo(self) -> None:
         if move := self.undoable:
@@ -154,8 +180,9 @@ class GameHost:
     def undoable(self) -> str:
         """What `take_back` would take back, as it is spoken."""
         ledger = self.in_play.ledger if self.in_play else None
-        if ledger and (index := ledger.latest()) is not None:
-            return ledger.spoken(index)
+        latest = self._finished if self._just_restarted else ledger
+        if latest and (index := latest.latest()) is not None:
+            return latest.spoken(index)
         if self._finished is None:
             return ""
         alike = ledger and ledger.match.summary().players == self._finished.match.summary().players
@@ -164,6 +191,9 @@ class GameHost:
     def take_back(self) -> None:
         """Undo, with no question asked. Raises `RuleError`."""
         ledger = self.in_play.ledger if self.in_play else None
+        if self._finished and self._just_restarted:
+            self._conversation.clear()
+            ledger = self._take_up(self._finished)
         if self._finished is None or (ledger and ledger.latest() is not None):
             self.playing.corrections.undo()
             return
@@ -207,7 +237,8 @@ class GameHost:
         def resume() -> None:
             self._take_up(ledger).open()
 
-        self._offered_back, ledger.seats = ledger, Seats(self.setup.seats)
+        self._offered_back = ledger
+        ledger.seats = Seats(self.setup.seats).renamed(ledger.unrecorded_names)
         self._forms.follow(ledger.match)
         text = joined(words.unfinished_game(ledger.match.summary().players), words.CARRY_ON)
         screen = OnScreen(a=_("Carry on"), b=_("Leave it"))
@@ -217,7 +248,8 @@ class GameHost:
         )
 
     def _take_up(self, ledger: Ledger) -> Ledger:
-        previous = self._read(self.setup.previous_sheet) if self.setup.previous_sheet else None
+        sheet = self.setup.previous_sheet
+        previous = self._read(sheet, self.setup.previous_names) if sheet else None
         self._finished = previous if previous and previous.match.over else None
         return self._start_playing(ledger)
 
@@ -283,12 +315,27 @@ class GameHost:
         seats = self._finished.seats.for_next_game() if self._finished else Seats()
         return Ledger(self._conversation, match, dialogue, seats, recorded=recorded)
 
-    def _read(self, sheet: str) -> Ledger | None:
+    def _read(self, sheet: str, new_names: Mapping[str, str]) -> Ledger | None:
         """Open a saved game, or return None if it cannot be read."""
         try:
-            return self._ledger_for(registry.read(sheet))
+            return self._renamed(self._ledger_for(registry.read(sheet)), new_names)
         except SheetError:
             return None
+
+    def _renamed(self, ledger: Ledger, new_names: Mapping[str, str]) -> Ledger:
+        """Return a game with its players' present names, or as it was if it cannot hold them."""
+        before = ledger.unrecorded_names or {name: name for name in ledger.match.summary().people}
+        after = {name: new_names.get(fold(name), name) for name in before}
+        if after == before:
+            return ledger
+        changes = {before[name]: after[name] for name in before}
+        try:
+            renamed = self._ledger_for(ledger.match.renamed(changes), recorded=ledger.recorded)
+        except RuleError:
+            return ledger
+        renamed.seats, renamed.unrecorded_names = ledger.seats.renamed(changes), after
+        renamed.remember_calls_of(ledger)
+        return renamed
 
     def _leave_game(self) -> None:
         if self.in_play and (ledger := self.in_play.ledger).recorded:
@@ -296,6 +343,9 @@ class GameHost:
         self.in_play = self._offered_back = None
 
     def _start_playing(self, ledger: Ledger) -> Ledger:
+        if ledger.recorded:
+            ledger.record()
+        self._just_restarted = False
         self._turn_to(registry.game_of(ledger.match.heading))
         corrections = Corrections(self._conversation, ledger)
         calls = Calls(self._conversation, ledger, corrections, unattended=self.setup.unattended)
@@ -351,10 +401,11 @@ class GameHost:
     def begin(self, match: Match) -> None:
         if self._turns_away(registry.game_of(match.heading)):
             return
-        self._conversation.send(GameBegun(match.heading))
         self._remember(match.heading)
         self._leave_game()
-        self._start_playing(self._ledger_for(match)).open()
+        ledger = self._ledger_for(match, recorded=False)
+        ledger.record()
+        self._start_playing(ledger).open()
 
     def rematch(self, match: Match) -> None:
         if self._turns_away(registry.game_of(match.heading)):

@@ -1,6 +1,6 @@
 """The ledger changes the current game's scoresheet, and records each change before it is said."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
@@ -13,7 +13,7 @@ from pi_app.dialogue.phrasing import listed
 from pi_app.dialogue.speech_tracker import Utterance
 from pi_app.games.protocol import UNDO, GameDialogue, Match, Move, Position, RuleError
 from pi_app.messages.observations import Drop
-from pi_app.messages.records import GameBegun, Played
+from pi_app.messages.records import GameBegun, Played, Seated, SheetRewritten
 
 REMEMBERED_EVENTS = 24
 """How many of the players' events back a call can be corrected. Undo has no limit."""
@@ -44,6 +44,8 @@ class Ledger:
         self.seats = seats
         self.recorded = recorded
         """Whether the journal has the game. If not, it gets it with the first event."""
+        self.unrecorded_names: Mapping[str, str] = {}
+        """If players have been renamed: each one's name here, by that which the journal has."""
         self.revision = 0
         """It rises with every line that is written, an undo included."""
         self._conversation = conversation
@@ -55,6 +57,21 @@ class Ledger:
         self._conversation.clear()
         self.dialogue.open()
         self._play_forced()
+
+    def record(self) -> None:
+        """Give the journal the game, if it lacks it or has it under other names."""
+        match, send = self.match, self._conversation.send
+        if not self.recorded:
+            send(GameBegun(match.heading))
+            send(Seated(self._seated()))
+        elif self.unrecorded_names:
+            lines = [match.move(index).line for index in range(len(match))]
+            send(SheetRewritten(self.unrecorded_names, match.heading, lines))
+        self.recorded, self.unrecorded_names = True, {}
+
+    def remember_calls_of(self, other: "Ledger") -> None:
+        """Take over from a ledger of the same events, so that its calls can still be corrected."""
+        self._calls, self._announcements = other._calls, other._announcements
 
     def play(self, line: str, call: Call | None = None) -> None:
         """Raises `RuleError`, having changed nothing."""
@@ -170,13 +187,14 @@ class Ledger:
                 yield index
 
     def _write(self, line: str, call: Call | None) -> None:
-        index, position = len(self.match), self.match.position()
+        index, position, seated = len(self.match), self.match.position(), self._seated()
         written = self.match.play(line)
         self.revision += 1
         if not self.recorded:
-            self._conversation.send(GameBegun(self.match.heading))
-            self.recorded = True
+            self.record()
         self._conversation.send(Played(written))
+        if written != UNDO and (newcomers := tuple(n for n in self._seated() if n not in seated)):
+            self._conversation.send(Seated(newcomers))
         for remembered in (self._calls, self._announcements):
             remembered.pop(min(index, len(self.match)), None)
             if len(remembered) >= REMEMBERED_EVENTS:
@@ -186,6 +204,9 @@ class Ledger:
             self._calls[index] = call
         if position and position.player and len(self.match) > index:
             self._learn(index, position, call)
+
+    def _seated(self) -> tuple[str, ...]:
+        return tuple(seat.name for seat in self.match.line_up().seats if seat.name)
 
     def _learn(self, index: int, before: Position, call: Call | None) -> None:
         """Learn from an event that the camera saw, or from a stand that the players told."""

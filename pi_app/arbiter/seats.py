@@ -144,6 +144,14 @@ class Seats:
         seats._turns += ((replace(turn, index=-1), arms) for turn, arms in self._turns)
         return seats
 
+    def renamed(self, names: Mapping[str, str]) -> "Seats":
+        seats = Seats()
+        for turn, arms in self._turns:
+            samples = {names.get(player, player): seen for player, seen in arms.samples.items()}
+            player = names.get(turn.player, turn.player)
+            seats._turns.append((replace(turn, player=player), KnownArms(samples)))
+        return seats
+
     def learn(self, turn: SeenTurn) -> None:
         self._turns.append((turn, self.arms().with_drop(turn.player, turn.arm)))
 

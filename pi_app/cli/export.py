@@ -17,16 +17,16 @@ def export(
     data_dir: DataDirOption = None,
 ) -> None:
     """Print a game's scoresheet, which `arbitrate` reads."""
-    from pi_app.journal.recovery import read_or_recover
-    from pi_app.journal.store import read_game
+    from pi_app.journal.store import Store
     from pi_app.storage.data_folder import DataFolder
 
     folder = DataFolder.find(data_dir)
-    (latest, chosen), damage = read_or_recover(
-        folder.journal, lambda journal: (read_game(journal), read_game(journal, game))
-    )
-    if damage:
-        complain(damage)
+    store = Store(folder.journal)
+    latest = next(store.latest_games(), None)
+    chosen = latest if game is None else store.game(game)
+    warnings = store.warnings(each.number for each in (latest, chosen) if each)
+    for warning in warnings:
+        complain(warning)
     if latest is None:
         raise TimediskError(
             f"No game has been played in {folder.path}. Play one, or give another --data-dir."
@@ -38,5 +38,5 @@ def export(
         )
     sys.stdout.buffer.write(chosen.scoresheet.encode())  # UTF-8, whatever the terminal's is
     sys.stdout.buffer.flush()
-    if damage:
+    if warnings:
         raise typer.Exit(1)

@@ -27,27 +27,28 @@ def history(
     data_dir: DataDirOption = None, json: JsonOption = False, since: SinceOption = None
 ) -> None:
     """List past games, each player's statistics, and whether the disk is fair."""
-    from pi_app.journal.recovery import kept_damaged, read_or_recover
+    from pi_app.journal.store import Store
     from pi_app.runtime.history import History
     from pi_app.storage.data_folder import DataFolder
 
     folder = DataFolder.find(data_dir)
     day = date.min if since is None else _day(since)
-    past, damage = read_or_recover(folder.journal, lambda journal: History.read(journal, day))
+    store = Store(folder.journal)
+    past, warnings = History.read(store, day), store.warnings()
     if json:
         for line in _json_lines(past):
             print_json(line)
     elif past.games:
         _print_tables(past)
-    elif not (past.unreadable or damage):
+    elif not (past.unreadable or warnings):
         print(f"No game has been played {f'since {since}' if since else 'yet'}.")
     for saved, error in past.unreadable:
         complain(f"Game {saved.number} is left out, but `export` still gives it. {error}")
-    for kept in kept_damaged(folder.journal):  # nobody may have been there when it was said
+    for kept in store.kept_damaged:  # nobody may have been there when it was said
         complain(f"The journal has been mended after damage. Delete {kept} to end this note.")
-    if damage:
-        complain(f"{damage} This is all that could be rescued.")
-    if past.unreadable or damage:
+    for warning in warnings:
+        complain(warning)
+    if past.unreadable or warnings:
         raise typer.Exit(1)
 
 

@@ -1,5 +1,9 @@
 """`timedisk play`: the real table."""
 
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,6 +14,7 @@ from pi_app.cli.common import (
     JsonOption,
     LanguageOption,
     ProfileOption,
+    complain,
     print_json,
 )
 from pi_app.cli.play_options import CameraChoice, read_players
@@ -86,20 +91,27 @@ def play(
         target=target,
         unattended=bool(choice.clips),
     )
-    with Program(
-        folder,
-        devices,
-        settings=settings,
-        presets=presets,
-        profile=profile,
-        listeners=[
-            JsonLines() if json else Terminal(),
-            *([HotspotSwitch(hotspot)] if hotspot else []),
-            *([] if choice.clips else [StickKeeper(folder)]),
-        ],
-        must_play=is_a_service(),
-        opening=Opening.GAME if profile or players or choice.clips else Opening.WIZARD,
-    ) as program:
+    scratch = ExitStack()
+    if choice.clips and data_dir is None:  # a game on film is no part of the table's history
+        elsewhere = DataFolder(Path(scratch.enter_context(tempfile.TemporaryDirectory())))
+        folder.journal, folder.seats = elsewhere.journal, elsewhere.seats
+    with (
+        scratch,
+        Program(
+            folder,
+            devices,
+            settings=settings,
+            presets=presets,
+            profile=profile,
+            listeners=[
+                JsonLines() if json else Terminal(),
+                *([HotspotSwitch(hotspot)] if hotspot else []),
+                *([] if choice.clips else [StickKeeper(folder)]),
+            ],
+            must_play=is_a_service(),
+            opening=Opening.GAME if profile or players or choice.clips else Opening.WIZARD,
+        ) as program,
+    ):
         program.report(faults)
         fast, page = bool(choice.clips) and not has_speaker_or_ring(devices, settings), None
         if not fast and settings.web.listen != "off":
@@ -110,9 +122,14 @@ def play(
                 if screen_only:
                     laptop.print_link(page)
         program.run(fast=fast, page=page)
+    if program.unsaved:
+        complain(f"This play could not be saved in {folder.path}, so keep a copy of it:")
+        print(*program.unsaved, sep="\n", end="", file=sys.stderr, flush=True)
     if program.restores and not is_a_service():  # a service is started again by systemd
         play(more_clips, camera, profile, language=language, data_dir=data_dir, json=json)
     elif json:
         print_json(program.state())
     if program.shut_down and is_a_service() and pi_model():
         power_off()
+    if program.unsaved:
+        raise typer.Exit(1)

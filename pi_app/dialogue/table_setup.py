@@ -43,15 +43,18 @@ class TableSetup:
     asks_language: bool = False
     """Nobody has chosen one, so a table that has no board yet asks."""
     last_sheet: str | None = None
-    """The latest game's scoresheet. It is offered back if it is unfinished."""
+    """The latest game's scoresheet, unless that is struck out. It is offered back if unfinished."""
+    last_names: Mapping[str, str] = field(default_factory=dict)
+    """By their folded names on that sheet, the names that its players have been given since."""
     seats: Mapping[str, float] = field(default_factory=dict)
     """The bearings at which its players last sat, in radians."""
     previous_sheet: str | None = None
     """The scoresheet of the game before that, into which an undo can go back."""
+    previous_names: Mapping[str, str] = field(default_factory=dict)
     headings: tuple[str, ...] | None = ()
     """Those of earlier games, oldest first, which name the marbles. None keeps to the colours."""
     new_names: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By heading, the names that its players have been given since."""
+    """By heading, the like of `last_names`."""
     games_played: int = 0
     """Newcomers are offered the rules, and old hands get shorter prompts."""
     games: tuple[str, ...] = ()

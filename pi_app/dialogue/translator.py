@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pi_app.dialogue.phrasing import distinct_sentences
 from pi_app.dialogue.prompts import Callback
-from pi_app.language.catalogue import language
+from pi_app.language.catalogue import ENGLISH, language
 from pi_app.language.names import names_to_say
 from pi_app.language.text import Wording, without_buttons, wording_in
 from pi_app.messages.cues import Say
@@ -26,7 +26,7 @@ class Translator:
         return self.instead or self.language
 
     def say(self, say: Say) -> Say:
-        shown = wording_in(say.language)
+        shown = self._shown(say.language, [say.text])
         text, spoken = shown.put(say.text), self._aloud([say.text], say.language).put(say.text)
         on_screen = shown.put(without_buttons(say.text))
         in_log = replace(shown, secrets=False).put(say.text)
@@ -44,8 +44,8 @@ class Translator:
         self._absent |= self._seated
         seats = view.game.seats if view.game.drawing == "spools" else ()  # others have no marbles
         self._seated = {seat.name: seat.colour for seat in seats}
-        shown: View = wording_in(self.speaking).put_all(replace(view, forms=()))
-        forms = wording_in(self.language).put_all(view.forms)
+        shown: View = self._shown(self.speaking).put_all(replace(view, forms=()))
+        forms = self._shown(self.language).put_all(view.forms)
         return replace(shown, forms=forms, language=self.speaking)
 
     def remember(self, forms: Iterable[Form]) -> None:
@@ -58,11 +58,24 @@ class Translator:
 
     def chosen(self, buttons: Mapping[str, Callback], label: str) -> Callback | None:
         """Return what a screen's button does, given its label as it is shown or in English."""
-        put = wording_in(self.speaking).put
+        put = self._shown(self.speaking).put
         return {**buttons, **{put(english): do for english, do in buttons.items()}}.get(label)
+
+    def _shown(self, code: str, texts: Sequence[str] = ()) -> Wording:
+        """Return a wording in which no two players have one name."""
+        if code == ENGLISH:
+            return wording_in(code)
+        names = frozenset(name.casefold() for name in self._named(texts, code))
+        return replace(wording_in(code), names=names)
 
     def _aloud(self, texts: Sequence[str], code: str) -> Wording:
         """Return a wording in which a voice can say, and tell apart, all whom the texts name."""
+        said = names_to_say(self._named(texts, code), language(code))
+        names = frozenset(name.casefold() for name in said.values())
+        return Wording(language(code), rename=said.__getitem__, names=names)
+
+    def _named(self, texts: Sequence[str], code: str) -> dict[str, str]:
+        """Return the colour by name of those who are seated, and of all whom the texts name."""
         colours = dict(self._seated)
 
         def note(name: str) -> str:
@@ -71,4 +84,4 @@ class Translator:
         noting = Wording(language(code), rename=note)
         for text in texts:
             noting.put(text)
-        return replace(noting, rename=names_to_say(colours, noting.language).__getitem__)
+        return colours

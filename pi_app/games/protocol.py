@@ -136,11 +136,17 @@ class Summary:
     played: bool
     """Whether anybody has dropped the bead or rolled a die."""
     scores: tuple[Score, ...]
-    """One for each seat, as the game stands."""
+    """One for each seat, as the game stands, and then one for each player who has left."""
     tallies: Mapping[str, Mapping[str, int]]
     """By player, counts that can be added up over games: {"Ada": {"rounds won": 3}}."""
     numbers: tuple[int, ...]
     """Every number that the disk gave, in order."""
+    stand_in: str | None = None
+    """The one of `players` who is nobody, such as a lone player's opponent."""
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        return tuple(name for name in self.players if name != self.stand_in)
 
 
 class Match(Protocol):
@@ -190,6 +196,9 @@ class Match(Protocol):
 
     def line_up(self) -> LineUp:
         """Return the people who are at the table by now, and what they chose."""
+
+    def renamed(self, names: Mapping[str, str]) -> "Match":
+        """Return the same game, with new names for some of its people. Raises `RuleError`."""
 
 
 class Host(Protocol):

@@ -2,22 +2,19 @@
 
 import re
 import sys
-import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal
 
 from firmware.errors import TimediskError
 from pi_app import plain_text
 from pi_app.games.protocol import Match, RuleError
+from pi_app.spelling import normalized
 
 MAX_BYTES = 1 << 20
 """Over a hundred thousand events, which is years of evenings."""
 
 _FORMAT_LINE = re.compile(r"# ?timedisk scoresheet, ?format ([0-9]{1,9})", re.IGNORECASE)
 _QUOTED_LENGTH = 40
-# Normalizing a run of accents takes quadratic time, and only a comment can be longer than this.
-_NORMALIZED_LENGTH = 1000
 
 
 class SheetError(TimediskError):
@@ -88,10 +85,6 @@ def tidy(text: str) -> str:
     if not text.isascii() or "\x1a" in text:
         return normalized("NFC", " ".join(text.translate(plain_text.INVISIBLE).split()))
     return " ".join(text.split())
-
-
-def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
-    return unicodedata.normalize(form, text[:_NORMALIZED_LENGTH]) + text[_NORMALIZED_LENGTH:]
 
 
 def quoted(text: str) -> str:

@@ -1,90 +1,112 @@
-"""A game's stored events, and what they add up to."""
+"""What the stored events of a game, and the journal's notes, add up to."""
 
-import re
-import zlib
+import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Self
 
-WITHDRAWN = "# withdrawn"
-"""The last line of a game that was taken back whole. To a scoresheet it is only a comment."""
+from pi_app.journal.log import NOTES, WITHDRAWN, StoredEvent, extended
+from pi_app.journal.people import People
+from pi_app.spelling import fold
 
-Kind = Literal["heading", "line", "resumed", "struck", "restored", "renamed"]
-
-_TEXTS = {
-    "heading": re.compile(r".*", re.DOTALL),
-    "line": re.compile(r".*", re.DOTALL),
-    "resumed": re.compile(r"[0-9]+ [0-9]+"),  # the game's new rank
-    "struck": re.compile(""),
-    "restored": re.compile(""),
-    "renamed": re.compile(r".+\n.+"),  # the name on the scoresheet, and the new one
-}
-
-
-class StoredEvent(NamedTuple):
-    at: str
-    kind: Kind
-    text: str
-
-    @property
-    def is_well_formed(self) -> bool:
-        if not (isinstance(self.at, str) and isinstance(self.text, str) and self.kind in _TEXTS):
-            return False
-        return _TEXTS[self.kind].fullmatch(self.text) is not None
-
-
-class Checksum(NamedTuple):
-    """The CRC-32 of a game's first so many events."""
-
-    events: int = 0
-    crc: int = 0
-
-    @classmethod
-    def of(cls, events: Sequence[StoredEvent]) -> Self:
-        text = "".join(f"{n} {at} {kind} {text}\n" for n, (at, kind, text) in enumerate(events))
-        return cls(len(events), zlib.crc32(text.encode()))
-
-    def matches(self, events: Sequence[StoredEvent]) -> bool:
-        """More events may follow, since the first release adds them without a checksum."""
-        return self == self.of(events[: self.events])
+FORMAT = 3
+NO_NOTES = extended(NOTES, b"", StoredEvent("", "format", str(FORMAT)))
+"""The notes of a new journal."""
 
 
 @dataclass(frozen=True, slots=True)
-class SavedGame:
+class Entry:
+    """What the journal says of a game, apart from its scoresheet."""
+
     number: int
     begun_at: str
-    """ISO 8601, by the table's own clock."""
-    scoresheet: str
+    """ISO 8601."""
+    uptime: tuple[str, int] | None
+    """If the clock was not set: the boot in which it was begun, and the seconds since."""
     struck: bool
-    new_names: Mapping[str, str]
-    """By the names on the scoresheet, those that players have been given since."""
+    identities: Mapping[str, str]
+    """By folded name, who each player was. Any other player's identity is their name."""
+
+    def identity(self, name: str) -> str:
+        return self.identities.get(fold(name), name)
+
+
+@dataclass(frozen=True, slots=True)
+class SavedGame(Entry):
+    scoresheet: str
+    heading: str
 
     @classmethod
-    def of(cls, number: int, events: Sequence[StoredEvent]) -> Self:
-        strikes = [event.kind for event in events if event.kind in ("struck", "restored")]
-        struck = strikes[-1:] == ["struck"]
-        return cls(number, events[0].at, scoresheet(events), struck, new_names(events))
+    def of(cls, number: int, events: Sequence[StoredEvent]) -> Self | None:
+        """Return the game, unless it has no events or was withdrawn."""
+        heading, lines, uptime, struck = "", [], None, False
+        identities: dict[str, str] = {}
+        for _, kind, text in events:
+            match kind:
+                case "line":
+                    lines.append(text)
+                case "heading":
+                    heading = text
+                case "struck" | "restored":
+                    struck = kind == "struck"
+                case "person":
+                    name, identity = text.split("\n")
+                    identities[fold(name)] = identity
+                case "rewritten":
+                    names, heading, lines = json.loads(text)
+                    identities = {fold(names[n]): identities.get(fold(n), n) for n in names}
+                case "uptime":
+                    boot, seconds = text.split()
+                    uptime = boot, int(seconds)
+        if not events or lines[-1:] == [WITHDRAWN]:
+            return None
+        sheet = "".join(f"{text}\n" for text in (heading, *lines))
+        return cls(number, events[0].at, uptime, struck, identities, sheet, heading)
 
 
-def rank(number: int, events: Sequence[StoredEvent]) -> tuple[int, ...]:
-    """Return what sorts games by when they were last at the table, with no help from the clock.
+class Notes:
+    """What holds across games: their order, who is who, and when each boot really began."""
 
-    That is a game's number and 0, until it is resumed. It then gets the highest rank so far, with
-    1 added to its second part, and so stays behind the next game that is begun.
-    """
-    resumed = [event.text for event in events if event.kind == "resumed"]
-    return tuple(map(int, resumed[-1].split())) if resumed else (number, 0)
+    def __init__(self, events: Sequence[StoredEvent]) -> None:
+        self.format = FORMAT
+        self.people = People()
+        self.boots: dict[str, int] = {}
+        """By a boot's id, when it began, in seconds since 1970."""
+        self._ranks: dict[int, tuple[int, int]] = {}
+        for position, (_, kind, text) in enumerate(events):
+            match kind, text.split("\n"):
+                case "format", [version]:
+                    self.format = int(version)
+                case "resumed", [number, newest]:
+                    self._ranks[int(number)] = int(newest), position + 1
+                case "booted", [boot, seconds]:
+                    self.boots[boot] = int(seconds)
+                case "named", [identity, name]:
+                    self.people.rename(identity, name)
+                case "merged", [identity, into]:
+                    self.people.merge(identity, into)
 
+    def rank(self, number: int) -> tuple[int, int]:
+        """Return what sorts games by when they were last at the table, without the clock.
 
-def is_withdrawn(events: Sequence[StoredEvent]) -> bool:
-    return events[-1].text == WITHDRAWN
+        A resumed game comes after the newest game of that moment, and before the next one begun.
+        """
+        return self._ranks.get(number, (number, 0))
 
+    def dated(self, game: Entry) -> Entry:
+        """Return a game with its date put right, if the time was learned from elsewhere."""
+        if game.uptime is None or game.uptime[0] not in self.boots:
+            return game
+        begun = datetime.fromtimestamp(self.boots[game.uptime[0]] + game.uptime[1])
+        return replace(game, begun_at=begun.astimezone().isoformat())
 
-def scoresheet(events: Sequence[StoredEvent]) -> str:
-    headings = [event.text for event in events if event.kind == "heading"]
-    lines = [event.text for event in events if event.kind == "line"]
-    return "".join(f"{text}\n" for text in (*headings[-1:], *lines))
+    def present_name(self, game: Entry, name: str) -> str:
+        """Return what the player who has this name on a game's scoresheet is called now."""
+        return self.people.name(game.identity(name))
 
-
-def new_names(events: Sequence[StoredEvent]) -> dict[str, str]:
-    return dict(event.text.split("\n") for event in events if event.kind == "renamed")
+    def new_names(self, game: Entry) -> Mapping[str, str]:
+        """Return the present names that may differ from a scoresheet's, by the folded old ones."""
+        return {
+            key: self.present_name(game, key) for key in {*self.people.changed, *game.identities}
+        }

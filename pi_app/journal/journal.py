@@ -1,59 +1,42 @@
-"""Writes games down as they are played, and keeps a backlog while the disk fails."""
+"""Writes games down as they are played, and keeps them in memory while the disk fails."""
 
-import logging
-import math
-import sqlite3
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+import json
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import assert_never
 
+from firmware import computer
 from firmware.errors import TimediskError
-from pi_app.journal import events, recovery, store
-from pi_app.journal.copies import Copies
-from pi_app.journal.database import ALL_GAMES, DamagedJournalError, NewerJournalError
-from pi_app.journal.events import Checksum, Kind, StoredEvent
-from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned, JournalSetAside
-from pi_app.messages.records import (
-    GameBegun,
-    GameResumed,
-    GameStruck,
-    GameWithdrawn,
-    HeadingChanged,
-    Played,
-    PlayerRenamed,
-    Record,
-)
+from pi_app.journal import log, old_formats
+from pi_app.journal.events import NO_NOTES, Notes, SavedGame
+from pi_app.journal.log import NOTES, StoredEvent
+from pi_app.journal.store import IN_MEMORY, NewerJournalError, Store, beside
+from pi_app.journal.writer import Writer
+from pi_app.language.text import _
+from pi_app.messages import records
+from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned, JournalSetAside, Notice
 
 RETRY_S = 10.0
 """Between tries at a disk that has failed: about one turn's worth of play."""
-CHECKED_AT_ONCE = 200
-"""The latest games, which are read through in both copies at the start."""
-CHECKED_LATER = 50
 CHECK_S = 0.5
-"""Older games are read so many at a time, this far apart, so that neither start nor play waits."""
+"""Between two looks at old games, after a start."""
+CLOCK_S = 60
+"""How often to look whether a time server has set the clock, and the least error worth mending."""
+A_DAY_S = 24 * 60 * 60
 NAMING_GAMES = 500
 """The latest games, whose headings name the marbles."""
 
-News = DeviceFailed | DeviceReturned | JournalSetAside
+LOST_AT_POWER_OFF = _("Some play could not be saved before I was stopped, and is lost.")
+OVERLAY = (
+    "{path} is on an overlay file system, which forgets every game at power off: download a "
+    "backup, and turn the overlay off in raspi-config's Performance Options."
+)
 
-log = logging.getLogger(__name__)
-
-
-@dataclass(slots=True)
-class _Game:
-    number: int | None = None
-    """None until the file has been seen."""
-    events: list[StoredEvent] = field(default_factory=list)
-    saved: int = 0
-
-    @property
-    def rank(self) -> tuple[float, ...]:
-        return (math.inf,) if self.number is None else events.rank(self.number, self.events)
-
-    def append(self, kind: Kind, text: str = "") -> None:
-        self.events.append(_event(kind, text))
+News = DeviceFailed | DeviceReturned | JournalSetAside | Notice
 
 
 class Journal:
@@ -66,224 +49,221 @@ class Journal:
         must_play: bool = False,
         before_long_work: Callable[[], None] = lambda: None,
     ) -> None:
-        """A newer release's file raises NewerJournalError, or with `must_play` goes unused.
+        """A newer release's files raise NewerJournalError, or with `must_play` go unused.
 
-        `before_long_work` is called ahead of a repair or a renaming, which go through every game.
+        `before_long_work` is called ahead of a repair or an upgrade, which go through every game.
         """
-        self._path = path
-        self._before_long_work = before_long_work
-        self._copies: Copies | None = None
-        self._games: list[_Game] = []
-        """The two latest games, whole, and any others that are recalled or not yet all on disk."""
-        self._amendments: list[tuple[int, StoredEvent]] = []
-        """What is still to be added to games that are not held."""
-        self._headings: dict[str, tuple[int | None, dict[str, str]]] = {}
-        """For each, the last game that had it, and its players' new names."""
+        self._path, self._before_long_work = path, before_long_work
+        self._writer: Writer | None = None
+        """None until the journal has been read."""
+        self._logs = {NOTES: NO_NOTES}
+        """The notes, the two latest games, and all else that is not yet in both copies."""
+        self._latest: list[int] = []
+        self._newest = 0
+        self._outlines: dict[int, SavedGame | None] = {}
+        self._played: set[int] = set()
+        """The logs that have been added to since all was last saved."""
         self._news: list[News] = []
-        self._retry_at: float | None = None
-        self._check_at: float | None = None
-        self._unchecked: range | None = None
-        """The games that have not been read through since the start. None is all."""
+        self._mended: list[News] = []
+        self._failure = ""
+        self._write_at: float | None = None
+        self._is_undated = False
+        self._forgets = computer.forgets_at_power_off(path)
         try:
-            self._despite_damage(self._load_latest)
-        except (OSError, sqlite3.Error, DamagedJournalError) as error:
-            self._fail(0.0, error)
-        except NewerJournalError as error:
-            if not must_play:
+            self._open()
+        except TimediskError as error:  # the first `write` meets it again, and reports it
+            if isinstance(error, NewerJournalError) and not must_play:
                 raise
-            self._fail(0.0, error)
 
     @property
-    def latest_scoresheet(self) -> str | None:
-        return self._scoresheet(games_back=0)
+    def notes(self) -> Notes:
+        return Notes(log.decode(self._logs[NOTES]))
 
-    @property
-    def previous_scoresheet(self) -> str | None:
-        """The game that would be the latest if the latest were withdrawn."""
-        return self._scoresheet(games_back=1)
+    def game(self, games_back: int = 0) -> SavedGame | None:
+        """Return the latest game, or the one that would be the latest if that were withdrawn."""
+        numbers = self._latest[::-1][games_back:]
+        return SavedGame.of(numbers[0], log.decode(self._logs[numbers[0]])) if numbers else None
 
     @property
     def games_played(self) -> int:
-        latest = _latest_two(self._games)[-1:]
-        return next((int(game.rank[0]) if game.number else len(self._games) for game in latest), 0)
+        return self.notes.rank(self._latest[-1])[0] if self._latest else 0
 
     @property
-    def headings(self) -> dict[str, dict[str, str]]:
+    def headings(self) -> dict[str, Mapping[str, str]]:
         """The headings of recent games, with the latest last, and their players' new names."""
-        return {heading: dict(names) for heading, (_, names) in self._headings.items()}
+        notes, headings = self.notes, dict[str, Mapping[str, str]]()
+        for game in filter(None, [*self._outlines.values(), self.game(1), self.game()]):
+            headings.pop(game.heading, None)
+            headings[game.heading] = notes.new_names(game)
+        return headings
 
-    def recall(self, number: int) -> None:
-        """Fetch a game, for the next `write` to resume. Raises `TimediskError`."""
-        if not self._held(number):
-            with store.explaining(self._path), store.opened(self._path) as database:
-                stored = database.game(number)
-            self._games.insert(0, _Game(number, stored, len(stored)))
+    @property
+    def unsaved(self) -> list[SavedGame]:
+        """The games that would be lost, whole or in part, if the program ended now."""
+        numbers = self._played & self._writer.unsaved if self._writer else self._played
+        games = (SavedGame.of(n, log.decode(self._logs[n])) for n in sorted(numbers - {NOTES}))
+        return list(filter(None, games))
 
-    def write(self, now: float, records: Sequence[Record] = ()) -> list[News]:
-        """Append the records, all or none, after any backlog."""
-        for record in records:
+    def write(self, now: float, new: Sequence[records.Record] = ()) -> list[News]:
+        """Append the records, and save them with any backlog."""
+        for record in new:
             self._take(record)
-        try:
-            self._despite_damage(lambda: self._save(now))
-        except (OSError, sqlite3.Error, DamagedJournalError, NewerJournalError) as error:
-            self._fail(now, error)
+        self._learn_the_time()
+        is_due = self._write_at is None or now >= self._write_at
+        failure = self._save(check_more=is_due)
+        failure = failure or (OVERLAY.format(path=self._path) if self._forgets else "")
+        if failure and not self._failure:
+            self._news.append(DeviceFailed(Device.JOURNAL, failure))
+        elif self._failure and not failure:
+            self._news.append(DeviceReturned(Device.JOURNAL))
+        self._failure = failure
+        if failure or not self._writer:
+            self._write_at = now + RETRY_S
+        elif self._writer.unchecked:
+            self._write_at = now + CHECK_S if is_due else self._write_at
         else:
-            if self._retry_at is not None:
-                self._retry_at = None
-                self._news.append(DeviceReturned(Device.JOURNAL))
+            self._write_at = now + CLOCK_S if self._is_undated else None
         news, self._news = self._news, []
         return news
 
     def deadline(self) -> float | None:
         """Return when to call `write` again, even with nothing new."""
-        return self._check_at if self._retry_at is None else self._retry_at
+        return self._write_at
+
+    def save(self) -> None:
+        """Try now to save any backlog. `unsaved` then tells what could not be."""
+        self._learn_the_time()
+        if self._played:
+            self._save(check_more=False)
 
     def close(self) -> None:
-        if self._copies:
-            self._copies.close()
-            self._copies = None
+        self.save()
+        if IN_MEMORY.get(self._path) is self._logs:
+            del IN_MEMORY[self._path]
 
-    def _take(self, record: Record) -> None:
+    def _learn_the_time(self) -> None:
+        if self._is_undated and computer.is_clock_set():
+            self._is_undated = False
+            self._date_this_boot(time.time())
+
+    def _date_this_boot(self, true_time: float) -> None:
+        if uptime := computer.uptime():
+            boot, began = uptime[0], round(true_time) - uptime[1]
+            if abs(began - self.notes.boots.get(boot, 0)) > CLOCK_S:
+                self._add("booted", f"{boot}\n{began}", NOTES)
+
+    def _take(self, record: records.Record) -> None:
         match record:
-            case GameBegun(heading) | HeadingChanged(heading):
-                if isinstance(record, GameBegun):
-                    self._games.append(game := _Game())
-                else:
-                    game = self._latest
-                game.append("heading", heading.rstrip("\n"))
-                self._note_headings(game.number, game.events)
-            case Played(line):
-                self._latest.append("line", line)
-            case GameWithdrawn():
-                self._latest.append("line", events.WITHDRAWN)
-            case GameResumed(number):
-                newest, resumed = max(game.rank for game in self._games)
-                self._amend(number, "resumed", f"{newest} {resumed + 1}")
-            case GameStruck(number, struck):
-                self._amend(number, "struck" if struck else "restored")
-            case PlayerRenamed(spellings, new_name):
-                self._rename(spellings, new_name)
+            case records.GameBegun(heading):
+                self._begin(heading.rstrip("\n"))
+            case records.HeadingChanged(heading):
+                self._add("heading", heading.rstrip("\n"))
+            case records.Played(line):
+                self._add("line", line)
+            case records.Seated(names):
+                people, game = self.notes.people, self.game()
+                for name in names:
+                    if game and game.identity(name) != (identity := people.called(name)):
+                        self._add("person", f"{name}\n{identity}")
+            case records.SheetRewritten(new_names, heading, lines):
+                self._add("rewritten", json.dumps([new_names, heading, lines], ensure_ascii=False))
+            case records.GameWithdrawn():
+                self._add("line", log.WITHDRAWN)
+                self._latest.pop()
+            case _:
+                self._amend(record)
+
+    def _amend(self, record: records.Amendment) -> None:
+        match record:
+            case records.GameResumed(number):
+                self._turn_to(number, self._log(number))
+                self._add("resumed", f"{number}\n{self._newest}", NOTES)
+            case records.GameStruck(number, struck):
+                self._add("struck" if struck else "restored", "", number)
+            case records.PlayerRenamed(identity, name):
+                self._add("named", f"{identity}\n{name}", NOTES)
+            case records.PlayersMerged(identity, into):
+                self._add("merged", f"{identity}\n{into or ''}", NOTES)
+            case records.TimeTold(seconds):
+                # Our clock can only be behind, so a phone that is further behind is wrong.
+                if not computer.is_clock_set() and seconds > time.time() - A_DAY_S:
+                    self._date_this_boot(seconds)
             case _:
                 assert_never(record)
 
-    def _amend(self, number: int, kind: Kind, text: str = "") -> None:
-        if game := self._held(number):
-            game.append(kind, text)
-        else:
-            self._amendments.append((number, _event(kind, text)))
+    def _begin(self, heading: str) -> None:
+        self._newest += 1
+        self._turn_to(self._newest, b"")
+        self._add("heading", heading)
+        if (uptime := computer.uptime()) and not computer.is_clock_set():
+            self._add("uptime", "{} {}".format(*uptime))
+            self._is_undated = True
 
-    def _rename(self, spellings: Sequence[tuple[int, str]], new_name: str) -> None:
-        self._before_long_work()
-        last_had = dict(self._headings.values())
-        for number, name in spellings:
-            self._amend(number, "renamed", f"{name}\n{new_name}")
-            last_had.get(number, {})[name] = new_name
-        for game in sorted(self._games, key=lambda game: game.rank):
-            self._note_headings(game.number, game.events)
+    def _turn_to(self, number: int, content: bytes) -> None:
+        if earlier := self.game(1):
+            self._outlines[earlier.number] = earlier
+        self._logs[number] = content
+        self._latest = [*(other for other in self._latest if other != number), number][-2:]
 
-    def _note_headings(self, number: int | None, stored: Sequence[StoredEvent]) -> None:
-        names = events.new_names(stored)
-        for heading in (event.text for event in stored if event.kind == "heading"):
-            self._headings.pop(heading, None)
-            self._headings[heading] = (number, names)
+    def _log(self, number: int) -> bytes:
+        return self._logs[number] if number in self._logs else Store(self._path).content(number)
 
-    @property
-    def _latest(self) -> _Game:
-        return _latest_two(self._games)[-1]
+    def _add(self, kind: str, text: str, number: int | None = None) -> None:
+        number = self._latest[-1] if number is None else number
+        at = datetime.now().astimezone().isoformat(timespec="seconds")
+        self._logs[number] = log.extended(number, self._log(number), StoredEvent(at, kind, text))
+        self._played.add(number)
+        if self._writer:
+            self._writer.note_change(number)
 
-    def _held(self, number: int) -> _Game | None:
-        return next((game for game in self._games if game.number == number), None)
-
-    def _scoresheet(self, games_back: int) -> str | None:
-        games = _latest_two(self._games)[::-1]
-        return events.scoresheet(games[games_back].events) if games_back < len(games) else None
-
-    def _load_latest(self) -> None:
-        with store.opened(self._path) as database:
-            latest, last = database.latest(2)[::-1], database.last_number()
-            recent = dict(database.notes(range(last - NAMING_GAMES + 1, last + 1)))
-        self._games = [_Game(number, stored, len(stored)) for number, stored in latest]
-        for number, stored in (recent | dict(latest)).items():
-            self._note_headings(number, stored)
-
-    def _despite_damage(self, action: Callable[[], None]) -> None:
-        try:
-            action()
-        except DamagedJournalError as damage:
-            self.close()
+    def _open(self) -> Writer:
+        """Read the journal. Games that were played while it could not be read go at its end."""
+        IN_MEMORY.pop(self._path, None)
+        if old_formats.files(self._path):
             self._before_long_work()
-            held = {game.number: game.events for game in self._games if game.number}
-            outcome = recovery.repair(self._path, held)
-            log.info("timedisk: %s", damage)
-            kept_as = " and ".join(map(str, outcome.faulty))
-            self._news.append(JournalSetAside(kept_as, outcome.whole))
-            self._unchecked = range(0)
-            action()
+        store = Store(self._path)
+        writer, numbers = Writer(store, self._before_long_work), store.numbers
+        offset = max(numbers, default=0)
+        played = {n + offset: log.renumbered(self._logs[n], n + offset) for n in self._played if n}
+        latest = [game.number for game in islice(store.latest_games(), 2)][::-1]
+        logs = store.in_memory | {n: store.content(n) for n in (NOTES, *latest)} | played
+        self._outlines = {number: store.outline(number) for number in numbers[-NAMING_GAMES:]}
+        self._latest = [*latest, *(number + offset for number in self._latest)][-2:]
+        self._newest, self._played = self._newest + offset, set(played)
+        if not logs[NOTES]:
+            logs[NOTES], played[NOTES] = NO_NOTES, NO_NOTES
+        for number in played:
+            writer.note_change(number)
+        if store.old_damage:
+            self._news.append(JournalSetAside(str(writer.aside)))
+        with suppress(OSError):
+            beside(self._path, "unsaved").unlink()
+            self._news.append(Notice(LOST_AT_POWER_OFF))
+        self._writer, self._logs = writer, logs
+        IN_MEMORY[self._path] = logs
+        game, uptime = self.game(), computer.uptime()
+        self._is_undated |= bool(game and game.uptime and uptime and game.uptime[0] == uptime[0])
+        return writer
 
-    def _save(self, now: float) -> None:
-        if self._copies and not self._copies.is_in_place():
-            self.close()
-            self._unchecked = None
-        if self._copies is None:
-            self._copies = Copies(self._path)
-            for game in self._games:
-                game.saved = 0
-        self._check_some(now, self._copies)
-        self._append_backlog(self._copies)
-        settled = self._copies.commit()
-        self._amendments.clear()
-        self._games = _latest_two(self._games)
-        for game in self._games:
-            game.saved = len(game.events)
-        if settled and not self._unchecked:
-            self._check_at = None
-        elif self._check_at is None or now >= self._check_at:
-            self._check_at = now + CHECK_S
-
-    def _check_some(self, now: float, copies: Copies) -> None:
-        if self._unchecked is None:
-            first = copies.main.last_number() - CHECKED_AT_ONCE + 1
-            copies.check(range(first, ALL_GAMES.stop))
-            self._unchecked = range(1, first)
-        elif self._unchecked and now >= (self._check_at or 0):
-            copies.check(self._unchecked[-CHECKED_LATER:])
-            self._unchecked = self._unchecked[:-CHECKED_LATER]
-        else:
-            return
-        if not self._unchecked:
-            copies.check_structure()
-
-    def _append_backlog(self, copies: Copies) -> None:
-        for number, event in self._amendments:  # one that is written twice does no harm
-            if stored := copies.main.game(number):
-                copies.extend(number, [*stored, event])
-        for game in self._games:
-            if game.number is None:
-                game.number = copies.main.last_number() + 1
-                self._note_headings(game.number, game.events)
-            if game.saved < len(game.events):
-                # A commit that reported failure may have reached the disk all the same.
-                if not Checksum.of(copies.main.game(game.number)).matches(game.events):
-                    raise DamagedJournalError(self._path, f"game {game.number} has been changed")
-                copies.extend(game.number, game.events)
-
-    def _fail(self, now: float, error: Exception) -> None:
-        self.close()
-        self._unchecked = None  # what the check made up may not have been written
-        if self._retry_at is None:
-            reason = (
-                f"Cannot save to {self._path} ({error}): free some space or make it writable, "
-                "and the game will be saved then."
+    def _save(self, *, check_more: bool) -> str:
+        """Return why not everything could be saved twice, or else nothing."""
+        try:
+            writer, store = self._writer or self._open(), Store(self._path)
+            if damage := writer.find_damage(store, more=check_more):
+                # A loss is told at once, and a repair only when it is done.
+                kept_as = str(writer.aside) if damage.files[0].suffix else ""
+                news = self._mended if damage.whole else self._news
+                news.append(JournalSetAside(kept_as, damage.whole))
+            writer.save(store, self._played - {NOTES})
+        except TimediskError as error:
+            return str(error)
+        except OSError as error:
+            return (
+                f"Cannot save to {error.filename or self._path} ({error.strerror}): free some "
+                "space or make it writable, and the game will be saved then."
             )
-            explained = isinstance(error, TimediskError)
-            self._news.append(DeviceFailed(Device.JOURNAL, str(error) if explained else reason))
-        self._retry_at = now + RETRY_S
-
-
-def _latest_two(games: Sequence[_Game]) -> list[_Game]:
-    standing = (game for game in games if not events.is_withdrawn(game.events))
-    return sorted(standing, key=lambda game: game.rank)[-2:]
-
-
-def _event(kind: Kind, text: str) -> StoredEvent:
-    return StoredEvent(datetime.now().astimezone().isoformat(timespec="seconds"), kind, text)
+        self._news += self._mended
+        self._mended, self._played = [], set()
+        for number in self._logs.keys() - {NOTES, *self._latest}:
+            del self._logs[number]
+        return ""

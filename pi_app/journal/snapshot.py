@@ -1,73 +1,94 @@
 """The whole journal as one string of bytes, for a backup, and back."""
 
-import tempfile
+import os
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from firmware.storage import save_atomically
-from pi_app.journal import store
-from pi_app.journal.events import StoredEvent, is_withdrawn
-from pi_app.journal.recovery import read_or_recover
+from firmware import computer
+from firmware.errors import TimediskError
+from pi_app.journal import log, old_formats, writer
+from pi_app.journal.events import FORMAT, NO_NOTES, Notes
+from pi_app.journal.log import NOTES, WITHDRAWN
+from pi_app.journal.store import NewerJournalError, Store, beside, log_file
 
-NAME = "journal.sqlite"
+NAME = "journal.txt"
 
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    content: bytes
-    _games: dict[int, list[StoredEvent]]
+    _logs: dict[int, bytes]
     warnings: list[str] = field(default_factory=list)
 
     @classmethod
     def take(cls, journal: Path) -> Self:
-        """Read the journal, safely during play. Raises `TimediskError`."""
-        (content, games), damage = read_or_recover(journal, _read)
-        warnings = [f"{damage} The backup has all that could be rescued."] if damage else []
-        return cls(content, games, warnings)
+        """Read the journal, with whatever this process could not save. Raises `TimediskError`."""
+        store = Store(journal)
+        logs = {number: store.content(number) for number in (NOTES, *sorted(store.numbers))}
+        return cls({NOTES: NO_NOTES} | {n: logs[n] for n in logs if logs[n]}, store.warnings())
 
     @classmethod
     def read(cls, content: bytes) -> Self:
         """Check a snapshot of any released format. Raises `TimediskError`."""
-        with tempfile.TemporaryDirectory() as scratch:
-            (path := Path(scratch, NAME)).write_bytes(content)
-            return cls(*_read(path))
+        if content.startswith(old_formats.MAGIC):
+            old = old_formats.parse(Path(NAME), content)
+            version, newest, is_sound = old.version, old_formats.NEWEST, not old.damaged
+            snapshot = cls(old.logs(NO_NOTES) if is_sound else {})
+        else:
+            lines = defaultdict(list)
+            for number, _, line in log.sound_lines(content):
+                lines[number].append(line)
+            snapshot = cls({n: log.merge(n, [b"".join(own)]).content for n, own in lines.items()})
+            version, newest = Notes(log.decode(snapshot._logs.get(NOTES, b""))).format, FORMAT
+            is_sound = snapshot.content == content
+        if version > newest:
+            raise NewerJournalError("The journal", version)
+        if not is_sound:
+            raise TimediskError("The journal is damaged.")
+        return snapshot
+
+    @property
+    def content(self) -> bytes:
+        """Every log's lines, and then their total size, so that a cut shows."""
+        logs = self._logs.values()
+        return b"".join([*logs, b"end %d\n" % sum(map(len, logs))])
 
     @property
     def games(self) -> int:
-        return sum(not is_withdrawn(events) for events in self._games.values())
+        last_lines = (own.splitlines()[-1] for n, own in self._logs.items() if n != NOTES)
+        return sum(log.decode(line)[0].text != WITHDRAWN for line in last_lines)
 
     @property
     def events(self) -> int:
-        return sum(map(len, self._games.values()))
+        return sum(own.count(b"\n") for number, own in self._logs.items() if number != NOTES)
 
     def games_missing_from(self, other: Self) -> list[int]:
         """Return the numbers of the games that another snapshot does not hold wholly."""
-        return [n for n, own in self._games.items() if other._games.get(n, [])[: len(own)] != own]
+        games = self._logs.keys() - {NOTES}
+        return sorted(n for n in games if not other._logs.get(n, b"").startswith(self._logs[n]))
 
     def install(self, journal: Path) -> None:
         """Write it as a new journal, where there is none. Raises `OSError`."""
-        for path in (store.copy_of(journal), journal):
-            save_atomically(path, self.content)
+        for folder in (journal, beside(journal, "copy")):
+            for number, content in self._logs.items():
+                writer.put(log_file(folder, number), content, aside=folder)
+        writer.record_size(journal, sum(map(len, self._logs.values())))
 
 
 def files(journal: Path) -> list[Path]:
     """Return all that makes up the journal in its data folder."""
-    patterns = ("journal.sqlite*", "journal-copy.sqlite*", "history-cache")
-    return [path for pattern in patterns for path in journal.parent.glob(pattern)]
+    own = [journal, *(beside(journal, name) for name in ("copy", "size", "unsaved", "results"))]
+    old = [*old_formats.files(journal), journal.with_name("history-cache")]
+    return list(filter(os.path.lexists, [*own, *old]))
 
 
-def now(_journal: Path) -> datetime:
+def now(journal: Path) -> datetime:
+    """Return the time, as a phone has told it if the computer's clock is not set."""
+    if not computer.is_clock_set() and (uptime := computer.uptime()):
+        with suppress(TimediskError, KeyError):
+            booted = Store(journal).notes.boots[uptime[0]]
+            return datetime.fromtimestamp(booted + uptime[1]).astimezone()
     return datetime.now().astimezone()
-
-
-def _read(path: Path) -> tuple[bytes, dict[int, list[StoredEvent]]]:
-    games = defaultdict(list)
-    with store.explaining(path), store.opened(path) as database:
-        for number in database.check_all():
-            games[number] = database.game(number)
-        content = bytearray(database.serialize())
-    content[18:20] = b"\1\1"  # it has no write-ahead log
-    return bytes(content), dict(games)

@@ -1,64 +1,198 @@
-"""Reads the journal, safely during play and with no write access."""
+"""Reads the journal from both its copies, safely during play and with no write access."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import os
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
 from pathlib import Path
 
 from firmware.errors import TimediskError
-from pi_app.journal.database import DamagedJournalError, Database
-from pi_app.journal.events import SavedGame, StoredEvent, is_withdrawn, rank
+from pi_app.journal import log, old_formats
+from pi_app.journal.events import FORMAT, NO_NOTES, Notes, SavedGame
+from pi_app.journal.log import NOTES
+
+IN_MEMORY: dict[Path, dict[int, bytes]] = {}
+"""For each journal that this process writes, the logs that may be ahead of the disk."""
 
 
-def copy_of(path: Path) -> Path:
-    return path.with_stem(f"{path.stem}-copy")
+class NewerJournalError(TimediskError):
+    def __init__(self, path: Path | str, version: int) -> None:
+        super().__init__(
+            f"{path} was written by a newer timedisk (format {version}, and this one reads "
+            f"{FORMAT}): upgrade timedisk, or give another --data-dir."
+        )
 
 
-@contextmanager
-def opened(path: Path) -> Iterator[Database]:
-    """Open the journal, which is damaged if its second copy has more."""
-    expected = 0
-    # The copy is written last and read first, so in play it is never ahead.
-    with suppress(TimediskError, OSError, sqlite3.Error), Database.reading(copy_of(path)) as copy:
-        expected = copy.event_count()
-    with Database.reading(path) as database:
-        if expected and database.event_count() < expected:
-            cause = "it lacks events that its second copy has" if path.exists() else "it is gone"
-            raise DamagedJournalError(path, cause)
-        yield database
+@dataclass(frozen=True, slots=True)
+class Damage:
+    files: list[Path]
+    whole: bool
+    """Whether it is proven that the copies together still hold every event."""
+
+    def __str__(self) -> str:
+        loss = "Nothing is lost" if self.whole else "Some play may be lost"
+        return f"{self.files[0]} is damaged. {loss}. `timedisk play` mends it when it next starts."
 
 
-@contextmanager
-def explaining(path: Path) -> Iterator[None]:
-    """Turn the disk's errors into a `TimediskError`."""
-    try:
-        yield
-    except (OSError, sqlite3.Error) as error:
-        raise TimediskError(
-            f"Cannot read {path} ({error}): check its permissions, or give another --data-dir."
-        ) from error
+def beside(path: Path, name: str) -> Path:
+    return path.with_name(f"{path.name}-{name}")
 
 
-def read_game(path: Path, number: int | None = None) -> SavedGame | None:
-    """Return a game, or with no number the latest, unless it was withdrawn or never played."""
-    with explaining(path), opened(path) as database:
-        games = database.latest(1) if number is None else [(number, database.game(number))]
-    return next(
-        (SavedGame.of(n, game) for n, game in games if game and not is_withdrawn(game)), None
-    )
+def log_file(folder: Path, number: int) -> Path:
+    return folder / f"{number}.txt"
+
+
+class Store:
+    """The journal as it is now. Its methods raise `TimediskError` if it cannot be read."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.folders = (path, beside(path, "copy"))
+        self.in_memory = dict(IN_MEMORY.get(path, {}))
+        self.old_damage: list[Path] = []
+        self.saved_size: int | None = None
+        """How many bytes of logs have been saved, by a record that is kept apart from both."""
+        with suppress(OSError, ValueError):  # written last and read first, it is never ahead
+            line = beside(path, "size").read_bytes()
+            self.saved_size = int(line[9:]) if line == log.with_checksum(line[9:-1]) else None
+        if (version := self.notes.format) > FORMAT:
+            raise NewerJournalError(path, version)
+        if path not in IN_MEMORY and (old := old_formats.read(path)):
+            if old.version > old_formats.NEWEST:
+                raise NewerJournalError(path.with_suffix(".sqlite"), old.version)
+            self._take_in(old)
+
+    @cached_property
+    def notes(self) -> Notes:
+        return Notes(log.decode(self.content(NOTES)))
+
+    @cached_property
+    def listings(self) -> list[dict[int, tuple[int, int]]]:
+        """For each copy, by number, each log's size and the time of its last change."""
+        listings: list[dict[int, tuple[int, int]]] = [{}, {}]
+        for folder, listing in zip(self.folders, listings, strict=True):
+            with suppress(OSError), os.scandir(folder) as files:  # `check` notices what is lacking
+                for file in files:
+                    if (stem := file.name.removesuffix(".txt")).isdecimal():
+                        listing[int(stem)] = file.stat().st_size, file.stat().st_mtime_ns
+        return listings
+
+    @property
+    def sizes(self) -> dict[int, int]:
+        """By number, the size of each log's longer file."""
+        numbers = set().union(*self.listings)
+        return {n: max(listing.get(n, (0, 0))[0] for listing in self.listings) for n in numbers}
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """The games' numbers, with the game that was last at the table at the end."""
+        return sorted({*self.in_memory}.union(*self.listings) - {NOTES}, key=self.notes.rank)
+
+    @property
+    def is_even(self) -> bool:
+        """Whether both copies have files of the same sizes, and as much as has been saved."""
+        first, second = ({n: size for n, (size, _) in each.items()} for each in self.listings)
+        return first == second and sum(first.values()) >= (self.saved_size or 0)
+
+    @property
+    def kept_damaged(self) -> list[Path]:
+        """What repairs have set aside."""
+        return sorted(self.path.parent.glob(f"{self.path.name}*-damaged-*"))
+
+    def stamp(self, number: int) -> tuple[int, ...]:
+        """Return what changes whenever a game does."""
+        first, second = self.listings
+        held = zlib.crc32(self.in_memory.get(number, b""))
+        return *first.get(number, ()), *second.get(number, ()), held
+
+    def copies(self, number: int) -> list[bytes]:
+        """Return a log's two files. One that cannot be read counts as empty."""
+        copies, refusals = [], 0
+        for folder in self.folders:
+            try:
+                copies.append(log_file(folder, number).read_bytes())
+            except OSError as error:
+                copies.append(b"")
+                refusals += isinstance(error, PermissionError)
+        if refusals == len(copies):
+            raise TimediskError(
+                f"Cannot read {self.path}: check its permissions, or give another --data-dir."
+            )
+        return copies
+
+    def content(self, number: int) -> bytes:
+        copies, held = self.copies(number), self.in_memory.get(number, b"")
+        if all(map(held.startswith, copies)):
+            return held
+        return log.merge(number, [held, *copies]).content
+
+    def game(self, number: int) -> SavedGame | None:
+        return SavedGame.of(number, log.decode(self.content(number))) if number > NOTES else None
+
+    def latest_games(self) -> Iterator[SavedGame]:
+        """Yield the games that were not withdrawn, beginning with the last at the table."""
+        return filter(None, map(self.game, reversed(self.numbers)))
+
+    def outline(self, number: int) -> SavedGame | None:
+        """Return a game without its lines, which is many times quicker."""
+        copy = self.in_memory.get(number) or max(self.copies(number), key=len)
+        others = b"\n".join(line for line in copy.splitlines() if b'", "line", "' not in line)
+        return SavedGame.of(number, log.decode(b"".join(x for *_, x in log.sound_lines(others))))
+
+    def is_sound(self, number: int, size: int) -> bool:
+        first, second = self.copies(number)
+        is_known = self.in_memory.get(number, b"").startswith(first)
+        is_even = first == second and len(first) == size
+        return is_even and (is_known or first == log.merge(number, [first]).content)
+
+    def check(self, saved_size: int | None) -> Damage | None:
+        """Read every log through. Only the size that is known to have been saved proves a loss."""
+        files, whole = [*self.old_damage], not self.old_damage
+        together, apart = 0, dict.fromkeys(self.folders, 0)
+        for number in sorted(self.sizes):
+            merged = log.merge(number, copies := self.copies(number))
+            together += len(merged.content)
+            whole &= not (merged.has_gap or merged.has_conflict)
+            truth = self.content(number) if number in self.in_memory else merged.content
+            for folder, copy in zip(self.folders, copies, strict=True):
+                apart[folder] += min(len(copy), len(merged.content))
+                if log.is_garbled(copy, truth, may_be_torn=saved_size is not None):
+                    files.append(log_file(folder, number))
+        files += [folder for folder, size in apart.items() if size < (saved_size or 0)]
+        whole &= saved_size is not None and together >= saved_size
+        return Damage(files, whole) if files else None
+
+    def warnings(self, numbers: Iterable[int] | None = None) -> list[str]:
+        """Return what a reader of these games, or else of all, must be told that it may lack."""
+        sizes = self.sizes
+        looks_sound = numbers is not None and self.is_even and not self.old_damage
+        looks_sound = looks_sound and all(self.is_sound(n, sizes.get(n, 0)) for n in numbers or ())
+        damage = None if looks_sound else self.check(self.saved_size)
+        warnings = [str(damage)] if damage else []
+        if self.path not in IN_MEMORY and os.path.lexists(beside(self.path, "unsaved")):
+            warnings.append(
+                "The table has play that it could not save, which is left out here. Make room on "
+                "its disk before you stop it, or download a backup from its page."
+            )
+        return warnings
+
+    def _take_in(self, old: old_formats.OldJournal) -> None:
+        """Add an old journal's games. If others have their numbers, they get the next ones."""
+
+        def fits(number: int, content: bytes) -> bool:
+            stored = self.content(number)
+            moved = log.renumbered(content, number) if stored else b""
+            return not log.merge(number, [stored, moved]).has_conflict
+
+        offset = next(by for by in count() if all(fits(n + by, old.games[n]) for n in old.games))
+        logs = old.logs(self.content(NOTES) or NO_NOTES, offset)
+        self.in_memory, self.old_damage = logs, old.damaged
+        del self.notes
 
 
 def read_games(path: Path) -> list[SavedGame]:
     """Return the games that were not withdrawn, with the one that was played last at the end."""
-    games = sorted(_all_games(path), key=lambda game: rank(*game))
-    return [SavedGame.of(number, events) for number, events in games if not is_withdrawn(events)]
-
-
-def read_events(path: Path) -> Iterator[tuple[int, StoredEvent]]:
-    """Yield each event in order, with its game's number."""
-    return ((number, event) for number, events in _all_games(path) for event in events)
-
-
-def _all_games(path: Path) -> list[tuple[int, list[StoredEvent]]]:
-    with explaining(path), opened(path) as database:
-        return [(number, database.game(number)) for number in database.check_all()]
+    return list(Store(path).latest_games())[::-1]

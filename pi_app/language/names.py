@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain, count
 
 from pi_app.language.catalogue import Language
-from pi_app.language.text import Name, pgettext
+from pi_app.language.text import Name, Wording, pgettext
 
 # Translators: As in "the red marble", so it agrees with your word for a marble.
 _MARBLES = (
@@ -37,8 +37,17 @@ def marble(colour: str) -> str:
 
 @lru_cache(maxsize=64)
 def player(name: str) -> Name:
-    """Return a name as the scoresheet has it. One that the table gave is translated."""
-    return Name(lambda wording: wording.put(_NAMES.get(said := wording.rename(name), said)))
+    """Return a name as the scoresheet has it. One that the table gave is translated.
+
+    "Red" stays "Red" in German, though, while somebody else is called "Rot".
+    """
+
+    def worded(wording: Wording) -> str:
+        own = wording.rename(name)
+        translated = wording.put(_NAMES.get(own, own))
+        return own if translated.casefold() in wording.names else translated
+
+    return Name(worded)
 
 
 def names_to_say(colours: Mapping[str, str], language: Language) -> dict[str, str]:

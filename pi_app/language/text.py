@@ -27,6 +27,8 @@ class Wording:
     """Whether to keep passwords and codes."""
     rename: Callable[[str], str] = str
     """Gives the name to use for a player."""
+    names: frozenset[str] = frozenset()
+    """The players' names, in small letters. Nobody else's is translated into one of these."""
 
     def put(self, text: str) -> str:
         """Return a `Text` in this wording. Any other string is returned as it is."""

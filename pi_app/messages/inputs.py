@@ -1,5 +1,6 @@
 """What reaches the loop from the buttons, the halls, the speaker and the clock."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 
@@ -89,6 +90,17 @@ class JournalSetAside:
 
 
 @dataclass(frozen=True, slots=True)
+class GamesAmended:
+    """A game was struck out or a name changed. These are now the `TableSetup` fields so named."""
+
+    last_sheet: str | None
+    last_names: Mapping[str, str]
+    previous_sheet: str | None
+    previous_names: Mapping[str, str]
+    new_names: Mapping[str, Mapping[str, str]]
+
+
+@dataclass(frozen=True, slots=True)
 class Notice:
     """Words from outside the game, to be said in their turn."""
 
@@ -110,4 +122,5 @@ class Tick:
 DeviceNews = DeviceFailed | DeviceReturned
 SwitchInput = ButtonDown | Pressed | HallsFelt | DeviceFound | DeviceNews
 SpeechInput = SpeechBegan | SpeechEnded | DeviceNews
-Input = SwitchInput | SpeechInput | CameraStarting | JournalSetAside | Notice | PhonesChanged | Tick
+JournalInput = JournalSetAside | GamesAmended
+Input = SwitchInput | SpeechInput | CameraStarting | JournalInput | Notice | PhonesChanged | Tick

@@ -1,6 +1,7 @@
 """What the arbiter gives the journal. A game is its scoresheet, so the journal knows no rules."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pi_app.messages.observations import Drop
@@ -26,6 +27,23 @@ class Played:
 
 
 @dataclass(frozen=True, slots=True)
+class Seated:
+    """Whoever has these names today has sat down to the latest game."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SheetRewritten:
+    """The latest game goes on with its players' new names, as this heading and these lines."""
+
+    names: Mapping[str, str]
+    """Every player's new name, by the one that the scoresheet had."""
+    heading: str
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
 class GameWithdrawn:
     """The latest game has been taken back whole, so the one before it is the latest again."""
 
@@ -36,6 +54,8 @@ class GameResumed:
 
     number: int
     scoresheet: str
+    new_names: Mapping[str, str] = field(default_factory=dict)
+    """By their folded names on the scoresheet, what its players are called now."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +68,29 @@ class GameStruck:
 
 @dataclass(frozen=True, slots=True)
 class PlayerRenamed:
-    spellings: tuple[tuple[int, str], ...]
-    """Each game that they played, by its number, with their name as its scoresheet has it."""
+    identity: str
     new_name: str
 
 
-Amendment = GameResumed | GameStruck | PlayerRenamed
+@dataclass(frozen=True, slots=True)
+class PlayersMerged:
+    """One person's games count as another's, or with `into` None, as their own again."""
+
+    identity: str
+    into: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class TimeTold:
+    """A phone has told the time, which dates the games if the computer's clock is not set."""
+
+    seconds: float
+    """Since 1970."""
+
+
+Amendment = GameResumed | GameStruck | PlayerRenamed | PlayersMerged | TimeTold
 """A record about games that are in the journal already. It changes no scoresheet."""
-Record = GameBegun | HeadingChanged | Played | GameWithdrawn | Amendment
+Record = GameBegun | HeadingChanged | Played | Seated | SheetRewritten | GameWithdrawn | Amendment
 
 Verdict = Drop | Literal["no drop", "unknown"]
 

@@ -129,20 +129,41 @@ class StrikeGame:
 
 @dataclass(frozen=True, slots=True)
 class RenamePlayer:
-    """Rename a player in the games so far. Another player's name merges the two."""
+    """Rename a player everywhere. Another player's name merges the two."""
 
     name: str
     new_name: str
 
 
-HistoryRequest = ResumeGame | StrikeGame | RenamePlayer
+@dataclass(frozen=True, slots=True)
+class UndoMerge:
+    """Give a player who was merged into another their own games and name back."""
+
+    identity: str
+
+
+@dataclass(frozen=True, slots=True)
+class TellTime:
+    """Date the games by a phone's clock, if the table's own has not been set."""
+
+    seconds: float
+    """Since 1970."""
+
+
+HistoryRequest = ResumeGame | StrikeGame | RenamePlayer | UndoMerge
 Action = PlayLine | CorrectCall | BeginGame | TakeBack | Answer | Choose | OfferGame
 """The arbiter decides these. The wizard takes an `Answer` or a `Choose`, and refuses the rest."""
 Adjustment = SetVolume | SetBrightness | SetManner | SetSpeed | SetLanguage
 ModeRequest = Action | Adjustment
 """The mode in charge decides these."""
 ProgramRequest = (
-    ShutDown | RestoreBackup | Calibrate | SayPhoneAddress | SayStandings | HistoryRequest
+    ShutDown
+    | RestoreBackup
+    | Calibrate
+    | SayPhoneAddress
+    | SayStandings
+    | TellTime
+    | HistoryRequest
 )
 """The program decides these, whichever mode is in charge."""
 Request = ModeRequest | ProgramRequest

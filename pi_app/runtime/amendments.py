@@ -5,23 +5,39 @@ from typing import assert_never
 
 from firmware.errors import TimediskError
 from pi_app.games import registry
+from pi_app.games.names import check_name
+from pi_app.games.protocol import Summary
 from pi_app.games.sheets import quoted, tidy
 from pi_app.journal.events import SavedGame
-from pi_app.journal.store import read_game
+from pi_app.journal.journal import Journal
+from pi_app.journal.store import Store
 from pi_app.language.text import _
-from pi_app.messages.records import Amendment, GameResumed, GameStruck, PlayerRenamed
-from pi_app.messages.requests import HistoryRequest, RenamePlayer, ResumeGame, StrikeGame
-from pi_app.runtime.history import History
-
-LONGEST_NAME = 120
-"""The same as on a scoresheet."""
+from pi_app.messages.inputs import GamesAmended
+from pi_app.messages.records import (
+    Amendment,
+    GameResumed,
+    GameStruck,
+    PlayerRenamed,
+    PlayersMerged,
+)
+from pi_app.messages.requests import (
+    HistoryRequest,
+    RenamePlayer,
+    ResumeGame,
+    StrikeGame,
+    UndoMerge,
+)
+from pi_app.runtime.history_keeper import is_caught_up
+from pi_app.runtime.past_games import results_of
+from pi_app.spelling import fold
 
 
 def decide(request: HistoryRequest, journal: Path) -> Amendment:
     """Return the record that grants a request. Raises `TimediskError`."""
+    store = Store(journal)
     match request:
         case ResumeGame(number):
-            saved, over = _numbered(number, journal)
+            saved, over = _numbered(number, store)
             if over:
                 raise TimediskError(
                     _("game {number} is over: choose an unfinished one", number=number)
@@ -30,48 +46,82 @@ def decide(request: HistoryRequest, journal: Path) -> Amendment:
                 raise TimediskError(
                     _("game {number} is struck out: put it back first", number=number)
                 )
-            return GameResumed(number, saved.scoresheet)
+            return GameResumed(number, saved.scoresheet, store.notes.new_names(saved))
         case StrikeGame(number, struck):
-            return GameStruck(_numbered(number, journal)[0].number, struck)
+            return GameStruck(_numbered(number, store)[0].number, struck)
         case RenamePlayer(name, new_name):
-            return _renaming(tidy(name), tidy(new_name), History.read(journal))
+            return _renaming(tidy(name), tidy(new_name), store)
+        case UndoMerge(identity):
+            return _parting(identity, store)
         case _:
             assert_never(request)
 
 
-def _numbered(number: int, journal: Path) -> tuple[SavedGame, bool]:
+def latest_games(journal: Journal) -> GamesAmended:
+    """Return what the table needs to know of the games before, as they stand."""
+    (last, last_names), (previous, previous_names) = (
+        (game.scoresheet, journal.notes.new_names(game)) if game and not game.struck else (None, {})
+        for game in (journal.game(), journal.game(games_back=1))
+    )
+    return GamesAmended(last, last_names, previous, previous_names, journal.headings)
+
+
+def _numbered(number: int, store: Store) -> tuple[SavedGame, bool]:
     """Return a game that the history lists, and whether it is over."""
-    saved = read_game(journal, number)
+    saved = store.game(number)
     if saved and (summary := registry.read(saved.scoresheet).summary()).played:
         return saved, summary.over
     raise TimediskError(_("there is no game {number}: the history lists them", number=number))
 
 
-def _renaming(name: str, new_name: str, past: History) -> PlayerRenamed:
-    if not (0 < len(new_name) <= LONGEST_NAME and new_name.isprintable()):
-        raise TimediskError(
-            _(
-                "{name} cannot be a name: give 1 to {most} printable characters",
-                name=quoted(new_name),
-                most=LONGEST_NAME,
-            )
-        )
-    old, new = name.casefold(), new_name.casefold()
-    spellings = []
-    for saved, summary in (*past.games, *past.struck):
-        if old != new and {old, new} <= {player.casefold() for player in summary.players}:
-            why = _(
-                "{name} and {other} both played in game {number}, so they are two people: "
-                "give another name",
-                name=quoted(name),
-                other=quoted(new_name),
-                number=saved.number,
-            )
-            raise TimediskError(why)
-        own = (spelled for spelled, now in saved.names.items() if now.casefold() == old)
-        spellings += [(saved.number, spelled) for spelled in own]
-    if not spellings:
+def _renaming(name: str, new_name: str, store: Store) -> PlayerRenamed | PlayersMerged:
+    check_name(new_name)
+    notes, old, new = store.notes, fold(name), fold(new_name)
+    games = _games_by_name(store)
+    if old not in games:
         raise TimediskError(
             _("nobody called {name} has played: the history lists who has", name=quoted(name))
         )
-    return PlayerRenamed(tuple(spellings), new_name)
+    against_stand_in = {n for n, s in games[old].items() if fold(s.stand_in or "") == new}
+    if old != new and (both := games[old].keys() & {*games.get(new, ()), *against_stand_in}):
+        why = _(
+            "{name} and {other} both played in game {number}, so they are two people: "
+            "give another name",
+            name=quoted(name),
+            other=quoted(new_name),
+            number=min(both),
+        )
+        raise TimediskError(why)
+    if (latest := next(store.latest_games(), None)) and latest.number in games[old]:
+        match = registry.read(latest.scoresheet)  # it must be able to go on under the new name
+        names = {own: notes.present_name(latest, own) for own in match.summary().people}
+        match.renamed({own: new_name for own, now in names.items() if fold(now) == old})
+    if old != new and new in games:
+        return PlayersMerged(notes.people.called(name), notes.people.called(new_name))
+    return PlayerRenamed(notes.people.called(name), new_name)
+
+
+def _parting(identity: str, store: Store) -> PlayersMerged:
+    people = store.notes.people
+    if fold(identity) not in people.merged:
+        raise TimediskError(_("there is no such merge: the history lists them"))
+    if fold(name := people.own_name(identity)) in _games_by_name(store):
+        raise TimediskError(
+            _("somebody else is called {name} now: rename them first", name=quoted(name))
+        )
+    return PlayersMerged(identity, None)
+
+
+def _games_by_name(store: Store) -> dict[str, dict[int, Summary]]:
+    """Return, by each folded name that somebody has now, their games: even struck and bare ones."""
+    if not is_caught_up(store):
+        raise TimediskError(
+            _("the old games are still being read: open the history, and try again")
+        )
+    games: dict[str, dict[int, Summary]] = {}
+    for result in results_of(store.path).read(store):
+        if result.saved and isinstance(result.summary, Summary):
+            for name in result.summary.people:
+                own = games.setdefault(fold(store.notes.present_name(result.saved, name)), {})
+                own[result.saved.number] = result.summary
+    return games

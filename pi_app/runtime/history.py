@@ -1,15 +1,35 @@
 """The one reader of past games, behind `history`, the spoken standings and the page."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
+from pi_app.games.protocol import Summary
+from pi_app.journal.events import Entry, Notes
 from pi_app.journal.fairness import Fairness
-from pi_app.journal.store import explaining
-from pi_app.runtime.batches import Batch, read_batches
-from pi_app.runtime.past_games import PastGame, Totals, Unreadable
+from pi_app.journal.store import Store
+from pi_app.runtime.past_games import results_of
+from pi_app.spelling import fold
+
+
+class PastGame(NamedTuple):
+    saved: Entry
+    summary: Summary
+    """With the players under their present names."""
+
+    def listed(self) -> dict[str, object]:
+        """Return the game as `history --json` gives it."""
+        return {
+            "game": self.saved.number,
+            "begun": self.saved.begun_at,
+            "title": self.summary.title,
+            "players": self.summary.people,
+            "over": self.summary.over,
+            "winner": self.summary.winner,
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,41 +39,36 @@ class History:
     games: list[PastGame]
     struck: list[PastGame]
     """These count for nothing."""
-    unreadable: list[Unreadable]
-    totals: Totals
+    unreadable: list[tuple[Entry, str]]
+    """Each with the reason."""
+    merged: list[tuple[str, str, str]]
+    """For each merge that stands: the identity, that person's own name, and their present one."""
 
     @classmethod
-    def read(cls, journal: Path, since: date = date.min) -> Self:
-        """Read the games that were begun on or after a day, by the table's own clock."""
-        day = since.isoformat()
-        with explaining(journal):
-            batches = read_batches(journal, checked=True)
-            games = [g for batch in batches for g in batch.games() if g.saved.begun_at >= day]
-            unreadable = [g for b in batches for g in b.unreadable() if g.saved.begun_at >= day]
-        games.sort(key=_rank)
-        counted = [game for game in games if not game.saved.struck]
-        struck = [game for game in games if game.saved.struck]
-        return cls(counted, struck, unreadable, Totals.of(games))
-
-    @classmethod
-    def latest(cls, journal: Path, count: int) -> Self:
-        """List only so many games, and as many struck ones. The totals are still of all."""
-        totals, unreadable = Totals(), []
-        with explaining(journal):
-            batches = read_batches(journal)
-            for batch in batches:
-                totals.add(batch.digest().totals)
-                unreadable += batch.digest().unreadable
-            counted, struck = (_latest(batches, count, struck=s) for s in (False, True))
-        return cls(counted, struck, unreadable, totals)
+    def read(cls, journal: Path | Store, since: date = date.min) -> Self:
+        """Read the games that were begun on or after a day. Raises `TimediskError`."""
+        store = journal if isinstance(journal, Store) else Store(journal)
+        results, notes, people = results_of(store.path), store.notes, store.notes.people
+        merged = [
+            (own, people.own_name(own), people.name(own)) for own, _ in people.merged.values()
+        ]
+        past, day = cls([], [], [], merged), since.isoformat()
+        for result in results.read(store):
+            if result.saved and (saved := notes.dated(result.saved)).begun_at >= day:
+                if isinstance(summary := result.summary, str):
+                    past.unreadable.append((saved, summary))
+                elif summary.played:
+                    game = PastGame(saved, _renamed(summary, saved, notes))
+                    (past.struck if saved.struck else past.games).append(game)
+        results.save()
+        return past
 
     def listed(self) -> list[dict[str, object]]:
-        """Return each game as `history --json` gives it."""
         return [game.listed() for game in self.games]
 
     @property
     def fairness(self) -> Fairness:
-        return Fairness.of(self.totals.numbers)
+        return Fairness.of(Counter(chain.from_iterable(s.numbers for _, s in self.games)))
 
     @property
     def games_won(self) -> dict[str, int]:
@@ -61,23 +76,28 @@ class History:
 
     @property
     def players(self) -> dict[str, dict[str, int]]:
-        """Each player's counts, in the order in which they first played."""
-        players = sorted(self.totals.players.values(), key=lambda player: player.first)
-        return {player.name: player.counts for player in players}
+        """Each person's counts, in the order in which they first played, as last spelled."""
+        names: dict[str, str] = {}
+        totals: dict[str, dict[str, int]] = {}
+        for _, summary in self.games:
+            winner = fold(summary.winner or "")
+            for key, name in {fold(name): name for name in summary.people}.items():
+                names[key], counts = name, totals.setdefault(key, {"games": 0, "games won": 0})
+                counts["games"] += 1
+                counts["games won"] += key == winner
+                for label, count in summary.tallies.get(name, {}).items():
+                    counts[label] = counts.get(label, 0) + count
+        return {names[key]: counts for key, counts in totals.items()}
 
 
-def _latest(batches: Sequence[Batch], count: int, *, struck: bool) -> list[PastGame]:
-    """A resumed game stays in its old batch, so the batches are taken by their newest games."""
-    found: list[PastGame] = []
-    for batch in sorted(batches, key=lambda batch: batch.digest().newest, reverse=True):
-        digest = batch.digest()
-        if len(found) == count and not (found and _rank(found[-1]) < digest.newest):
-            break
-        if digest.totals.struck if struck else digest.totals.games:
-            found += [game for game in batch.games() if game.saved.struck == struck]
-            found = sorted(found, key=_rank, reverse=True)[:count]
-    return found[::-1]
-
-
-def _rank(game: PastGame) -> tuple[int, ...]:
-    return game.saved.rank
+def _renamed(summary: Summary, saved: Entry, notes: Notes) -> Summary:
+    names = {name: notes.present_name(saved, name) for name in summary.people}
+    if all(name == present for name, present in names.items()):
+        return summary
+    return replace(
+        summary,
+        players=tuple(names.get(name, name) for name in summary.players),
+        winner=summary.winner and names.get(summary.winner, summary.winner),
+        scores=tuple(replace(s, player=names.get(s.player, s.player)) for s in summary.scores),
+        tallies={names[name]: counts for name, counts in summary.tallies.items() if name in names},
+    )

@@ -1,119 +1,79 @@
-"""A past game as the history tells it, and what many of them add up to."""
+"""Each past game's result. A game is replayed once, and again only if its files change."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
 
 from firmware.errors import TimediskError
+from firmware.storage import save_atomically
+from pi_app import __version__
 from pi_app.games import registry
 from pi_app.games.protocol import Summary
-from pi_app.journal.events import Checksum, SavedGame, StoredEvent, rank
+from pi_app.journal.events import Entry
+from pi_app.journal.store import Store, beside
+
+WORTH_SAVING = 20
+"""Fewer new results than this are replayed sooner than the whole file is written."""
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    """What the journal says of a game, apart from its scoresheet."""
-
-    number: int
-    checksum: Checksum = field(compare=False)
-    rank: tuple[int, ...]
-    begun_at: str
-    struck: bool
-    names: Mapping[str, str]
-    """Each player's present name, by the name that the scoresheet has."""
+class Result:
+    stamp: tuple[int, ...]
+    """It changes whenever the game does."""
+    saved: Entry | None = None
+    """None if the game was withdrawn."""
+    summary: Summary | str = ""
+    """With the names that the scoresheet has, or else why the game cannot be read."""
 
 
-class PastGame(NamedTuple):
-    saved: Entry
-    summary: Summary
-    """With the players under their present names."""
-
-    def listed(self) -> dict[str, object]:
-        return {
-            "game": self.saved.number,
-            "begun": self.saved.begun_at,
-            "title": self.summary.title,
-            "players": self.summary.players,
-            "over": self.summary.over,
-            "winner": self.summary.winner,
-        }
+_FILE = TypeAdapter(tuple[str, dict[int, Result]])
 
 
-class Unreadable(NamedTuple):
-    saved: Entry
-    why: str
+class Results:
+    """They are kept in a file that may be deleted or damaged, and which an upgrade outdates."""
+
+    def __init__(self, journal: Path) -> None:
+        self._file = beside(journal, "results")
+        self._known: dict[int, Result] = {}
+        self._new = 0
+        with suppress(OSError, zlib.error, ValidationError):
+            version, known = _FILE.validate_json(zlib.decompress(self._file.read_bytes()))
+            self._known = known if version == __version__ else {}
+
+    def lacking(self, store: Store) -> list[int]:
+        """Return the numbers of the games that would have to be replayed."""
+        known = self._known
+        return [n for n in store.numbers if n not in known or known[n].stamp != store.stamp(n)]
+
+    def replay(self, store: Store, number: int) -> None:
+        """Play a game through by its rules, which costs a hundred times more than reading it."""
+        stamp = store.stamp(number)
+        result = Result(stamp)
+        if game := store.game(number):
+            entry = Entry(*(getattr(game, field.name) for field in fields(Entry)))
+            try:
+                result = Result(stamp, entry, registry.read(game.scoresheet).summary())
+            except TimediskError as error:
+                result = Result(stamp, entry, str(error)[:])
+        self._known[number] = result
+        self._new += 1
+
+    def read(self, store: Store) -> list[Result]:
+        """Return every game's, in the order in which they were last played."""
+        for number in self.lacking(store):
+            self.replay(store, number)
+        return [self._known[number] for number in store.numbers]
+
+    def save(self) -> None:
+        if self._new >= WORTH_SAVING:
+            self._new, content = 0, _FILE.dump_json((__version__, dict(self._known)))
+            with suppress(OSError):  # on a full or read-only disk they are worked out each time
+                save_atomically(self._file, zlib.compress(content, level=1))
 
 
-def replay(number: int, events: Sequence[StoredEvent]) -> PastGame | Unreadable:
-    """Play a game through by its rules, which costs a hundred times more than reading it."""
-    saved = SavedGame.of(number, events)
-    entry = Entry(
-        number, Checksum.of(events), rank(number, events), saved.begun_at, saved.struck, {}
-    )
-    try:
-        summary = registry.read(saved.scoresheet).summary()
-    except TimediskError as error:
-        return Unreadable(entry, str(error))
-    names = {name: saved.new_names.get(name, name) for name in summary.players}
-    return PastGame(replace(entry, names=names), _renamed(summary, names))
-
-
-def _renamed(summary: Summary, names: dict[str, str]) -> Summary:
-    return replace(
-        summary,
-        players=tuple(names[name] for name in summary.players),
-        winner=summary.winner and names[summary.winner],
-        scores=tuple(replace(score, player=names[score.player]) for score in summary.scores),
-        tallies={names[name]: counts for name, counts in summary.tallies.items()},
-    )
-
-
-@dataclass(slots=True)
-class PlayerTotal:
-    name: str
-    first: tuple[int, ...]
-    """The rank of their first game, and then their seat in it."""
-    last: tuple[int, ...]
-    """The rank of their last game, which spells their name."""
-    counts: dict[str, int]
-
-
-@dataclass(slots=True)
-class Totals:
-    """Games may be added in any order. Names that differ only in case are one player."""
-
-    games: int = 0
-    struck: int = 0
-    players: dict[str, PlayerTotal] = field(default_factory=dict)
-    numbers: Counter[int] = field(default_factory=Counter)
-
-    @classmethod
-    def of(cls, games: Iterable[PastGame]) -> Self:
-        totals = cls()
-        for saved, summary in games:
-            if saved.struck:
-                totals.struck += 1
-                continue
-            totals.games += 1
-            totals.numbers.update(summary.numbers)
-            for seat, name in enumerate(summary.players):
-                counts = {"games": 1, "games won": int(summary.winner == name)}
-                counts |= summary.tallies.get(name, {})
-                totals._add_player(PlayerTotal(name, (*saved.rank, seat), saved.rank, counts))
-        return totals
-
-    def add(self, more: Self) -> None:
-        self.games += more.games
-        self.struck += more.struck
-        self.numbers.update(more.numbers)
-        for player in more.players.values():
-            self._add_player(player)
-
-    def _add_player(self, more: PlayerTotal) -> None:
-        own = self.players.setdefault(more.name.casefold(), replace(more, counts={}))
-        own.first = min(own.first, more.first)
-        if more.last > own.last:
-            own.name, own.last = more.name, more.last
-        for label, count in more.counts.items():
-            own.counts[label] = own.counts.get(label, 0) + count
+results_of = lru_cache(maxsize=1)(Results)
+"""Return a journal's results, which the loop and the page's threads share."""

@@ -4,7 +4,7 @@ import logging
 import math
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import asdict, replace
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -19,6 +19,7 @@ from pi_app.arbiter import words as arbiter_words
 from pi_app.backup import restoring
 from pi_app.camera.watchers import watch_board
 from pi_app.journal.journal import Journal
+from pi_app.journal.store import Store
 from pi_app.language.text import _
 from pi_app.marbles.sense import MarbleSense
 from pi_app.messages.camera_orders import FrameWatcher
@@ -38,6 +39,7 @@ from pi_app.messages.outcomes import (
     WizardFinished,
 )
 from pi_app.messages.part import Message, Part
+from pi_app.messages.records import GameStruck, PlayerRenamed, PlayersMerged, TimeTold
 from pi_app.messages.requests import (
     Calibrate,
     HistoryRequest,
@@ -49,6 +51,8 @@ from pi_app.messages.requests import (
     SayStandings,
     ShutDown,
     StrikeGame,
+    TellTime,
+    UndoMerge,
 )
 from pi_app.messages.views import View
 from pi_app.runtime import amendments
@@ -80,6 +84,8 @@ NOT_CALIBRATED = _("I have not learned this board, so the camera is off.")
 HOW_TO_CALIBRATE = _("To teach me the board of these clips, run time disk calibrate.")
 NOT_SAVING = _("games cannot be saved just now: see the devices under Set-up")
 RESTORING = _("I am restoring a backup, and will be back in a moment.")
+ANSWER_FIRST = _("the table has asked about a drop: answer that first")
+UNSAVED = _("The game could not be saved, and will be lost.")
 NO_PHONE = _("This table has no phone page.")
 
 log = logging.getLogger(__name__)
@@ -190,6 +196,11 @@ class Program:
     def calibrated(self) -> bool:
         """Whether the wizard, when it last ran, saved a profile."""
         return self._calibration_mode is not None and self._calibration_mode.adopted
+
+    @property
+    def unsaved(self) -> list[str]:
+        """The scoresheets of the games that the journal could not save."""
+        return [game.scoresheet for game in self._journal.unsaved]
 
     def state(self) -> dict[str, object]:
         """Return the game's state as `arbitrate --json` gives it, or nothing before a game."""
@@ -308,7 +319,8 @@ class Program:
         match request:
             case ShutDown():
                 self.shut_down = True
-                return [Finished()]
+                self._journal.save()
+                return [Notice(UNSAVED), Finished()] if self.unsaved else [Finished()]
             case RestoreBackup():
                 self.restores = True
                 return [Notice(RESTORING), Finished()]
@@ -326,8 +338,12 @@ class Program:
                 return [Notice(self._standings())]
             case ResumeGame() if self._in_the_wizard:
                 return [Refused(BUSY)]
-            case ResumeGame() | StrikeGame() | RenamePlayer():
+            case RenamePlayer() | UndoMerge() if self._awaits_an_answer:
+                return [Refused(ANSWER_FIRST)]
+            case ResumeGame() | StrikeGame() | RenamePlayer() | UndoMerge():
                 return [self._amend(request)]
+            case TellTime(seconds):
+                return [TimeTold(seconds)]
             case _:
                 assert_never(request)
 
@@ -335,21 +351,22 @@ class Program:
         if self.restores:
             restoring.put_in_place(self._folder)
 
+    @property
+    def _awaits_an_answer(self) -> bool:
+        return not self._in_the_wizard and self._play_mode.arbiter.awaits_an_answer
+
     def _amend(self, request: HistoryRequest) -> Message:
-        if Device.JOURNAL in self._failed:  # the file may be behind the table
+        if Device.JOURNAL in self._failed:
             return Refused(NOT_SAVING)
         try:
-            amendment = amendments.decide(request, self._folder.journal)
-            if isinstance(request, ResumeGame):
-                self._journal.recall(request.number)
+            return amendments.decide(request, self._folder.journal)
         except TimediskError as error:
             return Refused(str(error))
-        return amendment
 
     def _standings(self) -> str:
         try:
-            if is_caught_up(self._folder.journal):
-                return arbiter_words.standings(History.latest(self._folder.journal, 0).games_won)
+            if is_caught_up(store := Store(self._folder.journal)):
+                return arbiter_words.standings(History.read(store).games_won)
         except TimediskError as error:
             log.warning("timedisk: %s", error)
         return arbiter_words.STANDINGS_UNREADABLE
@@ -360,6 +377,8 @@ class Program:
                 self._finished = True
             case WizardFinished():
                 return self._after_wizard()
+            case GameStruck() | PlayerRenamed() | PlayersMerged():
+                return [amendments.latest_games(self._journal)]
             case MarbleLearned():
                 self._layout = _layout_if_any(self._profile) or self._layout
             case View(game) if self._real_time and game.seats:
@@ -397,6 +416,7 @@ class Program:
 
     def _new_play_mode(self, presets: TableSetup) -> PlayMode:
         layout, make_watcher = self._layout or Layout(), self._watcher()
+        games = amendments.latest_games(self._journal)
         setup = replace(
             presets,
             devices=self._devices.meant - (set() if make_watcher else {Device.CAMERA}),
@@ -404,12 +424,10 @@ class Program:
             marbles=layout.marbles,
             learns_marbles=self._learns,
             house_rules={**self._settings.house_rules.model_dump(), **presets.house_rules},
-            last_sheet=self._journal.latest_scoresheet,
             seats=load_seats(self._folder.seats),
-            headings=None if presets.headings is None else tuple(self._journal.headings),
-            new_names=self._journal.headings,
-            previous_sheet=self._journal.previous_scoresheet,
+            headings=None if presets.headings is None else tuple(games.new_names),
             games_played=self._journal.games_played,
+            **asdict(games),
         )
         arbiter = Arbiter(setup)
         self._setup = setup

@@ -22,7 +22,7 @@ class DataFolder:
         self.profile = path / "profile.json"
         self.kit = path / "kit"
         self.settings = path / "settings.toml"
-        self.journal = path / "journal.sqlite"
+        self.journal = path / "journal"
         self.seats = path / "seats.json"
         self.parts = path / "parts.json"
         self.last_backup = path / "last-backup.json"

@@ -1,19 +1,19 @@
 """What the page reads from files: past games, the rules, and the wizard's pictures."""
 
 import re
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 
 from pi_app.games import registry
-from pi_app.games.protocol import Score
+from pi_app.games.protocol import RuleError, Score
 from pi_app.journal.events import SavedGame
-from pi_app.journal.store import read_game
+from pi_app.journal.store import Store
 from pi_app.language.catalogue import ENGLISH, Language
 from pi_app.language.documents import MARKDOWN, read_markdown, translate_markdown
 from pi_app.language.text import Wording, _, ngettext
-from pi_app.runtime.history import History
-from pi_app.runtime.past_games import PastGame
+from pi_app.runtime.history import History, PastGame
 from pi_app.storage.calibration_store import CalibrationStore
 from pi_app.web.page_state import Json
 
@@ -23,15 +23,20 @@ NUMBER = re.compile("[0-9]{1,9}")
 
 def history(journal: Path, count: int, wording: Wording) -> Json:
     """Return the latest `count` games, and the totals of all."""
-    past = History.latest(journal, count)
+    past = History.read(journal)
     disk = past.fairness
+    earlier, earlier_struck = (max(len(games) - count, 0) for games in (past.games, past.struck))
     return {
-        "games": [_game(game, wording) for game in past.games],
-        "struck": [_game(game, wording) for game in past.struck],
-        "earlier": past.totals.games - len(past.games),
-        "earlier_struck": past.totals.struck - len(past.struck),
-        "unreadable": [game.saved.number for game in past.unreadable],
+        "games": [_game(game, wording) for game in past.games[earlier:]],
+        "struck": [_game(game, wording) for game in past.struck[earlier_struck:]],
+        "earlier": earlier,
+        "earlier_struck": earlier_struck,
+        "unreadable": [saved.number for saved, _ in past.unreadable],
         "players": [{"name": name, "counts": counts} for name, counts in past.players.items()],
+        "merged": [
+            {"identity": identity, "name": name, "into": into}
+            for identity, name, into in past.merged
+        ],
         "disk": {
             "counts": disk.counts,
             "verdict": disk.verdict,
@@ -42,21 +47,27 @@ def history(journal: Path, count: int, wording: Wording) -> Json:
 
 def _game(game: PastGame, wording: Wording) -> Json:
     """A summary comes from a cache as plain English, so its words are looked up again."""
-    scores = [asdict(each) | {"text": wording.put(_amount(each))} for each in game.summary.scores]
+    scores = [asdict(each) | {"text": _amount(each, wording)} for each in game.summary.scores]
     return game.listed() | {"title": wording.language.find(game.summary.title), "scores": scores}
 
 
-def _amount(score: Score) -> str:
+def _amount(score: Score, wording: Wording) -> str:
     beasts = ngettext("{count} beast", "{count} beasts", score.amount, count=score.amount)
-    return beasts if beasts == score.text else score.text
+    return wording.put(beasts) if beasts == score.text else wording.language.find(score.text)
 
 
 def saved_game(journal: Path, number: str) -> SavedGame | None:
-    return read_game(journal, int(number)) if NUMBER.fullmatch(number) else None
+    return Store(journal).game(int(number)) if NUMBER.fullmatch(number) else None
 
 
-def commentary(game: SavedGame, wording: Wording) -> list[str]:
-    return list(map(wording.put, registry.read(game.scoresheet).commentary()))
+def commentary(journal: Path, game: SavedGame, wording: Wording) -> list[str]:
+    """Tell a game with its players' present names, if it can hold them."""
+    match, notes = registry.read(game.scoresheet), Store(journal).notes
+    names = {name: notes.present_name(game, name) for name in match.summary().people}
+    with suppress(RuleError):
+        match = match.renamed(names)
+    wording = replace(wording, names=frozenset(name.casefold() for name in names.values()))
+    return list(map(wording.put, match.commentary()))
 
 
 def rules(name: str, language: Language) -> str | None:

@@ -19,6 +19,8 @@ from pi_app.messages.views import SeatChoice
 MOST_BYTES = 16_000
 """This holds six of the longest names with every letter escaped, with room to spare."""
 BODY_S = 10.0
+LAST_CREDIBLE_TIME = 4_102_444_800
+"""The year 2100. A later time was given in milliseconds."""
 
 _Short = Annotated[str, Field(max_length=40)]
 _Text = Annotated[str, Field(max_length=300)]
@@ -169,6 +171,14 @@ class _Rename(OnView):
         return requests.RenamePlayer(self.name, self.new_name)
 
 
+class _Unmerge(OnView):
+    do: Literal["unmerge"]
+    identity: _Text
+
+    def request(self) -> requests.Request:
+        return requests.UndoMerge(self.identity)
+
+
 class Adjustment(_Body):
     """A setting, which may be changed whatever the table is doing."""
 
@@ -212,14 +222,22 @@ class _Language(Adjustment):
             raise HTTPException(400, str(error)) from error
 
 
+class _Time(Adjustment):
+    do: Literal["time"]
+    seconds: Annotated[float, Field(ge=0, le=LAST_CREDIBLE_TIME)]
+
+    def request(self) -> requests.Request:
+        return requests.TellTime(self.seconds)
+
+
 class VisitorRequest(_Body):
     do: Literal["demo"]
     wish: _Short
 
 
 _OnViews = _Play | _Correct | _Undo | _Answer | _Choose | _Begin | _Offer | _Calibrate
-_OnHistory = _Resume | _Strike | _Rename
-Act = _OnViews | _OnHistory | _Level | _Manner | _Speed | _Language | VisitorRequest
+_OnHistory = _Resume | _Strike | _Rename | _Unmerge
+Act = _OnViews | _OnHistory | _Level | _Manner | _Speed | _Language | _Time | VisitorRequest
 ACT: TypeAdapter[Act] = TypeAdapter(Annotated[Act, Field(discriminator="do")])
 PAIRING = TypeAdapter(Pairing)
 

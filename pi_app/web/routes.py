@@ -19,6 +19,7 @@ from starlette.staticfiles import StaticFiles
 from firmware.errors import TimediskError
 from pi_app.journal.events import SavedGame
 from pi_app.messages.camera_orders import SnapshotKind
+from pi_app.messages.requests import RenamePlayer, UndoMerge
 from pi_app.runtime.history import History
 from pi_app.web import archive, bodies, pairing, spreadsheet
 from pi_app.web.backup_routes import BackupRoutes
@@ -108,6 +109,8 @@ class _Table:
         else:
             with _as_refusal():
                 asks = act.request()
+            if isinstance(asks, RenamePlayer | UndoMerge):  # the loop must not wait for old games
+                await run_in_threadpool(History.read, self._context.folder.journal)
             seen, phone = bridge.current_view(act.view), token_of(request)
             with self._echoes.entering(time.monotonic(), phone, act.key, again=act.again):
                 await bridge.tap(seen, asks)
@@ -136,7 +139,8 @@ class _Table:
         return Response(content, media_type="text/csv", headers=download(f"{name}.csv"))
 
     def commentary(self, request: Request) -> Response:
-        return JSONResponse(archive.commentary(self._saved(request), self._context.wording))
+        journal, wording = self._context.folder.journal, self._context.wording
+        return JSONResponse(archive.commentary(journal, self._saved(request), wording))
 
     def scoresheet(self, request: Request) -> Response:
         game = self._saved(request)

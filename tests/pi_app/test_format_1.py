@@ -60,7 +60,7 @@ def test_its_games_come_out_as_they_did(folder):
 
 def test_its_unfinished_game_is_carried_on(folder):
     with closing(Journal(folder.journal)) as journal:
-        assert journal.latest_scoresheet == UNFINISHED
+        assert journal.game().scoresheet == UNFINISHED
         assert journal.write(0, [Played("Ada 1")]) == []
     assert read_games(folder.journal)[1].scoresheet == UNFINISHED + "Ada 1\n"
 

@@ -5,19 +5,19 @@ Never write it anew: a new format gets a folder of its own.
 
 import json
 import shutil
-import sqlite3
 from contextlib import closing
 from pathlib import Path
+
+import pytest
 
 from calibration.profile_file import load_layout
 from pi_app.games import registry
 from pi_app.journal.journal import Journal
-from pi_app.journal.store import read_events
-from pi_app.messages.records import GameStruck, Played
 from pi_app.runtime.history import History
 from pi_app.settings import load_settings
 from pi_app.storage.calibration_store import CalibrationStore
 from pi_app.storage.data_folder import DataFolder
+from tests.pi_app.journal.past import read_events
 
 FIRST, SECOND = (Path(__file__).with_name(f"format-{n}") / "settings.toml" for n in (1, 2))
 
@@ -52,23 +52,16 @@ def test_a_scoresheet_with_the_house_rules_opens_whole():
     assert sheet.marbles == ("red", "blue", None, "purple")
 
 
-def test_a_journal_with_amendments_opens_whole(tmp_path):
-    path = Path(shutil.copy(SECOND.with_name("journal.sqlite"), tmp_path))
+@pytest.mark.parametrize("converted", [False, True])
+def test_a_journal_with_amendments_opens_whole(tmp_path, converted):
+    shutil.copy(SECOND.with_name("journal.sqlite"), tmp_path)
+    path = DataFolder(tmp_path).journal
+    stored = read_events(path)
+    with closing(Journal(path)) as journal:
+        assert journal.game().scoresheet.endswith("Ada 3\nBen 4\n")
+        assert not converted or journal.write(0) == []
     past = History.read(path)
     assert [game.saved.number for game in past.games] == [2, 3, 1]
     assert [game.saved.number for game in past.struck] == [5]
     assert past.games_won == {"Zoë": 2, "Ben": 0, "Cy": 0}
-    with closing(Journal(path)) as journal:
-        assert journal.latest_scoresheet.endswith("Ada 3\nBen 4\n")
-
-
-def test_a_journal_of_format_1_becomes_format_2_when_first_amended(tmp_path):
-    path = Path(shutil.copy(FIRST.with_name("journal.sqlite"), tmp_path))
-    stored = set(read_events(path))
-    for record, version in ((Played("undo"), 1), (GameStruck(1, struck=True), 2)):
-        with closing(Journal(path)) as journal:
-            assert journal.write(0, [record]) == []
-        with closing(sqlite3.connect(path)) as database:
-            assert database.execute("PRAGMA user_version").fetchone() == (version,)
-    assert stored < set(read_events(path))
-    assert [game.saved.number for game in History.read(path).struck] == [1]
+    assert (read_events(path), path.exists()) == (stored, converted)

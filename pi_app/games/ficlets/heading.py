@@ -12,12 +12,12 @@ from pi_app.games.ficlets import notation
 from pi_app.games.ficlets.board import UNPRINTABLE, BoardRing, Card, Deck, PaperBoard, Role
 from pi_app.games.ficlets.board_file import FIRST_EDITION, UNTITLED, edition
 from pi_app.games.ficlets.board_schema import amount
+from pi_app.games.names import LONGEST_NAME, check_name
 from pi_app.games.protocol import UNDO, RuleError
 from pi_app.games.sheets import SheetError, format_line, quoted, tidy
 
 NAME = "ficlets"
 COMPANION = "companion"
-LONGEST_NAME = 120
 
 _KEYS = rf"game|dice|seed|board|ring {notation.ROLE}|{notation.ROLE}|(reward|risk) ?([0-9]{{1,3}})"
 _SETTING = re.compile(rf"({_KEYS}) ?[:=] ?(.*)", re.IGNORECASE | re.ASCII)
@@ -47,13 +47,17 @@ class Terms:
 def seated(names: Iterable[str]) -> dict[Role, str]:
     """Give the names roles from the outside in, skipping "" and "companion". Raises `RuleError`."""
     roles = zip(Role, map(tidy, names), strict=False)
-    taken = {role: _name(name) for role, name in roles if name.casefold() not in ("", COMPANION)}
+    taken = {role: name for role, name in roles if name.casefold() not in ("", COMPANION)}
+    for name in taken.values():
+        check_name(name)
+        _name(name)
     if not taken:
         raise RuleError("nobody has taken a role: give a name for at least one")
     return taken
 
 
 def _name(name: str) -> str:
+    """Return a name if a sheet can hold it. An old sheet may have one that a new game refuses."""
     if not 0 < len(name) <= LONGEST_NAME or UNPRINTABLE.search(name) or "#" in name:
         why = f"give 1 to {LONGEST_NAME} printable characters, with no #"
         raise RuleError(f"{quoted(name)} cannot be a name: {why}")

@@ -1,12 +1,12 @@
 """One game: its terms, and the events that still count with the state after each."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Self
 
 from pi_app.games.ficlets import companion, model, notation, rules, words
 from pi_app.games.ficlets.board import Role
-from pi_app.games.ficlets.heading import Terms, read_heading, write_heading
+from pi_app.games.ficlets.heading import Terms, read_heading, seated, write_heading
 from pi_app.games.ficlets.model import ROLLING, Event, Outcome, Phase, State
 from pi_app.games.protocol import UNDO, LineUp, Move, RuleError, Score, Summary
 from pi_app.games.sheets import play_through, quoted, split_lines, tidy
@@ -166,11 +166,21 @@ class Scoresheet:
             ),
             tallies={},
             numbers=tuple(drop for drop in drops if isinstance(drop, int)),
+            stand_in=words.COMPANION,
         )
 
     def line_up(self) -> LineUp:
         seats = (SeatChoice(self.terms.names.get(role, ""), "") for role in Role)
         return LineUp(tuple(seats), {"dice": self.terms.dice})
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        own = (self.terms.names.get(role, "") for role in Role)
+        roles = seated(names.get(name, name) for name in own)
+        if roles.keys() != self.terms.names.keys():
+            raise RuleError(f"{quoted(words.COMPANION)} plays this game already: use another name")
+        sheet = type(self)(replace(self.terms, names=roles), introduced=self.introduced)
+        sheet.entries = list(self.entries)  # they name only roles
+        return sheet
 
     @property
     def _attempts(self) -> int:

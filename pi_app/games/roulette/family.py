@@ -5,13 +5,15 @@ from contextlib import suppress
 from functools import lru_cache
 
 from pi_app.dialogue.table_setup import TableSetup
+from pi_app.games.names import check_name
 from pi_app.games.protocol import RuleError
 from pi_app.games.roulette import words
 from pi_app.games.roulette.heading import NEWEST_FORMAT, is_colour, read_heading
 from pi_app.games.roulette.model import FULL_TABLE, TIME
-from pi_app.games.roulette.notation import ROUNDS, check_name, fold
+from pi_app.games.roulette.notation import ROUNDS
 from pi_app.games.sheets import SheetError, split_lines
 from pi_app.language.text import capital
+from pi_app.spelling import fold
 
 SPARE_COLOURS = ("red", "blue", "green", "yellow", "purple", "orange")
 
@@ -57,7 +59,7 @@ def _given_names(
         with suppress(SheetError):  # it is another game's, or a newer release's
             heading, _ = read_heading(split_lines(text, NEWEST_FORMAT))
             for written, colour in heading.marbles.items():
-                name = dict(new_names).get(written, written)
+                name = dict(new_names).get(fold(written), written)
                 if fold(name) not in (*stand_ins, fold(colour)):
                     names = {c: n for c, n in names.items() if fold(n) != fold(name)}
                     names[colour] = name

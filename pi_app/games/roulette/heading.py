@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 
 from pi_app.games.protocol import RuleError
 from pi_app.games.roulette.model import Terms
-from pi_app.games.roulette.notation import ROUNDS, SETTINGS, Notation, check_players, fold
+from pi_app.games.roulette.notation import ROUNDS, SETTINGS, Notation, check_players
 from pi_app.games.sheets import SheetError, format_line, quoted
 from pi_app.language.text import _ as gettext
+from pi_app.spelling import fold
 
 NEWEST_FORMAT = 2
 """Format 2 adds `rounds`, `joins` and `leaves`. A sheet without them is written as format 1."""

@@ -1,11 +1,11 @@
 """Single lines of a scoresheet: names and events, read as people type them and written one way."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from pi_app.games.protocol import UNDO, RuleError
+from pi_app.games.names import check_name
+from pi_app.games.protocol import RuleError
 from pi_app.games.roulette.model import (
     PLAYER_COUNTS,
     SPOOLS,
@@ -19,44 +19,23 @@ from pi_app.games.roulette.model import (
     Tired,
     Toss,
 )
-from pi_app.games.sheets import normalized, quoted, tidy
+from pi_app.games.sheets import quoted
 from pi_app.language.text import _
 from pi_app.messages.observations import Drop
-from pi_app.plain_text import TO_PLAIN
+from pi_app.spelling import PLAIN, SEPARATORS, fold
 
 SETTINGS = ("players", "game", "numbering", "order", "broke")
 ROUNDS = "rounds"
 """This setting came later than the others, so a player may have it as a name."""
 FIVE_PLAYERS = "five cannot share the 12 beasts equally: begin with four, and let the fifth join"
-LONGEST_NAME = 120
 NOT_NOTED = "# too far; number not noted"
 
 _NUMBERS = {f"{number:0{width}}": number for number in range(1, SPOOLS + 1) for width in (1, 2)}
 _DROPS: dict[str, Drop] = {**_NUMBERS, "fiver": 5, "spill": "spill", "sloppy": "sloppy"}
-_OWN_WORDS = frozenset(
-    (
-        *SETTINGS,
-        *Toss,
-        *("target", "toss", "tired", UNDO, "stand", "spill", "fiver"),
-        *("sloppy", "sloppy-drop", "sloppy drop"),
-        *("clockwise", "counterclockwise", "once", "each-round", "sits-out", "plays-on"),
-    )
-)
-_SEPARATORS = " :,;="
-# A long dash is as good as a short one, and the Turkish dotless i has the same capital as ours.
-_PLAIN = TO_PLAIN | str.maketrans("\u2014\u0131", "-i")
 _SLOPPY_DROP = re.compile(r"sloppy ?-? ?drop$")
 _MARBLE = " # marble: "
-_AFTER_A_NAME = _SEPARATORS + "\uff1a\uff0c"
+_AFTER_A_NAME = SEPARATORS + "\uff1a\uff0c"
 _HASHED_NUMBER = re.compile(r"([0-9]{1,2})[ ,;]*(?:#|$)")
-
-
-def fold(text: str) -> str:
-    """Return the form in which names and words are compared."""
-    if not text.isascii():
-        text = normalized("NFKC", text.casefold()).translate(_PLAIN)
-        text = text.replace("i\u0307", "i")  # the Turkish dotted capital folds to two dots
-    return text.casefold().strip(_SEPARATORS)
 
 
 def check_players(names: Sequence[str]) -> None:
@@ -78,27 +57,6 @@ def check_players(names: Sequence[str]) -> None:
         raise RuleError(_("a lone player plays against Time: use another name"))
 
 
-def check_name(name: str) -> None:
-    """Raise `RuleError` unless a scoresheet can hold this name."""
-    key = fold(name)
-    if len(name) > LONGEST_NAME:
-        raise RuleError(
-            _(
-                "{name} is too long: a name has {most} letters at most",
-                name=quoted(name),
-                most=LONGEST_NAME,
-            )
-        )
-    if not key or name != tidy(name) or any(_is_unwritable(char) for char in name):
-        raise RuleError(
-            _("{name} cannot be written as a name: use letters and spaces", name=quoted(name))
-        )
-    if key in _OWN_WORDS:
-        raise RuleError(
-            _("{name} is one of the scoresheet's words: use another name", name=quoted(name))
-        )
-
-
 def joining_line(name: str, marble: str | None) -> str:
     """Return the line by which a player joins, with their marble's colour as a comment."""
     return f"{name} joins" + (f"{_MARBLE}{marble}" if marble else "")
@@ -108,15 +66,11 @@ def marble_in(line: str) -> str | None:
     return line.partition(_MARBLE)[2] or None
 
 
-def _is_unwritable(char: str) -> bool:
-    return char in "#;" or unicodedata.category(char) in ("Cc", "Cs")
-
-
 def _typed_name(line: str) -> str:
     """Return all that stands before a line's last word, as it was typed."""
     text = line.partition("#")[0].rstrip(_AFTER_A_NAME)
     name = text[: max(map(text.rfind, _AFTER_A_NAME)) + 1].strip(_AFTER_A_NAME)
-    return name[:-2].rstrip(_AFTER_A_NAME) if name[-2:].translate(_PLAIN) == " -" else name
+    return name[:-2].rstrip(_AFTER_A_NAME) if name[-2:].translate(PLAIN) == " -" else name
 
 
 class Notation:
@@ -157,8 +111,8 @@ class Notation:
         fact = _SLOPPY_DROP.sub("sloppy", self.fact(line))
         if fact == "tired":
             return Tired()
-        cut = max(map(fact.rfind, _SEPARATORS)) + 1
-        subject, result = fact[:cut].rstrip(_SEPARATORS), fact[cut:]
+        cut = max(map(fact.rfind, SEPARATORS)) + 1
+        subject, result = fact[:cut].rstrip(SEPARATORS), fact[cut:]
         if subject not in self._seats:
             subject = subject.removesuffix(" -")
         if subject == "target" and result in _NUMBERS:
@@ -177,7 +131,7 @@ class Notation:
         raise RuleError(f"cannot read {quoted(line)}: {self._hint(fact, subject, result)}")
 
     def _hint(self, fact: str, subject: str, result: str) -> str:
-        first_word = re.split(f"[{_SEPARATORS}]", fact, maxsplit=1)[0]
+        first_word = re.split(f"[{SEPARATORS}]", fact, maxsplit=1)[0]
         if subject in self._seats or fact in self._seats:
             return "expected 1 to 12, spill, sloppy, stand or leaves after the name"
         if first_word in (*SETTINGS, ROUNDS):

@@ -1,7 +1,7 @@
 """One game: its terms, and the events that still count with the state after each."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -11,6 +11,7 @@ from pi_app.games.roulette.family import SPARE_COLOURS, with_spare_colours
 from pi_app.games.roulette.heading import (
     NEWEST_FORMAT,
     Heading,
+    agree,
     is_colour,
     read_heading,
     settings_of,
@@ -18,6 +19,7 @@ from pi_app.games.roulette.heading import (
 )
 from pi_app.games.roulette.model import (
     FIVER,
+    TIME,
     TIME_SEAT,
     Drew,
     Dropped,
@@ -37,12 +39,16 @@ from pi_app.games.roulette.model import (
     TurnLost,
     WentOut,
 )
-from pi_app.games.roulette.notation import ROUNDS, Notation, fold, marble_in, notation_for
+from pi_app.games.roulette.notation import ROUNDS, Notation, marble_in, notation_for
 from pi_app.games.roulette.position import RoulettePosition, marble_moves
 from pi_app.games.sheets import play_through, split_lines, tidy
+from pi_app.language.text import _ as gettext
 from pi_app.messages.observations import Drop
 from pi_app.messages.views import SeatChoice
+from pi_app.spelling import fold
 
+# Translators: Said of a player, in place of their score.
+LEFT = gettext("left the game")
 _TALLIES = ("rounds", "rounds won", "drops", "fivers", "overshoots", "spills", "sloppy-drops")
 
 
@@ -249,15 +255,18 @@ class Scoresheet:
         drops = [entry.event for entry in self.entries if isinstance(entry.event, Dropped)]
         herds = zip(self.now.names, self.now.herds, strict=True)
         winner = _name(self.now, self.now.winner)
+        scores = [Score(name, n, words.holding(n), name == winner) for name, n in herds]
+        scores += (Score(name, 0, LEFT, False) for name in players if name not in self.now.names)
         return Summary(
             title=words.title(self.terms),
             players=players,
             over=self.over,
             winner=winner,
             played=bool(drops),
-            scores=tuple(Score(name, n, words.holding(n), name == winner) for name, n in herds),
+            scores=tuple(scores),
             tallies={name: {label: counts[name, label] for label in _TALLIES} for name in players},
             numbers=tuple(d.drop for d in drops if d.noted and isinstance(d.drop, int)),
+            stand_in=TIME if self.terms.solo else None,
         )
 
     def line_up(self) -> LineUp:
@@ -267,6 +276,21 @@ class Scoresheet:
         if self.terms.rounds:
             del options["broke"]  # a short game does not ask it
         return LineUp(tuple(people), options)
+
+    def renamed(self, names: Mapping[str, str]) -> "Scoresheet":
+        def new(name: str) -> str:
+            return names.get(name, name)
+
+        terms = agree(list(map(new, self.terms.players)), settings_of(self.terms))
+        marbles = {new(name): colour for name, colour in self._marbles.items()}
+        fifth = self._heading.fifth
+        sheet = Scoresheet(Heading(terms, marbles, fifth and new(fifth)))
+        for entry in self.entries:
+            event = entry.event
+            if isinstance(event, Joins | Leaves):
+                event = replace(event, name=new(event.name))
+            sheet.play(sheet.notation.write(event))
+        return sheet
 
 
 def _name(state: State, seat: int | None) -> str | None:

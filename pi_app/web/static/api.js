@@ -13,7 +13,7 @@ async function send(path, method, body) {
   if (!response) return { error: _("The table is out of reach.") };
   const unexplained = () => ({ error: _("The table could not answer (error {status}).", { status: response.status }) });
   if (!response.ok) return response.json().catch(unexplained);
-  if (method !== "GET") withdrawComplaint();
+  if (method !== "GET" && !(body && body.do === "time")) withdrawComplaint();
   return { response };
 }
 
@@ -84,6 +84,7 @@ export function follow({ onTable, onLost, onUnpaired, isHeard, isDisplay }) {
     if (document.hidden && !isHeard()) return;
     events = new EventSource(isDisplay ? "/api/events?display" : "/api/events");
     events.onerror = recover;
+    events.onopen = () => send("act", "POST", { do: "time", seconds: Date.now() / 1000 }); // a Pi has no clock
     events.addEventListener("beat", expectMore);
     events.onmessage = (event) => {
       expectMore();

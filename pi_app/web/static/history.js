@@ -5,7 +5,7 @@ import { backupCard, showLastBackup } from "./backups.js";
 import { closeDialog, confirmFirst, openDialog } from "./dialogs.js";
 import { byId, capital, card, el, paint } from "./dom.js";
 import { _, locale, numeral, pgettext } from "./language.js";
-import { LONGEST_NAME, playerName } from "./names.js";
+import { LONGEST_NAME, notePlayers, playerName } from "./names.js";
 
 const RECENT_GAMES = 5; // on a phone, the players come below the games
 const MORE_GAMES = 50;
@@ -39,6 +39,7 @@ export async function showHistory(tableNow) {
   const past = await fetchJson(`history?latest=${wanted}`).finally(() => (isFetching = false));
   if (!past) return;
   shownFor = asked;
+  notePlayers(past.players);
   paint(tab, past, () => columns(past));
   showHistory(latest);
 }
@@ -57,7 +58,7 @@ const download = (path, label) => el("a", { class: "button", href: `/api/history
 
 const newestFirst = (games) => [...games].reverse();
 
-const columns = ({ games, struck, earlier, earlier_struck, unreadable, players, disk }) => [
+const columns = ({ games, struck, earlier, earlier_struck, unreadable, players, merged, disk }) => [
   el("div", {},
     card(_("Past games"),
       !games.length && el("p", {}, _("No game has been played yet.")),
@@ -73,6 +74,7 @@ const columns = ({ games, struck, earlier, earlier_struck, unreadable, players, 
     players.length > 0 && card(_("Players"),
       counts(players),
       el("p", { class: "faint" }, _("Tap a name to change it, or to merge two. The table scrolls sideways.")),
+      merged.map(merge),
       download("players.csv", _("Download the players as CSV"))),
     card(_("Is the disk fair?"), chart(disk.counts), el("p", {}, disk.words)),
     backupCard),
@@ -87,6 +89,12 @@ const setStruck = (number, struck) => act(latest(), { do: "strike", number, stru
 
 // Translators: A button that makes a game that was struck out count again.
 const putBack = ({ game: number }) => button(_("Put it back"), number, () => setStruck(number, false));
+
+const merge = ({ identity, name, into }) =>
+  el("div", { class: "row" },
+    el("p", {}, _("{name}'s games count as {other}'s.", { name: playerName(name), other: playerName(into) })),
+    // Translators: A button that makes two players who were merged two again.
+    button(_("Undo the merge"), identity, () => act(latest(), { do: "unmerge", identity })));
 
 function deeds({ game: number, over }) {
   // Translators: A button that confirms that an unfinished game is to be resumed.
@@ -160,7 +168,7 @@ function askNewName(name, names) {
     const rename = () => act(latest(), { do: "rename", name, new_name: meant || input.value });
     closeDialog();
     if (!same) return rename();
-    const question = _("Count {name}'s games as {other}'s? They cannot be parted again.", { name: playerName(name), other: playerName(same) });
+    const question = _("Count {name}'s games as {other}'s?", { name: playerName(name), other: playerName(same) });
     confirmFirst(question, _("Merge them"), rename);
   }
   const form = el("form", { id: "renaming", class: "stack", onsubmit },

@@ -7,6 +7,7 @@ import { byId, el } from "./dom.js";
 import { showFootage } from "./footage.js";
 import { showHistory } from "./history.js";
 import { _, language, languages, tagOf } from "./language.js";
+import { notePlayers } from "./names.js";
 import { openNewGame } from "./new-game.js";
 import { openRules } from "./rules.js";
 import { showSetUp } from "./set-up.js";
@@ -41,6 +42,7 @@ function onTable(next) {
   if (next.language !== language) return takeUpLanguage();
   const before = table;
   table = next;
+  notePlayers(table.game.seats);
   byId("offline").hidden = true;
   showSetUp(table);
   // The forms arrive when the wizard hands over to the game.

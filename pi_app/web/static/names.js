@@ -7,11 +7,21 @@ export const LONGEST_NAME = 120;
 
 const wide = matchMedia("(min-width: 60rem)");
 
-/** "Red" is shown as "Rot". What is sent to the table is still the scoresheet's "Red". */
-export const playerName = (name) => lookUp("player", name);
+const known = new Set(); // in small letters, the names of all the players who have been shown
+
+export const notePlayers = (players) => players.forEach(({ name }) => known.add(name.toLowerCase()));
+
+/**
+ * "Red" is shown as "Rot", unless somebody else is called that.
+ * What is sent to the table is still the scoresheet's "Red".
+ */
+export function playerName(name) {
+  const translated = lookUp("player", name);
+  return known.has(translated.toLowerCase()) ? name : translated;
+}
 
 /** A colour that stands alone has the form of a name, and agrees with no noun. */
-export const colourName = (colour) => playerName(capital(colour));
+export const colourName = (colour) => lookUp("player", capital(colour));
 
 export const marbleColour = (colour) => lookUp("marble", colour);
 

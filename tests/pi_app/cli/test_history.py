@@ -104,13 +104,13 @@ def test_since_wants_a_date(timedisk, day):
 
 def test_a_damaged_journal_is_said_and_its_games_are_still_given(timedisk, tmp_path):
     write_games(tmp_path, [ADA_WINS])
-    DataFolder(tmp_path).journal.write_bytes(b"")
+    (DataFolder(tmp_path).journal / "1.txt").write_bytes(b"rubbish\n")
     for command, words in (("history", "Ada won"), ("export", "Zoë 5")):
         status, out, err = timedisk(command)
-        assert (status, words in out, "has been emptied" in err) == (1, True, True)
+        assert (status, words in out, "1.txt is damaged" in err) == (1, True, True)
     write_games(tmp_path, [UNFINISHED])
     status, out, err = timedisk("history")
-    assert (status, "Ada won" in out, "journal-damaged-1.sqlite" in err) == (0, True, True)
+    assert (status, "Ada won" in out, "journal-damaged-1" in err) == (0, True, True)
 
 
 def test_backup_and_restore(timedisk, tmp_path):

@@ -88,7 +88,7 @@ def test_bad_input_gets_one_line_and_begins_no_game(timedisk, options, cause):
     status, out, err = timedisk(f"play {options}")
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert cause in err.lower()
-    assert not Path("table/journal.sqlite").exists()
+    assert not Path("table/journal").exists()
 
 
 @pytest.mark.parametrize("options", ["a.mp4", "--camera pi a.mp4", "--camera pi --camera none"])

@@ -1,5 +1,6 @@
 """Flipped bits, cuts and zeroed pages in the stored files lose nothing in silence."""
 
+import os
 import random
 import shutil
 from contextlib import closing
@@ -8,16 +9,15 @@ from pathlib import Path
 
 import pytest
 
-from firmware.errors import TimediskError
-from pi_app.journal import journal as journal_module
-from pi_app.journal.database import DamagedJournalError
+from pi_app.journal import writer
 from pi_app.journal.journal import Journal
-from pi_app.journal.recovery import read_or_recover
-from pi_app.journal.store import copy_of, read_events, read_games
-from pi_app.messages.inputs import JournalSetAside
-from pi_app.messages.records import GameBegun, GameResumed, GameStruck, Played, PlayerRenamed
+from pi_app.journal.store import Store, beside, read_games
+from pi_app.messages import records
+from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned, JournalSetAside
+from pi_app.messages.records import GameBegun, Played
+from pi_app.runtime import past_games
 from pi_app.runtime.history import History
-from tests.pi_app.journal.past import game, write_as_the_first_release, write_past
+from tests.pi_app.journal.past import copy_of, read_events, write_past
 
 GAMES = 8
 PAGE = 4096
@@ -63,17 +63,19 @@ def switch_on(path):
     return news
 
 
+def both_copies(path):
+    return [{f.name: f.read_bytes() for f in each.iterdir()} for each in (path, copy_of(path))]
+
+
 @pytest.fixture(scope="module")
 def sound(tmp_path_factory):
-    """A folder as a pulled plug leaves it, with every kind of event."""
-    path = tmp_path_factory.mktemp("live") / "journal.sqlite"
-    write_past(path, GAMES)
+    """A journal with every kind of event."""
+    write_past(path := tmp_path_factory.mktemp("live") / "journal", GAMES)
     with closing(Journal(path)) as journal:
         journal.write(0, [GameBegun(LONG_HEADING), Played("target 7"), Played("Ada 1")])
-        journal.write(0, [GameBegun("players: Cy, Di"), GameStruck(2, struck=True)])
-        journal.write(0, [GameResumed(GAMES + 1, ""), PlayerRenamed(((GAMES + 1, "Ada"),), "Al")])
-        History.latest(path, 5)
-        return shutil.copytree(path.parent, tmp_path_factory.mktemp("off") / "table") / path.name
+        journal.write(0, [GameBegun("players: Cy, Di"), records.GameStruck(2, struck=True)])
+        journal.write(0, [records.GameResumed(GAMES + 1, ""), records.PlayerRenamed("Ada", "Al")])
+    return path
 
 
 @pytest.fixture
@@ -85,150 +87,171 @@ def fresh(tmp_path):
     return fresh
 
 
-@seeds(4, 100)
-@pytest.mark.parametrize("name", ["journal.sqlite", "journal-copy.sqlite"])
+def some_file(folder, seed):
+    return folder / f"{seed % (GAMES + 3)}.txt"
+
+
+@seeds(8, 200)
+@pytest.mark.parametrize("name", ["journal", "journal-copy"])
 def test_damage_to_either_copy_loses_nothing(sound, fresh, name, seeds):
-    truth, said = list(read_events(sound)), 0
     for seed in seeds:
         path = fresh(sound)
-        harm(path.with_name(name), seed)
-        assert read_or_recover(path, read_games)[0] == read_games(sound), seed
-        news = switch_on(path)
-        assert all(each.whole for each in news), seed
-        said += bool(news)
-        # Damage that is not said is in bytes that mean nothing.
-        assert list(read_events(path)) == list(read_events(copy_of(path))) == truth, seed
-    assert said > len(seeds) / 2
+        harm(some_file(path.with_name(name), seed), seed)
+        assert read_games(path) == read_games(sound), seed
+        assert "Nothing is lost" in Store(path).warnings()[0], seed
+        assert [news.whole for news in switch_on(path)] == [True], seed
+        assert both_copies(path) == both_copies(sound), seed
 
 
-@seeds(4, 120)
+@seeds(8, 240)
 @pytest.mark.parametrize("copy", ["damaged too", "gone"])
-def test_with_no_sound_copy_any_loss_is_said(sound, fresh, copy, seeds):
-    truth = list(read_events(sound))
+def test_with_no_sound_copy_a_loss_is_said_just_when_there_is_one(sound, fresh, copy, seeds):
+    truth = read_events(sound)
     for seed in seeds:
         path = fresh(sound)
-        harm(path, seed)
-        copy_of(path).unlink() if copy == "gone" else harm(copy_of(path), seed // 4 + seed * 4)
-        news = switch_on(path)
-        assert list(read_events(path)) == truth or not all(each.whole for each in news), seed
+        harm(some_file(path, seed), seed)
+        if copy == "gone":
+            shutil.rmtree(copy_of(path))
+        else:
+            harm(some_file(copy_of(path), seed), seed // 4 + seed * 4)
+        [news] = switch_on(path)
+        assert news.whole == (read_events(path) == truth), seed
         assert switch_on(path) == [], seed
 
 
-def test_a_page_lost_from_each_copy_is_made_up_by_the_other(sound, fresh):
+def test_a_line_lost_from_each_copy_is_made_up_by_the_other(sound, fresh):
     path = fresh(sound)
-    for file, page in ((path, 5), (copy_of(path), 7)):
+    for file, start in ((path / "3.txt", 500), (copy_of(path) / "3.txt", 1500)):
         with file.open("r+b") as stored:
-            stored.seek(page * PAGE)
-            stored.write(bytes(PAGE))
-    assert len(switch_on(path)) == 1
-    assert read_games(path) == read_games(sound)
+            stored.seek(start)
+            stored.write(bytes(200))
+    [news] = switch_on(path)
+    assert (news.whole, both_copies(path)) == (True, both_copies(sound))
+    assert bytes(200) in Path(news.kept_as, "journal-copy", "3.txt").read_bytes()
+
+
+def test_what_follows_an_event_lost_from_both_is_kept_but_does_not_count(sound, fresh):
+    path = fresh(sound)
+    for file in (path / "9.txt", copy_of(path) / "9.txt"):
+        file.write_bytes(file.read_bytes().replace(b"target 7", b"target 8"))
+    assert [news.whole for news in switch_on(path)] == [False]
+    assert read_games(path)[-1].scoresheet.endswith("does not count.\n# Ada 1\n")
+
+
+def test_a_line_that_a_power_cut_stopped_is_no_damage(sound, fresh):
+    path = fresh(sound)
+    with (path / "9.txt").open("ab") as file:
+        file.write(b'01234567 9 3 ["2026-')
+    assert Store(path).warnings() == switch_on(path) == []
+    assert both_copies(path) == both_copies(sound)
 
 
 @seeds(4, 40)
-def test_damage_to_the_side_files_and_the_cache_changes_nothing(sound, fresh, seeds):
-    truth = History.read(sound), History.latest(sound, 5)
+def test_damage_to_the_size_and_the_results_changes_nothing(sound, fresh, seeds, monkeypatch):
+    monkeypatch.setattr(past_games, "WORTH_SAVING", 1)
+    truth = History.read(path := fresh(sound))
     for seed in seeds:
-        path = fresh(sound)
-        for file in (*path.parent.glob("*-shm"), *path.parent.glob("history-cache/*")):
-            harm(file, seed)
-        for log in path.parent.glob("*-wal"):  # they are empty between two events
-            log.write_bytes(random.Random(seed).randbytes(seed * 1000))
-        assert (History.read(path), History.latest(path, 5)) == truth, seed
+        for name in ("size", "results"):
+            harm(beside(path, name), seed)
+        past_games.results_of.cache_clear()
+        assert History.read(path) == truth, seed
         assert switch_on(path) == [], seed
 
 
 @pytest.mark.parametrize("fate", ["emptied", "deleted", "an older one"])
 def test_a_journal_that_looks_sound_but_has_less_is_said_and_made_up(sound, fresh, fate):
-    path = fresh(sound)
-    path.unlink()
-    if fate == "emptied":
-        path.touch()
-    elif fate == "an older one":
-        with closing(Journal(older := path.with_name("older.sqlite"))) as journal:
-            journal.write(0)
-        older.rename(path)
-    with pytest.raises(DamagedJournalError):
-        read_games(path)
+    shutil.rmtree(path := fresh(sound))
+    if fate != "deleted":
+        path.mkdir()
+    if fate == "an older one":
+        shutil.copy(sound / "1.txt", path)
+    assert "damaged" in Store(path).warnings()[0]
     assert [news.whole for news in switch_on(path)] == [True]
-    assert read_games(path) == read_games(sound)
+    assert both_copies(path) == both_copies(sound)
 
 
-@pytest.mark.parametrize("renames", range(5))
+def test_another_tables_games_in_one_copy_are_not_mixed_in(sound, fresh, tmp_path):
+    with closing(Journal(other := tmp_path / "other" / "journal")) as journal:
+        journal.write(0, [GameBegun("players: Una, Vic")])
+    shutil.copy(other / "1.txt", path := fresh(sound))
+    [news] = switch_on(path)
+    assert (news.whole, read_games(path)[0].scoresheet) == (False, "players: Una, Vic\n")
+    kept = Path(news.kept_as, "journal-copy", "1.txt")
+    assert kept.read_bytes() == (sound / "1.txt").read_bytes()
+
+
+class TestACopyThatFallsBehind:
+    @pytest.fixture
+    def path(self, tmp_path):
+        write_past(path := tmp_path / "journal", 1)
+        return path
+
+    def lock_the_copy(self, patch):
+        def put(file, *rest, put=writer.put):
+            if file.parent.name == "journal-copy":
+                raise PermissionError(13, "Permission denied", str(file))
+            put(file, *rest)
+
+        patch.setattr(writer, "put", put)
+
+    def test_it_is_a_failure_to_save_until_it_has_caught_up(self, path, monkeypatch):
+        with closing(Journal(path)) as journal:
+            with monkeypatch.context() as patch:
+                self.lock_the_copy(patch)
+                [failure] = journal.write(0, [GameBegun("players: Una, Vic")])
+            assert isinstance(failure, DeviceFailed)
+            assert "journal-copy/2.txt (Permission denied)" in failure.reason
+            assert journal.write(journal.deadline()) == [DeviceReturned(Device.JOURNAL)]
+        first, second = both_copies(path)
+        assert first == second
+
+    @pytest.mark.parametrize("how", ["unwritable", "stale"])
+    @pytest.mark.parametrize("fate", ["cut in a line", "cut after a line", "deleted"])
+    def test_it_proves_nothing(self, path, monkeypatch, tmp_path, how, fate):
+        stale = shutil.copytree(copy_of(path), tmp_path / "stale")
+        with monkeypatch.context() as patch, closing(Journal(path)) as journal:
+            if how == "unwritable":
+                self.lock_the_copy(patch)
+            journal.write(0, [GameBegun("players: Una, Vic"), Played("target 7")] * 2)
+            journal.close()
+        shutil.rmtree(copy_of(path))
+        stale.rename(copy_of(path))
+        first_line = (path / "3.txt").read_bytes().index(b"\n") + 1
+        os.truncate(path / "3.txt", first_line + 9 * (fate == "cut in a line"))
+        if fate == "deleted":
+            shutil.rmtree(path)
+        assert "Some play may be lost" in Store(path).warnings()[0]
+        assert [news.whole for news in switch_on(path)] == [False]
+
+
+@pytest.mark.parametrize("renames", range(3))
 def test_a_repair_that_a_power_cut_stops_is_begun_again(sound, fresh, monkeypatch, renames):
     path, left = fresh(sound), iter(range(renames))
-    path.write_bytes(path.read_bytes()[: 4 * PAGE])
+    for name in ("3.txt", "4.txt"):
+        (path / name).write_bytes(b"rubbish\n")
 
-    def rename(old, new):
+    def replace(old, new):
         if next(left, None) is None:
             raise SystemExit
         shutil.move(old, new)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "rename", rename)
-        patch.setattr(Path, "replace", rename)
+        patch.setattr(Path, "replace", replace)
         with pytest.raises(SystemExit):
             switch_on(path)
     assert [news.whole for news in switch_on(path)] == [True]
-    assert read_games(path) == read_games(sound)
+    assert both_copies(path) == both_copies(sound)
 
 
 def test_damage_to_an_old_game_is_found_soon_after_the_start(sound, fresh, monkeypatch):
-    monkeypatch.setattr(journal_module, "CHECKED_AT_ONCE", 2)
-    monkeypatch.setattr(journal_module, "CHECKED_LATER", 2)
+    monkeypatch.setattr(writer, "CHECKED_AT_ONCE", 2)
     path = fresh(sound)
-    path.write_bytes(path.read_bytes().replace(b"line# 0", b"line# 8"))
+    (path / "1.txt").write_bytes((path / "1.txt").read_bytes().replace(b"# 0", b"# 8"))
     long_work = []
     with closing(Journal(path, before_long_work=lambda: long_work.append(True))) as journal:
         assert journal.write(0, [Played("Ben 2")]) == []
         while not (news := journal.write(journal.deadline())):
             assert not long_work
     assert (news[0].whole, long_work) == (True, [True])
-    assert read_games(path)[0] == read_games(sound)[0]
+    assert (path / "1.txt").read_bytes() == (sound / "1.txt").read_bytes()
     assert read_games(path)[-1].scoresheet.endswith("Ada 1\nBen 2\n")
-
-
-@pytest.fixture(scope="module")
-def unplugged(tmp_path_factory):
-    path = tmp_path_factory.mktemp("first") / "journal.sqlite"
-    write_as_the_first_release(path, 2, plug_pulled=True)
-    assert path.stat().st_size == PAGE
-    return path
-
-
-class TestTheFirstReleasesFiles:
-    """They have no checksums and no second copy."""
-
-    def test_a_full_log_opens_whole_and_is_moved_into_the_file(self, unplugged, fresh, tmp_path):
-        path, sheets = (
-            fresh(unplugged),
-            ["\n".join([h, *rest, ""]) for h, rest in map(game, (1, 2))],
-        )
-        assert [saved.scoresheet for saved in read_games(path)] == sheets
-        with closing(Journal(path)) as journal:
-            assert journal.write(0) == []
-            alone = shutil.copy(path, tmp_path / "alone.sqlite")
-        assert [saved.scoresheet for saved in read_games(alone)] == sheets
-
-    def test_the_file_without_its_log_is_not_taken_for_a_new_table(self, unplugged, tmp_path):
-        alone = shutil.copy(unplugged, tmp_path / "journal.sqlite")
-        with pytest.raises(TimediskError, match=r"games were in journal\.sqlite-wal"):
-            read_games(alone)
-        assert [news.whole for news in switch_on(alone)] == [False]
-
-    @seeds(3, 30)
-    def test_damage_within_the_log_loses_no_game(self, unplugged, fresh, seeds):
-        truth = list(read_events(fresh(unplugged)))
-        for seed in seeds:
-            path = fresh(unplugged)
-            harm(path.with_name("journal.sqlite-wal"), seed, [flip, HARMS[1], zero_a_page])
-            news = switch_on(path)
-            assert list(read_events(path)) == truth or (news and not news[0].whole), seed
-            assert len(read_games(path)) == 2, seed
-
-    def test_a_file_that_lacks_its_last_page_keeps_all_the_others(self, tmp_path):
-        path = tmp_path / "journal.sqlite"
-        write_as_the_first_release(path, GAMES, plug_pulled=False)
-        truth = read_games(path)
-        path.write_bytes(path.read_bytes()[:-PAGE])
-        assert [news.whole for news in switch_on(path)] == [False]
-        assert read_games(path)[: GAMES - 2] == truth[: GAMES - 2]

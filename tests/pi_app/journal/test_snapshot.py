@@ -7,9 +7,10 @@ from pi_app.journal import snapshot
 from pi_app.journal.journal import Journal
 from pi_app.journal.snapshot import Snapshot
 from pi_app.journal.store import read_games
-from pi_app.messages.records import GameStruck, Played
+from pi_app.messages.records import GameBegun, GameStruck, Played
 from pi_app.storage.data_folder import DataFolder
 from tests.pi_app.journal.past import write_past
+from tests.pi_app.journal.test_journal import full_disk
 
 
 @pytest.fixture
@@ -34,6 +35,17 @@ def test_a_later_snapshot_holds_an_earlier_one(path):
     assert (later.games, later.events) == (2, earlier.events + 2)
 
 
-def test_a_snapshot_that_is_cut_short_is_refused(path):
-    with pytest.raises(TimediskError, match="damaged"):
-        Snapshot.read(Snapshot.take(path).content[:-4096])
+def test_a_snapshot_on_a_full_disk_has_the_game_that_could_not_be_saved(path, tmp_path):
+    with full_disk(), closing(Journal(path)) as journal:
+        journal.write(0, [GameBegun("players: Una, Vic")])
+        taken = Snapshot.take(path)
+    assert (taken.games, taken.warnings) == (3, [])
+    taken.install(other := DataFolder(tmp_path / "other").journal)
+    assert read_games(other)[-1].scoresheet == "players: Una, Vic\n"
+
+
+def test_a_snapshot_that_lacks_any_line_is_refused(path):
+    lines = Snapshot.take(path).content.splitlines(keepends=True)
+    for lost in (0, 1, 5, len(lines) - 2, len(lines) - 1):
+        with pytest.raises(TimediskError, match="damaged"):
+            Snapshot.read(b"".join(lines[:lost] + lines[lost + 1 :]))

@@ -6,7 +6,7 @@ import pytest
 
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.journal.journal import Journal
-from pi_app.journal.store import read_events, read_games
+from pi_app.journal.store import read_games
 from pi_app.messages.inputs import Device, DeviceFailed
 from pi_app.messages.outcomes import Refused
 from pi_app.messages.records import GameBegun, Played
@@ -22,6 +22,7 @@ from pi_app.messages.requests import (
 from pi_app.messages.views import View
 from pi_app.runtime.history import History
 from pi_app.storage.data_folder import DataFolder
+from tests.pi_app.journal.past import read_events
 from tests.support.harness import FakeHarness
 
 GAMES = (
@@ -97,6 +98,29 @@ def test_a_game_that_is_struck_out_counts_for_nothing_until_it_is_put_back(table
     assert past(table) == before
 
 
+@pytest.mark.parametrize("restarted", [False, True])
+def test_striking_out_the_game_in_hand_takes_it_off_the_table(tmp_path, restarted):
+    write_games(tmp_path, GAMES[1::-1])
+    with switched_on(tmp_path) as table:
+        assert not ask(table, *[PlayLine("Ben 1")] * (not restarted), StrikeGame(2, struck=True))
+        table.wait(10)
+        assert "This game has been struck out." in table.said
+        view = table.loop.of(View)[-1]
+        assert (table.program.state(), view.unfinished, view.undo) == ({}, False, "")
+    with switched_on(tmp_path) as table:
+        table.wait(10)
+        assert "unfinished game" not in table.said
+        assert not ask(table, StrikeGame(2, struck=False), ResumeGame(2))
+        assert table.program.state()["steps"]["Ada"] == 3
+
+
+def test_an_undo_does_not_go_back_into_a_game_that_is_struck_out(table):
+    ask(table, BeginGame("players: Di, Ed"))
+    assert table.loop.of(View)[-1].undo == "the new game"
+    ask(table, StrikeGame(5, struck=True))
+    assert table.loop.of(View)[-1].undo == ""
+
+
 def test_amending_an_old_game_leaves_play_where_it_was(table):
     ask(table, BeginGame("players: Di, Ed"), StrikeGame(1, struck=True), PlayLine("target 2"))
     *_, latest = read_games(table.folder.journal)
@@ -135,8 +159,8 @@ def test_a_new_name_is_the_marbles_and_the_forms_until_somebody_takes_the_old_on
         (StrikeGame(-1, struck=True), "there is no game -1"),
         (RenamePlayer("Ada", "ben"), "both played in game 1"),
         (RenamePlayer("Zed", "Ada"), "nobody called"),
-        (RenamePlayer("Ada", " "), "cannot be a name"),
-        (RenamePlayer("Ada", "x" * 121), "cannot be a name"),
+        (RenamePlayer("Ada", " "), "cannot be written as a name"),
+        (RenamePlayer("Ada", "x" * 121), "too long"),
     ],
 )
 def test_a_refusal_says_why_and_writes_nothing(table, asked, why):

@@ -43,7 +43,7 @@ def nothing(message):
 
 @pytest.fixture
 def journal(tmp_path):
-    with closing(Journal(tmp_path / "journal.sqlite")) as journal:
+    with closing(Journal(tmp_path / "journal")) as journal:
         yield journal
 
 
@@ -52,7 +52,7 @@ def test_an_event_is_on_disk_before_anybody_hears_of_it(journal, tmp_path):
 
     def overhear(message):
         if isinstance(message, Say):
-            on_disk_when_said[message.text] = read_games(tmp_path / "journal.sqlite")[0].scoresheet
+            on_disk_when_said[message.text] = read_games(tmp_path / "journal")[0].scoresheet
         return ()
 
     core = Core(journal, answer=nothing, listen=overhear)

@@ -6,13 +6,12 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
 
 import pytest
 
 from pi_app.games import registry
-from pi_app.journal.database import DamagedJournalError
-from pi_app.journal.store import copy_of, read_games
+from pi_app.journal.store import read_games
+from tests.pi_app.journal.past import copy_of
 
 
 def all_events(games):
@@ -52,16 +51,15 @@ def play_and_kill(tables, seed):
     return lines
 
 
-def alone(file, folder):
-    """Return the events of one file that is copied off the card without its log."""
-    with suppress(FileNotFoundError, DamagedJournalError):  # the kill came as it was written
-        return all_events(read_games(shutil.copy(file, folder / "alone.sqlite")))
-    return []
+def alone(copy, folder):
+    """Return the events of one copy that is taken off the card without the other."""
+    shutil.rmtree(folder / "alone", ignore_errors=True)
+    return all_events(read_games(shutil.copytree(copy, folder / "alone"))) if copy.exists() else []
 
 
 @pytest.mark.parametrize("kills", [12, pytest.param(1000, marks=pytest.mark.long)])
 def test_a_kill_at_any_moment_loses_nothing_announced(tables, tmp_path, tmp_path_factory, kills):
-    journal, elsewhere = tmp_path / "journal.sqlite", tmp_path_factory.mktemp("elsewhere")
+    journal, elsewhere = tmp_path / "journal", tmp_path_factory.mktemp("elsewhere")
     games, expected, resumed = [], [], 0
     for kill in range(kills):
         state, *announced = play_and_kill(tables, kill) or [None]
@@ -72,6 +70,6 @@ def test_a_kill_at_any_moment_loses_nothing_announced(tables, tmp_path, tmp_path
         games = read_games(journal)
         assert all_events(games)[: len(expected)] == expected
         copies = (alone(file, elsewhere) for file in (journal, copy_of(journal)))
-        assert any(events[: len(expected)] == expected for events in copies)
+        assert all(events[: len(expected)] == expected for events in copies)
     assert resumed > kills / 2
     assert not list(tmp_path.glob("*damaged*"))

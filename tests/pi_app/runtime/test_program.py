@@ -1,5 +1,4 @@
 import json
-import sqlite3
 from contextlib import closing
 
 import pytest
@@ -19,7 +18,8 @@ from pi_app.runtime.devices import Devices
 from pi_app.runtime.program import NOT_CALIBRATED, Opening, Program
 from pi_app.settings import Settings, load_settings
 from pi_app.storage.data_folder import DataFolder
-from tests.pi_app.journal.test_journal import full_disk
+from tests.pi_app.journal.past import write_past
+from tests.pi_app.journal.test_journal import contents, full_disk, make_newer
 from tests.support.fakes import FakeCamera, FakeSwitches, Listener
 from tests.support.harness import FakeHarness
 
@@ -105,11 +105,20 @@ def test_play_goes_on_from_memory_while_the_disk_is_full(evening):
         evening.drop(7)
         evening.drop(3)
     assert "Ben, three." in evening.said
-    assert saved_lines(evening)[-1] == "Ben 2"
+    assert (evening.folder.journal / "1.txt").read_text().endswith('"Ben 2"]\n')
     evening.wait(15)
+    assert (evening.folder.journal / "1.txt").read_text().endswith('"Ben 3"]\n')
     assert saved_lines(evening)[-2:] == ["Ada 7", "Ben 3"]
     assert evening.said.count(words.FAILED[Device.JOURNAL]) == 1
     assert evening.said.count(words.RETURNED[Device.JOURNAL]) == 1
+
+
+def test_shutting_down_with_a_game_that_cannot_be_saved_says_so(evening):
+    with full_disk():
+        evening.drop(7)
+        evening.clock.post(ShutDown())
+        evening.wait(15)
+    assert "The game could not be saved, and will be lost." in evening.said
 
 
 def test_an_unfinished_game_is_offered_back_and_carried_on(tmp_path):
@@ -125,23 +134,22 @@ def test_an_unfinished_game_is_offered_back_and_carried_on(tmp_path):
 
 
 def test_a_damaged_journal_is_said_to_be_set_aside(tmp_path):
-    DataFolder(tmp_path).journal.write_bytes(b"rubbish" * 100)
+    DataFolder(tmp_path).journal.with_suffix(".sqlite").write_bytes(b"rubbish" * 100)
     with FakeHarness(tmp_path) as evening:
         assert evening.said.count(words.JOURNAL_SET_ASIDE) == 1
 
 
 def test_a_newer_journal_is_refused_unless_the_table_must_play(tmp_path):
-    journal = DataFolder(tmp_path).journal
-    with closing(sqlite3.connect(journal)) as database:
-        database.execute("PRAGMA user_version = 3")
-    before = journal.read_bytes()
+    write_past(journal := DataFolder(tmp_path).journal, 1)
+    make_newer(journal)
+    before = contents(journal)
     with pytest.raises(TimediskError, match="newer"):
         FakeHarness(tmp_path)
     with FakeHarness(tmp_path, must_play=True) as evening:
         evening.draw_the_order()
         evening.wait(30)
     assert evening.said.count(words.FAILED[Device.JOURNAL]) == 1
-    assert journal.read_bytes() == before
+    assert contents(journal) == before
 
 
 def test_a_second_program_is_refused(evening, tmp_path):

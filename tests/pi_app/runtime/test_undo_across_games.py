@@ -4,12 +4,13 @@ import random
 
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
-from pi_app.journal.events import WITHDRAWN
-from pi_app.journal.store import read_events, read_games
+from pi_app.journal.log import WITHDRAWN
+from pi_app.journal.store import read_games
 from pi_app.messages.inputs import Button
 from pi_app.messages.requests import Answer, BeginGame, PlayLine, TakeBack
 from pi_app.messages.views import View
 from pi_app.runtime.history import History
+from tests.pi_app.journal.past import read_events
 from tests.support.harness import FakeHarness
 
 ADA_WINS = ("target 7", "Ada 1", "Ben 2", *("Ada 7", "Ben 5", "target 7") * 5, "Ada 7", "Ben 5")
@@ -65,14 +66,15 @@ def test_after_the_rematch_has_begun(tmp_path):
         assert results(table) == [(1, "Ada"), (3, "Ada")]
 
 
-def test_after_a_restart(tmp_path):
+def test_the_first_undo_after_a_restart_takes_the_winning_drop_back(tmp_path):
     with switched_on(tmp_path) as table:
         win(table)
     with switched_on(tmp_path) as table:
-        assert "the new game" in undo(table)
-        assert results(table) == [(1, "Ada")]
         assert "Ben's five" in undo(table)
         assert results(table) == [(1, None)]
+        assert table.program.state()["herds"] == {"Ada": 11, "Ben": 1}
+        play(table, "Ben 5")
+        assert results(table) == [(1, "Ada")]
 
 
 def test_after_a_restart_in_the_next_game(tmp_path):
@@ -109,4 +111,4 @@ def test_the_journal_follows_any_mix_of_endings_undos_and_restarts(tmp_path):
                     saved = read_games(table.folder.journal)[-1].scoresheet
                     assert registry.read(saved).state() == table.program.state()
     assert not History.read(table.folder.journal).unreadable
-    assert any(event.text == WITHDRAWN for _, event in read_events(table.folder.journal))
+    assert any(event.text == WITHDRAWN for *_, event in read_events(table.folder.journal))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from firmware.storage import replacing, save_atomically, sync_folder
+from firmware.storage import replacing, sync_folder
 from pi_app.journal import log, old_formats
 from pi_app.journal.store import Damage, Store, beside, log_file
 
@@ -25,7 +25,7 @@ class Writer:
         self._saved_size = store.saved_size
         self._old_files = old_formats.files(store.path)
         self._failing = self._is_written = False
-        """The first save writes the size even with nothing new, and so finds a full disk."""
+        """The first save writes the size even with nothing new, and so finds a read-only disk."""
         self.unchecked = sorted(self._sizes)
         self.aside = _unused_folder(store.path, "damaged")
         """Where damaged files are kept."""
@@ -123,7 +123,9 @@ def put(file: Path, content: bytes, aside: Path) -> None:
             if log.is_garbled(found, content):
                 _move(file, aside / file.parent.name)
         return
-    file.parent.mkdir(parents=True, exist_ok=True)
+    if not file.parent.exists():
+        file.parent.mkdir(parents=True)
+        sync_folder(file.parent.parent)
     with file.open("ab") as appending:
         appending.write(content[len(found) :])
         appending.flush()
@@ -133,7 +135,12 @@ def put(file: Path, content: bytes, aside: Path) -> None:
 
 
 def record_size(journal: Path, size: int) -> None:
-    save_atomically(beside(journal, "size"), log.with_checksum(b"%d" % size))
+    """The record is written over in place, which needs no room on a full disk."""
+    path = beside(journal, "size")
+    with path.open("r+b" if path.exists() else "wb") as file:
+        file.write(log.with_checksum(b"%d" % size))
+        file.truncate()
+        os.fsync(file.fileno())
 
 
 def _move(file: Path, folder: Path) -> None:

@@ -11,6 +11,7 @@ import pytest
 
 from firmware.system.releases import RELEASES
 from pi_app import __version__
+from pi_app.journal import log
 from tests.boot import cards
 from tests.boot.computer import DATA, Chroot, wait_until
 from tests.boot.container import Container
@@ -127,8 +128,8 @@ def upgrade_and_go_back(pi, newer, older):
 
     # The newer release writes its files in formats that the older one cannot read.
     pi.says(f"systemctl stop timedisk && echo 'version = 99' >{DATA}/settings.toml")
-    journal = f"sqlite3.connect('{DATA}/journal.sqlite')"
-    pi.python(f"import sqlite3; {journal}.execute('PRAGMA user_version = 99')")
+    note = log.encode(log.NOTES, [(99, log.StoredEvent("", "format", "99"))])
+    pi.says(f"echo {shlex.quote(note.decode().strip())} >>{DATA}/journal/0.txt")
     pi.says(f"sudo apt-get install --yes --allow-downgrades {older}")
     assert pi.run("timedisk export")[0] == 1
     pi.says(f"timedisk restore $(ls /var/backups/timedisk/*-of-{__version__}+*.zip | tail -1)")
@@ -144,7 +145,7 @@ def purge(pi):
     left = pi.says("find /etc /opt /usr -name '*timedisk*'", user="root")
     assert left == ""
     assert (pi.root / "boot/firmware/config.txt").read_text() == cards.STOCK_CONFIG
-    pi.says(f"test -s {DATA}/journal.sqlite -a -w {DATA}/settings.toml")
+    pi.says(f"test -s {DATA}/journal/0.txt -a -w {DATA}/settings.toml")
 
 
 def wait_for_another_process(pi, than):

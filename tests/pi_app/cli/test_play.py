@@ -1,5 +1,6 @@
 import json
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 from firmware import board as pi_board
+from pi_app.cli import real_table
 from pi_app.cli.app import main
 from pi_app.cli.play_options import CameraChoice, read_players
 from pi_app.cli.simulated_table import learn_board
@@ -15,6 +17,7 @@ from pi_app.runtime.program import Program
 from pi_app.sim.board import Board
 from pi_app.sim.table import Table
 from pi_app.storage.data_folder import DataFolder
+from tests.pi_app.journal.test_journal import full_disk
 
 
 @pytest.fixture
@@ -89,6 +92,42 @@ def test_bad_input_gets_one_line_and_begins_no_game(timedisk, options, cause):
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert cause in err.lower()
     assert not Path("table/journal").exists()
+
+
+@pytest.mark.parametrize(("options", "is_kept"), [("", False), ("--data-dir table", True)])
+def test_a_game_on_film_is_kept_only_in_a_folder_that_is_named(
+    timedisk, monkeypatch, options, is_kept
+):
+    monkeypatch.setattr(DataFolder, "find", lambda _: DataFolder(Path("table")))
+    monkeypatch.setattr(real_table, "_check_clips", lambda *_: None)
+    monkeypatch.setattr(
+        Program, "run", lambda program, **_: program.simulate().run_until(program.state)
+    )
+    write_clip("a.mp4", [np.zeros((48, 64, 3), np.uint8)] * 3, (64, 48))
+    monkeypatch.setattr(sys, "argv", ["timedisk", "play", "--camera", "a.mp4", *options.split()])
+    with pytest.raises(SystemExit, match="0"):
+        main()
+    assert timedisk("export")[0] == (0 if is_kept else 1)
+
+
+@pytest.mark.parametrize("room_is_made", [True, False])
+def test_a_game_that_could_not_be_saved_is_saved_or_printed_at_the_end(
+    timedisk, monkeypatch, room_is_made
+):
+    Path("table").mkdir()
+    Path("table/settings.toml").write_text('web.listen = "off"')
+    with ExitStack() as disk:
+
+        def run(program, **_):
+            disk.enter_context(full_disk())
+            program.simulate().run_until(program.state)
+            if room_is_made:
+                disk.close()
+
+        monkeypatch.setattr(Program, "run", run)
+        status, _, err = timedisk("play --camera none --players Ada,Ben --json")
+    assert (status, "players: Ada, Ben" in err) == ((0, False) if room_is_made else (1, True))
+    assert ("players: Ada, Ben" in timedisk("export")[1]) is room_is_made
 
 
 @pytest.mark.parametrize("options", ["a.mp4", "--camera pi a.mp4", "--camera pi --camera none"])

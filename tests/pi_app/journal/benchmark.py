@@ -4,6 +4,7 @@ Usage: python -m tests.pi_app.journal.benchmark [GAMES ...]
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,10 +13,14 @@ from contextlib import closing
 from pathlib import Path
 
 from pi_app.journal.journal import Journal
+from pi_app.journal.writer import CHECKED_AT_ONCE
+from pi_app.language.text import wording_in
 from pi_app.messages.records import Played
+from pi_app.messages.requests import RenamePlayer
+from pi_app.runtime import amendments
 from pi_app.runtime.history import History
 from pi_app.web import archive
-from tests.pi_app.journal.past import write_past
+from tests.pi_app.journal.past import game, write_as_the_second_release, write_past
 
 COMMAND = "from pi_app.cli.app import main; main()"
 BOOT = """
@@ -40,10 +45,20 @@ def here(work):
     return time.process_time() - start
 
 
+def rename(journal, path):
+    journal.write(0, [amendments.decide(RenamePlayer("Ada", "Al"), path)])
+    amendments.latest_games(journal)
+
+
+def switch_on(path):
+    with closing(Journal(path)) as journal:
+        journal.write(0)
+
+
 def measure(folder, games):
-    path, chosen = folder / "journal.sqlite", ("--data-dir", folder)
+    path, chosen = folder / "journal", ("--data-dir", folder)
     write_past(path, games)
-    yield "filling an empty cache, once", here(lambda: History.latest(path, 0))
+    yield "replaying every game, once", here(lambda: History.read(path))
     yield "boot", min(in_a_process(BOOT, folder) for _ in range(3))
     for command in ("export", "history"):
         yield command, min(in_a_process(COMMAND, command, *chosen) for _ in range(3))
@@ -52,15 +67,19 @@ def measure(folder, games):
         events, pages = [], []
         for _ in range(3):
             events.append(here(lambda: journal.write(0, [Played("undo")])))
-            pages.append(here(lambda: archive.history(path, 5)))
+            pages.append(here(lambda: archive.history(path, 5, wording_in("en"))))
         yield "saving an event", min(events)
         yield "the page's history, after an event", min(pages)
+        yield "renaming a player", here(lambda: rename(journal, path))
         start = time.process_time()
-        while journal.deadline():
-            journal.write(journal.deadline())
+        for _ in range(games // CHECKED_AT_ONCE):
+            journal.write(journal.deadline() or 0)
         yield "checking old games, after each boot", time.process_time() - start
-    os.truncate(path, path.stat().st_size // 2)
-    yield "mending a journal that is cut in half", here(lambda: Journal(path).close())
+    shutil.rmtree(path)
+    yield "mending a journal that has lost one copy", here(lambda: switch_on(path))
+    (old := folder / "old").mkdir()
+    write_as_the_second_release(old / "journal", (game(number % 10) for number in range(games)))
+    yield "converting format 2, once", here(lambda: switch_on(old / "journal"))
 
 
 if __name__ == "__main__":
@@ -68,4 +87,5 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as scratch:
             for what, seconds in measure(Path(scratch), games):
                 print(f"{games:6} games {seconds:8.3f} s  {what}", flush=True)
-            print(f"{games:6} games {Path(scratch, 'journal.sqlite').stat().st_size / 1e6:8.1f} MB")
+            size = sum(file.stat().st_size for file in Path(scratch, "journal").iterdir())
+            print(f"{games:6} games {size / 1e6:8.1f} MB in each copy")

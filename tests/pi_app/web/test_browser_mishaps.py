@@ -181,7 +181,9 @@ def test_history_is_live_and_can_be_amended(restarted, browse):
     assert '"Ben",2,1,' in download.value.path().read_text("utf-8")
     with page.expect_download() as download:
         tap(page, "Download a backup", "link")
-    assert "journal.sqlite" in zipfile.ZipFile(download.value.path()).namelist()
+    assert "journal.txt" in zipfile.ZipFile(download.value.path()).namelist()
+    tap(page, "Undo the merge")
+    expect(page.get_by_role("rowheader", name="Adda")).to_be_visible()
     tap(page, "Put it back")
     expect(page.get_by_role("heading", name="Struck out")).to_be_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") == 360

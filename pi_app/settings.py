@@ -7,6 +7,7 @@ from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
+from unicodedata import normalize
 
 from pydantic import (
     BaseModel,
@@ -103,7 +104,7 @@ class SoundSettings(_Section):
     def _a_name(cls, name: str) -> str:
         if not name or not name.isprintable():
             raise ValueError("should be a name")
-        return name.lower() if name.lower() in ("auto", "none") else name
+        return name.lower() if name.lower() in ("auto", "none") else normalize("NFC", name)
 
 
 class CameraSettings(_Section):

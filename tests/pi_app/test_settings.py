@@ -91,6 +91,11 @@ def test_a_fault_is_named_in_one_line(path, text, complaint):
     assert "\n" not in str(caught.value)
 
 
+def test_a_voices_name_may_have_its_accent_typed_apart(path):
+    path.write_text('sound.piper_voice = "pt_PT-tuga\u0303o-medium"', "utf-8")
+    assert load_settings(path).sound.piper_voice == "pt_PT-tugão-medium"
+
+
 def test_the_pins_of_an_absent_device_are_free(path):
     path.write_text("pins = {button_a = 10, button_b = 18}\nring.pixels = 0\nsound.device = 'None'")
     assert load_settings(path).pins.button_a == 10

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -35,7 +36,7 @@ class DataFolder:
     def find(cls, chosen: Path | None) -> Self:
         """Return the folder asked for, else the installed service's, else this user's own.
 
-        A restore that was cut off there is finished first, so that nobody reads half a table.
+        A restore that was cut off there is settled first, so that nobody reads half a table.
         """
         if chosen and os.path.isfile(chosen):  # noqa: PTH113 (Path.is_file raises if unreadable)
             raise TimediskError(f"{chosen} is a file. Give --data-dir a folder.")
@@ -43,10 +44,7 @@ class DataFolder:
         path = chosen or (
             SERVICE_FOLDER if is_installed else platformdirs.user_data_path("timedisk")
         )
-        if (swap := Swap(path)).is_half_done:
-            with claim(path):
-                swap.finish()
-            log.warning("timedisk: A restore into %s had been cut off, and is now finished.", path)
+        _settle_restore(path)
         return cls(path)
 
     def read(self, name: str, most_bytes: int) -> bytes | None:
@@ -56,3 +54,15 @@ class DataFolder:
                 return file.read(most_bytes)
         except FileNotFoundError:
             return None
+
+
+def _settle_restore(folder: Path) -> None:
+    swap = Swap(folder)
+    if swap.is_half_done:
+        with claim(folder):
+            swap.finish()
+        log.warning("timedisk: A restore into %s had been cut off, and is now finished.", folder)
+    elif swap.is_begun:
+        with suppress(TimediskError), claim(folder):  # whoever has the folder is still unpacking
+            swap.finish()
+            log.warning("timedisk: A restore into %s was cut off, and changed nothing.", folder)

@@ -97,10 +97,12 @@ class Backup:
             [name for name in self.files if self._digest(name) != other._digest(name)]
         )
 
+    def journal_is_held_by(self, other: "Backup") -> bool:
+        own, others = self.journal, other.journal
+        return not (own.games_missing_from(others) or own.has_notes_missing_from(others))
+
     def is_held_by(self, other: "Backup") -> bool:
-        return not (
-            self.journal.games_missing_from(other.journal) or self.parts_missing_from(other)
-        )
+        return self.journal_is_held_by(other) and not self.parts_missing_from(other)
 
     def zipped(self) -> Iterator[bytes]:
         """Yield the ZIP file in pieces. It needs no room on any disk."""

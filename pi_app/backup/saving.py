@@ -60,9 +60,12 @@ def _only_in(path: Path, new: Backup) -> list[str]:
     if not path.exists() or not path.stat().st_size:
         return []
     with read_backup(path) as old:
-        lost = len(old.journal.games_missing_from(new.journal))
-        games = [f"{lost} game{'s' * (lost > 1)}"] if lost else []
-        return [*games, *(PARTS[part] for part in old.parts_missing_from(new))]
+        lost = [PARTS[part] for part in old.parts_missing_from(new)]
+        if games := len(old.journal.games_missing_from(new.journal)):
+            lost.append(f"{games} game{'s' * (games > 1)}")
+        elif old.journal.has_notes_missing_from(new.journal):
+            lost.append("the players' names or the games' dates")
+        return lost
 
 
 def _place_beside(path: Path, new: Backup) -> Path:

@@ -54,6 +54,5 @@ def _is_outdated(path: Path, new: Backup) -> bool:
     A setting or a calibration that has only been changed does not, as play changes them often.
     """
     with suppress(BadBackupError), read_backup(path) as old:
-        lost_games = old.journal.games_missing_from(new.journal)
-        return not lost_games and set(old.parts) <= set(new.parts)
+        return old.journal_is_held_by(new) and set(old.parts) <= set(new.parts)
     return False

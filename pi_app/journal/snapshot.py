@@ -1,7 +1,7 @@
 """The whole journal as one string of bytes, for a backup, and back."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -69,6 +69,14 @@ class Snapshot:
         """Return the numbers of the games that another snapshot does not hold wholly."""
         games = self._logs.keys() - {NOTES}
         return sorted(n for n in games if not other._logs.get(n, b"").startswith(self._logs[n]))
+
+    def has_notes_missing_from(self, other: Self) -> bool:
+        """Return whether it has a rename, a merge or a mended date that the other lacks."""
+        return not self._notes() <= other._notes()
+
+    def _notes(self) -> Counter[tuple[str, str]]:
+        notes = log.decode(self._logs.get(NOTES, b""))
+        return Counter((kind, text) for _, kind, text in notes if kind != "format")
 
     def install(self, journal: Path) -> None:
         """Write it as a new journal, where there is none. Raises `OSError`."""

@@ -13,7 +13,7 @@ from pi_app.language.text import _
 from pi_app.messages.inputs import Notice
 from pi_app.messages.outcomes import WizardFinished
 from pi_app.messages.part import Message, is_due
-from pi_app.messages.records import Amendment, GameBegun
+from pi_app.messages.records import Amendment, GameBegun, TimeTold
 from pi_app.messages.views import View
 from pi_app.storage.data_folder import DataFolder
 
@@ -55,7 +55,8 @@ class StickKeeper:
         if isinstance(message, View):
             game_has_ended = self._in_a_game and not message.unfinished
             self._in_a_game = message.unfinished
-        if game_has_ended or isinstance(message, Amendment | WizardFinished):
+        is_amended = isinstance(message, Amendment) and not isinstance(message, TimeTold)
+        if game_has_ended or is_amended or isinstance(message, WizardFinished):
             self._has_changed, self._due = True, min(self._due, now + AFTER_S)
         if not is_due(self._due, now):
             return ()

@@ -37,7 +37,7 @@ export async function showHistory(tableNow) {
   isFetching = true;
   showLastBackup();
   const past = await fetchJson(`history?latest=${wanted}`).finally(() => (isFetching = false));
-  if (!past) return;
+  if (!past) return shownFor || paint(tab, null, () => backupCard); // a restore may be the cure
   shownFor = asked;
   notePlayers(past.players);
   paint(tab, past, () => columns(past));

@@ -5,7 +5,7 @@ from contextlib import closing
 from pi_app.backup.reading import read_backup
 from pi_app.journal.journal import Journal
 from pi_app.journal.store import read_games
-from pi_app.messages.records import GameBegun, Played
+from pi_app.messages.records import GameBegun, Played, PlayerRenamed
 
 KEPT = (
     *("settings.toml", "profile.json", "ficlets.toml", "seats.json"),
@@ -31,3 +31,8 @@ def games_in(path):
 def play_a_game(folder, players="Di, Eve"):
     with closing(Journal(folder.journal)) as journal:
         assert journal.write(0, [GameBegun(f"players: {players}"), Played("target 7")]) == []
+
+
+def rename_ada(folder):
+    with closing(Journal(folder.journal)) as journal:
+        assert journal.write(0, [PlayerRenamed("Ada", "Adele")]) == []

@@ -17,7 +17,7 @@ from pi_app.journal.store import read_games
 from pi_app.messages.records import GameStruck
 from pi_app.settings import settings_in_force
 from pi_app.storage.data_folder import DataFolder
-from tests.pi_app.backup.tables import files, games_in, play_a_game
+from tests.pi_app.backup.tables import files, games_in, play_a_game, rename_ada
 from tests.pi_app.journal.past import stored_files
 from tests.pi_app.journal.test_journal import full_disk
 from tests.pi_app.test_format_1 import STORED
@@ -77,6 +77,14 @@ def test_a_backup_that_lacks_anything_is_written_beside_the_old_one(table, file,
         play_a_game(table)
     assert file.read_bytes() == good
     assert games_in(saved.path) == len(read_games(table.journal)) - 1
+
+
+def test_a_backup_with_a_name_that_the_table_has_lost_is_kept(table, file):
+    before = save(table, file.with_stem("before")).path
+    rename_ada(table)
+    assert save(table, file).path == file
+    restore(table, before)
+    assert save(table, file).only_in_older == ["the players' names or the games' dates"]
 
 
 def test_the_file_beside_it_is_not_replaced_with_less_either(table, file):

@@ -18,6 +18,7 @@ from pi_app.journal import snapshot
 from pi_app.journal.journal import Journal
 from pi_app.journal.store import read_games
 from pi_app.messages.records import Played
+from pi_app.runtime.seat_keeper import load_seats
 from pi_app.storage.data_folder import DataFolder
 from pi_app.storage.lock import claim
 from tests.pi_app.backup.tables import files, worth_keeping
@@ -73,6 +74,17 @@ def test_the_first_format_of_backup_is_restored(tmp_path):
     assert restore(folder, STORED.with_name("format-2") / "backup.zip")[1] is None
     assert read_games(folder.journal) == read_games(STORED / DataFolder(STORED).journal.name)
     assert folder.profile.read_bytes() == (STORED / "profile.json").read_bytes()
+
+
+def test_the_second_format_of_backup_is_restored(tmp_path):
+    stored, folder = DataFolder(STORED.with_name("format-3")), DataFolder(tmp_path / "new card")
+    restore(folder, stored.path / "backup.zip")
+    assert read_games(folder.journal) == read_games(stored.journal) != []
+    assert (
+        folder.profile.read_bytes() == (STORED.with_name("format-2") / "profile.json").read_bytes()
+    )
+    assert load_seats(folder.seats) == {"Ada": 1.5}
+    assert (folder.kit / "empty.jpg").read_bytes() == b"a picture"
 
 
 def unpacked(file):
@@ -167,6 +179,7 @@ def test_a_restore_that_is_killed_at_any_point_leaves_one_whole_table(
         is_killed(monkeypatch, changes % 5, lambda: DataFolder.find(folder.path))  # noqa: B023
         outcomes.append(worth_keeping(DataFolder.find(folder.path)))
         assert outcomes[-1] in (old, new), changes
+        assert not list(folder.path.glob(".*")), changes
         if outcomes[-1] == new:
             assert files(folder.path / "replaced-1") == old_files, changes
     assert min(outcomes.count(old), outcomes.count(new)) > 10

@@ -12,7 +12,7 @@ from pi_app.messages.requests import PlayLine
 from pi_app.runtime import stick_keeper
 from pi_app.runtime.stick_keeper import BACKED_UP, FAILED, StickKeeper
 from pi_app.storage.data_folder import DataFolder
-from tests.pi_app.backup.tables import files, games_in, play_a_game, worth_keeping
+from tests.pi_app.backup.tables import files, games_in, play_a_game, rename_ada, worth_keeping
 from tests.pi_app.backup.test_restoring import is_killed
 from tests.pi_app.journal.test_journal import full_disk
 from tests.support.harness import FakeHarness
@@ -53,6 +53,12 @@ def test_a_backup_that_holds_what_the_table_has_lost_stays_for_good(table, other
     play_and_back_up(other if mishap == "a new card" else table, folder, 7)
     assert good.items() < files(folder).items()
     assert len(files(folder)) == 1 + stick.KEPT
+
+
+def test_a_new_name_is_worth_a_backup(table, folder):
+    play_and_back_up(table, folder, 1)
+    rename_ada(table)
+    assert stick.add(Backup.of(table), folder)
 
 
 def test_a_stick_that_is_pulled_at_any_point_has_whole_backups(table, folder, monkeypatch):

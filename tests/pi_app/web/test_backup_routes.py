@@ -8,7 +8,8 @@ from pi_app.backup.saving import save
 from pi_app.journal.store import read_games
 from pi_app.storage.data_folder import DataFolder
 from tests.pi_app.journal.past import write_past
-from tests.pi_app.web.served import eventually
+from tests.pi_app.journal.test_journal import full_disk
+from tests.pi_app.web.served import Served, eventually
 
 
 @pytest.fixture
@@ -35,6 +36,17 @@ def test_a_backup_is_downloaded_in_mid_game_and_its_time_is_noted(table, tmp_pat
     assert read_games(new.journal)[0].scoresheet.endswith("Ada 1\nBen 2\n")
     table.folder.profile.write_text("{")
     assert "damaged" in phone.get("/api/backup").headers["content-disposition"]
+
+
+def test_on_a_full_disk_a_phone_pairs_and_gets_the_unsaved_game(tmp_path):
+    write_past(DataFolder(tmp_path / "full").journal, 2)
+    with full_disk(), Served(tmp_path / "full") as table:
+        table.draw_the_order()
+        download = table.phone().get("/api/backup").raise_for_status()
+    (tmp_path / "download.zip").write_bytes(download.content)
+    restore(new := DataFolder(tmp_path / "new"), tmp_path / "download.zip")
+    *saved, unsaved = read_games(new.journal)
+    assert (len(saved), unsaved.scoresheet.endswith("Ada 1\nBen 2\n")) == (2, True)
 
 
 def test_a_backup_is_restored_as_the_table_stops(table, elsewhere):

@@ -22,6 +22,7 @@ class People:
         return {*self._names, *self.merged}
 
     def rename(self, identity: str, name: str) -> None:
+        self._names.pop(fold(identity), None)  # of two who were given one name, the later has it
         self._names[fold(identity)] = name
 
     def merge(self, identity: str, into: str) -> None:
@@ -45,7 +46,7 @@ class People:
 
     def called(self, name: str) -> str:
         """Return the identity of whoever has this name now, or else one for a newcomer."""
-        for identity, given in self._names.items():
+        for identity, given in reversed(self._names.items()):
             if fold(given) == fold(name) and identity not in self.merged:
                 return identity
         identities = chain([name], (f"{name}#{number}" for number in count(2)))

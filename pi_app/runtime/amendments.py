@@ -59,10 +59,9 @@ def decide(request: HistoryRequest, journal: Path) -> Amendment:
 
 def latest_games(journal: Journal) -> GamesAmended:
     """Return what the table needs to know of the games before, as they stand."""
-    (last, last_names), (previous, previous_names) = (
-        (game.scoresheet, journal.notes.new_names(game)) if game and not game.struck else (None, {})
-        for game in (journal.game(), journal.game(games_back=1))
-    )
+    games = journal.game(), journal.game(games_back=1)
+    last, previous = (game.scoresheet if game and not game.struck else None for game in games)
+    last_names, previous_names = (journal.notes.new_names(game) if game else {} for game in games)
     return GamesAmended(last, last_names, previous, previous_names, journal.headings)
 
 
@@ -95,7 +94,7 @@ def _renaming(name: str, new_name: str, store: Store) -> PlayerRenamed | Players
     if (latest := next(store.latest_games(), None)) and latest.number in games[old]:
         match = registry.read(latest.scoresheet)  # it must be able to go on under the new name
         names = {own: notes.present_name(latest, own) for own in match.summary().people}
-        match.renamed({own: new_name for own, now in names.items() if fold(now) == old})
+        match.renamed({own: new_name if fold(now) == old else now for own, now in names.items()})
     if old != new and new in games:
         return PlayersMerged(notes.people.called(name), notes.people.called(new_name))
     return PlayerRenamed(notes.people.called(name), new_name)

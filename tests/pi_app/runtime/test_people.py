@@ -15,6 +15,7 @@ from pi_app.messages.requests import (
     RenamePlayer,
     ResumeGame,
     SetLanguage,
+    StrikeGame,
     TakeBack,
     UndoMerge,
 )
@@ -80,6 +81,21 @@ def test_a_rematch_is_of_the_same_people(table, when):
     assert not ask(table, *[TakeBack()] * 4) + play(table, "target 2", "Cy 1")
     assert games_played(table) == {"Cy": 1, "Ben": 1}
     assert not past(table).unreadable
+
+
+def test_a_rematch_keeps_a_new_name_when_the_game_before_is_struck_out(table):
+    ask(table, PlayLine("tired"), Answer(Button.A), RenamePlayer("Ann", "Cy"))
+    assert not ask(table, StrikeGame(1, struck=True))
+    assert seated(table) == ["Cy", "Ben"]
+
+
+def test_two_people_swap_names(tmp_path):
+    write_games(tmp_path, [GAMES[1]])
+    with switched_on(tmp_path) as table:
+        swap = (("Ben", "X"), ("Ada", "Ben"), ("X", "Ada"))
+        assert not ask(table, *(RenamePlayer(*names) for names in swap), TakeBack())
+        assert table.program.state()["herds"] == {"Ben": 7, "Ada": 5}
+        assert past(table).players["Ben"]["rounds won"] == 1
 
 
 def test_a_game_that_is_offered_back_or_taken_up_has_the_new_name(tmp_path):
@@ -192,6 +208,7 @@ def test_any_mix_of_renames_merges_games_and_restarts_keeps_each_drop_with_one_p
                         *map(PlayLine, (*moves, *moves, "tired", f"{one} joins", f"{one} leaves")),
                         *(BeginGame(f"players: {one}, {other}"), Answer(Button.A), TakeBack()),
                         *(ResumeGame(chance.randint(1, 9)), *[RenamePlayer(one, other)] * 3),
+                        StrikeGame(chance.randint(1, 9), struck=chance.random() < 0.5),
                         *(UndoMerge(identity) for identity, *_ in before.merged),
                     ]
                 )

@@ -24,6 +24,7 @@ class Service:
     def __init__(self, folder, root):
         self.folder, self.lines, self.notices = folder, [], []
         (folder / "mood").write_text("well")
+        (folder / "parts.json").write_text('{"found": ["buttons", "halls", "ring"]}')
         name = f"timedisk-test-{os.getpid()}-{folder.name}"
         self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         self._socket.bind(f"\0{name}")

@@ -1,7 +1,7 @@
 """Decides what people ask of past games: to take one up, strike one out, or rename a player."""
 
 from pathlib import Path
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from firmware.errors import TimediskError
 from pi_app.games import registry
@@ -30,6 +30,13 @@ from pi_app.messages.requests import (
 from pi_app.runtime.history_keeper import is_caught_up
 from pi_app.runtime.past_games import results_of
 from pi_app.spelling import fold
+
+
+class _Seat(NamedTuple):
+    name: str
+    """The player's present name, as this game spells it."""
+    stand_in: str
+    """What the game calls the player who is nobody, if it has one."""
 
 
 def decide(request: HistoryRequest, journal: Path) -> Amendment:
@@ -81,7 +88,7 @@ def _renaming(name: str, new_name: str, store: Store) -> PlayerRenamed | Players
         raise TimediskError(
             _("nobody called {name} has played: the history lists who has", name=quoted(name))
         )
-    against_stand_in = {n for n, s in games[old].items() if fold(s.stand_in or "") == new}
+    against_stand_in = {n for n, seat in games[old].items() if fold(seat.stand_in) == new}
     if old != new and (both := games[old].keys() & {*games.get(new, ()), *against_stand_in}):
         why = _(
             "{name} and {other} both played in game {number}, so they are two people: "
@@ -91,11 +98,13 @@ def _renaming(name: str, new_name: str, store: Store) -> PlayerRenamed | Players
             number=min(both),
         )
         raise TimediskError(why)
+    if merges := old != new and new in games:  # the other keeps their spelling
+        new_name = list(games[new].values())[-1].name
     if (latest := next(store.latest_games(), None)) and latest.number in games[old]:
         match = registry.read(latest.scoresheet)  # it must be able to go on under the new name
         names = {own: notes.present_name(latest, own) for own in match.summary().people}
         match.renamed({own: new_name if fold(now) == old else now for own, now in names.items()})
-    if old != new and new in games:
+    if merges:
         return PlayersMerged(notes.people.called(name), notes.people.called(new_name))
     return PlayerRenamed(notes.people.called(name), new_name)
 
@@ -111,16 +120,17 @@ def _parting(identity: str, store: Store) -> PlayersMerged:
     return PlayersMerged(identity, None)
 
 
-def _games_by_name(store: Store) -> dict[str, dict[int, Summary]]:
+def _games_by_name(store: Store) -> dict[str, dict[int, _Seat]]:
     """Return, by each folded name that somebody has now, their games: even struck and bare ones."""
     if not is_caught_up(store):
         raise TimediskError(
             _("the old games are still being read: open the history, and try again")
         )
-    games: dict[str, dict[int, Summary]] = {}
+    games: dict[str, dict[int, _Seat]] = {}
     for result in results_of(store.path).read(store):
         if result.saved and isinstance(result.summary, Summary):
             for name in result.summary.people:
-                own = games.setdefault(fold(store.notes.present_name(result.saved, name)), {})
-                own[result.saved.number] = result.summary
+                now = store.notes.present_name(result.saved, name)
+                seat = _Seat(now, result.summary.stand_in or "")
+                games.setdefault(fold(now), {})[result.saved.number] = seat
     return games

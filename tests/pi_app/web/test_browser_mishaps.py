@@ -7,6 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from firmware import computer
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
 from pi_app.messages.inputs import PhonesChanged
@@ -172,7 +173,7 @@ def test_history_is_live_and_can_be_amended(restarted, browse):
     page.get_by_label("New name").fill("ada")
     agree(page, "Rename")
     agree(page, "Merge them")
-    expect(page.get_by_role("rowheader")).to_have_text(["ada", "Ben", "Cy"], ignore_case=True)
+    expect(page.get_by_role("rowheader")).to_have_text(["Ada", "Ben", "Cy"])
     tap(page, "Strike out")
     agree(page, "Strike it out")
     expect(page.get_by_role("heading", name="Struck out")).to_be_visible()
@@ -187,3 +188,13 @@ def test_history_is_live_and_can_be_amended(restarted, browse):
     tap(page, "Put it back")
     expect(page.get_by_role("heading", name="Struck out")).to_be_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_page_tells_the_time_and_tells_red_from_rot(tmp_path, browse, monkeypatch):
+    monkeypatch.setattr(computer, "is_clock_set", lambda: False)
+    write_games(tmp_path, ["players: Red, Rot|target 7|Red 1|Rot 2"])
+    with Served(tmp_path, TableSetup(), hardware=False, language="de") as table:
+        page = browse(link(table), script="Date.now = () => Date.UTC(2099, 5, 15);")
+        page.locator("nav a[href='#history']").click()
+        expect(page.get_by_role("rowheader")).to_have_text(["Red", "Rot"])
+        expect(page.locator(".past summary")).to_contain_text("2099")

@@ -68,24 +68,27 @@ class Writer:
         """Bring each copy up to date if it can be. Raises `OSError` unless both are."""
         if self._is_written and not any(self._due.values()):
             return
-        errors = []
+        errors: dict[Path, OSError] = {}
         if self._old_files:
             self._before_long_work()
-        for folder, due in self._due.items():
-            try:
-                for number in sorted(due):
-                    put(log_file(folder, number), content := store.content(number), self.aside)
+        for number in sorted(set.union(*self._due.values())):
+            folders = [f for f, due in self._due.items() if number in due and f not in errors]
+            content = store.content(number) if folders else b""  # once, as closing a gap renumbers
+            for folder in folders:
+                try:
+                    put(log_file(folder, number), content, self.aside)
+                except OSError as error:
+                    errors[folder] = error
+                else:
                     self._sizes[number] = len(content)
-                    due.remove(number)
-            except OSError as error:
-                errors.append(error)
+                    self._due[folder].remove(number)
         self._failing, self._is_written = True, False
         marker = beside(self._path, "unsaved")  # it is empty, so a full disk has room for it
         with suppress(OSError):
             marker.touch() if played & self.unsaved else marker.unlink(missing_ok=True)
         self._record_size()
         if errors:
-            raise errors[0]
+            raise next(iter(errors.values()))
         self._retire_old_files()
         self._failing, self._is_written = False, True
 

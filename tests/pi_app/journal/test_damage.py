@@ -138,6 +138,16 @@ def test_what_follows_an_event_lost_from_both_is_kept_but_does_not_count(sound, 
     assert read_games(path)[-1].scoresheet.endswith("does not count.\n# Ada 1\n")
 
 
+def test_a_long_gap_is_closed_alike_in_both_copies(sound, fresh):
+    path = fresh(sound)
+    lines = (path / "3.txt").read_bytes().splitlines(keepends=True)
+    (path / "3.txt").unlink()
+    (copy_of(path) / "3.txt").write_bytes(b"".join(lines[:5] + lines[-3:]))
+    assert [news.whole for news in switch_on(path)] == [False]
+    first, second = both_copies(path)
+    assert (first == second, first["3.txt"].count(b"\n")) == (True, 5 + 1 + 3)
+
+
 def test_a_line_that_a_power_cut_stopped_is_no_damage(sound, fresh):
     path = fresh(sound)
     with (path / "9.txt").open("ab") as file:

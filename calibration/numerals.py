@@ -26,7 +26,7 @@ HEIGHT = 12  # pixels of a view: about a numeral's
 INK_FROM, INK_TO = 0.4, 0.8  # of a ring's boldest marks; what is fainter is grain
 LEAST_LEAD = 0.035  # in correlation; the right order leads by about 0.1, a wrong one by up to 0.03
 _SECTOR = np.arange(0.4, 0.95, 1 / PIXELS_PER_RADIUS)[:, None] * np.exp(
-    1j * np.radians(np.arange(-13, 13.1, 0.7))
+    1j * np.radians(np.arange(-11, 11.1, 0.7))  # wider would take in the edges of painted cups
 )
 
 

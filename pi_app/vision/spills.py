@@ -17,6 +17,7 @@ from pi_app.vision.reader import BoardReader
 ONE_SPOT, ROLLING_SPOTS, LYING_SPOTS = 10.0, 1500.0, 5000.0
 """How many times likelier a spill makes one new spot on the base, and two of the same bead."""
 OTHER_COLOUR = 0.1  # times that, for each spot that is unlike the bead; a lamp can make it so
+NOT_OUTWARD = 0.05  # times that, for a bead that rolls along the rim or back toward it
 BEYOND_SPOOLS = 1.4  # times their distance: a little further than a base reaches
 SPOOL_BERTH = 1.9  # marble radii; a marble, or the bore that it uncovers, is much like a bead
 EARLIER_S = 0.8  # between the pictures kept from before a throw; an arm hides little of them all
@@ -151,13 +152,13 @@ class SpillFinder:
         return spots
 
     def _pair_odds(self, first: _Spot, second: _Spot) -> float:
-        """Gives the odds for two spots in turn, if a bead that lay or rolled outward made both."""
+        """Gives the odds for two spots in turn, if a bead that lay or rolled made both."""
         gap_s, way = second.t - first.t, abs(second.place - first.place)
         if way < STAYED * self._reader.board.bead.radius:
             on_base = abs(first.place) < self._spool_ring + BESIDE_SPOOL  # or else it is a beast
             return LYING_SPOTS * (on_base and gap_s < LONGEST_GAP_S)
-        outward = abs(second.place) > abs(first.place)
-        return ROLLING_SPOTS * (outward and gap_s < LONGEST_GAP_S / 2 and way < FASTEST * gap_s)
+        heading = 1 if abs(second.place) > abs(first.place) else NOT_OUTWARD
+        return ROLLING_SPOTS * heading * (gap_s < LONGEST_GAP_S / 2 and way < FASTEST * gap_s)
 
     def _view(self, snapshot: _Snapshot) -> Picture:
         view = TopView(snapshot.pose, self._reader.size, side=self._side * COARSE, step=COARSE)

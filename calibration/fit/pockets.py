@@ -86,9 +86,17 @@ def _near(first: float, way: int) -> Array:
     return np.asarray(even[:, None] + np.arange(-UNEVEN, UNEVEN + 1)) % SPOKES
 
 
+def _about(places: Array, offsets: Array, pocket: int) -> Array:
+    """Return the offsets about places of one pocket, turned to face outward.
+
+    Every other pocket is mirrored, so that the edges between two paints by turns all look alike.
+    """
+    return np.asarray(places + (offsets.conj() if pocket % 2 else offsets) * places / abs(places))
+
+
 def _overlaid(layers: Array, places: Array, side: int) -> Array:
-    """Return the median of the patches about these places, each turned to face outward."""
-    patches = [sample_view(layers, at + grid(side) * at / abs(at)) for at in places]
+    """Return the median of the patches about these twelve places."""
+    patches = [sample_view(layers, _about(at, grid(side), n)) for n, at in enumerate(places)]
     return np.asarray(np.median([patch - patch.mean(axis=(0, 1)) for patch in patches], axis=0))
 
 
@@ -97,8 +105,8 @@ def _best_matches(layers: Array, common: Array, options: Array, outline: Array) 
     known = sample_view(common, outline[None])[0]
     known -= known.mean(axis=0)
     found = []
-    for row in options[..., None]:
-        seen = sample_view(layers, row + outline * row / np.abs(row))
+    for pocket, row in enumerate(options[..., None]):
+        seen = sample_view(layers, _about(row, outline, pocket))
         seen -= np.median(seen, axis=1, keepdims=True)
         bound = 2 * known.std(axis=0)
         found.append(row[(seen.clip(-bound, bound) * known).sum(axis=(1, 2)).argmax(), 0])

@@ -166,8 +166,10 @@ def test_a_kit_from_a_phone_held_upright_fits():
         {"pockets": "flat", "painted": True, "numerals": "roman"},
         {"pockets": "bays", "painted": True, "ink": 0.25, "exposure_s": 0.016},
         {"pockets": "bays", "tilt": 50},
+        {"pockets": "trough", "painted": True},
+        {"pockets": "trough", "painted": True, "ink": 0.25},
     ],
-    ids=["trough", "flat", "flat-painted", "faint", "steep"],
+    ids=["trough", "flat", "flat-painted", "faint", "steep", "painted", "painted-faint"],
 )
 def test_ten_degrees_either_side_of_a_numeral_is_surely_that_number(changes):
     board = replace(CUPS, noise=2, **changes)

@@ -116,7 +116,8 @@ class Backup:
             warnings=self.warnings,
         )
         listing = manifest.model_dump_json(indent=1).encode()
-        return zipped({MANIFEST: listing, snapshot.NAME: self.journal.content, **self.files})
+        files = {name: pieces(file) for name, file in self.files.items()}
+        return zipped({MANIFEST: [listing], snapshot.NAME: self.journal.pieces(), **files})
 
     def _digest(self, name: str) -> bytes | None:
         return _digest_of(self.files[name]) if name in self.files else None

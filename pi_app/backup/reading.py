@@ -107,7 +107,8 @@ def _checked(members: Mapping[str, _Member], name: str) -> Backup:
         for _piece in pieces(member.open):
             pass  # ZipFile checks each file's CRC as it reaches the end
     try:
-        journal = Snapshot.read(b"".join(pieces(journals[0].open)))
+        with journals[0].open() as file:
+            journal = Snapshot.read(file)
     except TimediskError as error:
         raise unusable(name, error) from error
     files = {file: member.open for file, member in listed.items()}

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pi_app.backup.contents import Backup
-from pi_app.backup.reading import BadBackupError, read_backup
+from pi_app.backup.reading import BadBackupError, read_backup, read_manifest
 from pi_app.backup.saving import write
 
 FOLDER = "timedisk"
@@ -43,8 +43,10 @@ def add(backup: Backup, folder: Path) -> bool:
 
 
 def _holds(path: Path, new: Backup) -> bool:
-    with suppress(BadBackupError), read_backup(path) as old:
-        return new.is_held_by(old)
+    with suppress(BadBackupError, OSError):
+        if read_manifest(path).events >= new.journal.events:  # after a game, this spares reading it
+            with read_backup(path) as old:
+                return new.is_held_by(old)
     return False
 
 

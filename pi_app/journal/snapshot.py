@@ -1,12 +1,14 @@
-"""The whole journal as one string of bytes, for a backup, and back."""
+"""The whole journal as one file, for a backup, and back."""
 
 import os
-from collections import Counter, defaultdict
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain, groupby
+from operator import itemgetter
 from pathlib import Path
-from typing import Self
+from typing import IO, Self
 
 from firmware import computer
 from firmware.errors import TimediskError
@@ -16,6 +18,7 @@ from pi_app.journal.log import NOTES, WITHDRAWN
 from pi_app.journal.store import NewerJournalError, Store, beside, log_file
 
 NAME = "journal.txt"
+_number = itemgetter(0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,30 +34,31 @@ class Snapshot:
         return cls({NOTES: NO_NOTES} | {n: logs[n] for n in logs if logs[n]}, store.warnings())
 
     @classmethod
-    def read(cls, content: bytes) -> Self:
+    def read(cls, file: IO[bytes]) -> Self:
         """Check a snapshot of any released format. Raises `TimediskError`."""
-        if content.startswith(old_formats.MAGIC):
-            old = old_formats.parse(Path(NAME), content)
+        first = file.readline()
+        if first.startswith(old_formats.MAGIC):
+            old = old_formats.parse(Path(NAME), first + file.read())
             version, newest, is_sound = old.version, old_formats.NEWEST, not old.damaged
             snapshot = cls(old.logs(NO_NOTES) if is_sound else {})
-        else:
-            lines = defaultdict(list)
-            for number, _, line in log.sound_lines(content):
-                lines[number].append(line)
-            snapshot = cls({n: log.merge(n, [b"".join(own)]).content for n, own in lines.items()})
+        else:  # a game at a time, since years of play would fill a small Pi's memory
+            lines = chain.from_iterable(map(log.sound_lines, chain([first], file)))
+            logs = ((n, b"".join(each[2] for each in own)) for n, own in groupby(lines, _number))
+            snapshot = cls({n: log.merge(n, [own]).content for n, own in logs})
             version, newest = Notes(log.decode(snapshot._logs.get(NOTES, b""))).format, FORMAT
-            is_sound = snapshot.content == content
+            file.seek(0)
+            is_whole = all(file.read(len(piece)) == piece for piece in snapshot.pieces())
+            is_sound = is_whole and not file.read(1)
         if version > newest:
             raise NewerJournalError("The journal", version)
         if not is_sound:
             raise TimediskError("The journal is damaged.")
         return snapshot
 
-    @property
-    def content(self) -> bytes:
-        """Every log's lines, and then their total size, so that a cut shows."""
+    def pieces(self) -> list[bytes]:
+        """Return its file: every log's lines, and then their total size, so that a cut shows."""
         logs = self._logs.values()
-        return b"".join([*logs, b"end %d\n" % sum(map(len, logs))])
+        return [*logs, b"end %d\n" % sum(map(len, logs))]
 
     @property
     def games(self) -> int:

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import IO
 
@@ -24,21 +24,27 @@ class _Pipe(io.RawIOBase):
         self._waiting += piece
         return len(piece)
 
+    @property
+    def is_full(self) -> bool:
+        return len(self._waiting) >= PIECE_BYTES
+
     def drain(self) -> bytes:
         waiting, self._waiting = self._waiting, bytearray()
         return bytes(waiting)
 
 
-def zipped(members: Mapping[str, bytes | Opener]) -> Iterator[bytes]:
+def zipped(members: Mapping[str, Iterable[bytes]]) -> Iterator[bytes]:
+    """Yield a ZIP file of these members, each of which is given in pieces."""
     pipe = _Pipe()
     # Some readers cannot find the end of a member that is only stored, if its size comes after it.
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in members.items():
             archive.compresslevel = 0 if name.lower().endswith(_PACKED) else 6
             with archive.open(name, "w") as member:
-                for piece in [content] if isinstance(content, bytes) else pieces(content):
+                for piece in content:
                     member.write(piece)
-                    yield pipe.drain()
+                    if pipe.is_full:
+                        yield pipe.drain()
     yield pipe.drain()
 
 

@@ -18,7 +18,7 @@ from starlette.routing import Route
 from firmware.errors import TimediskError
 from pi_app.language.text import _
 from pi_app.storage import doubts
-from pi_app.storage.zip_stream import opener, zipped
+from pi_app.storage.zip_stream import opener, pieces, zipped
 from pi_app.web.downloads import download, zip_download
 from pi_app.web.page_state import Json
 
@@ -54,7 +54,10 @@ class FootageRoutes:
     def _download_all(self, _request: Request) -> Response:
         clips = doubts.kept_clips(self._folder)
         notes = sorted({note for clip in clips for note in clip.parents[1].glob("*.json")})
-        files = {path.relative_to(self._folder).as_posix(): opener(path) for path in notes + clips}
+        files = {
+            path.relative_to(self._folder).as_posix(): pieces(opener(path))
+            for path in notes + clips
+        }
         return zip_download(zipped(files), "footage")
 
     def _download(self, request: Request) -> Response:
@@ -62,7 +65,8 @@ class FootageRoutes:
         return FileResponse(clip, media_type="video/mp4", headers=download(f"call-{clip.name}"))
 
     def _frames(self, request: Request) -> Response:
-        command = [sys.executable, "-P", "-m", "pi_app.camera.clip_frames", self._clip(request)]
+        clip = str(self._clip(request))
+        command = [sys.executable, "-P", "-m", "pi_app.camera.clip_frames", clip]
         path = {"PYTHONPATH": os.pathsep.join(sys.path)}
         try:
             with self._decoding:

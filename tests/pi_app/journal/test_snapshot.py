@@ -1,3 +1,4 @@
+import io
 from contextlib import closing
 
 import pytest
@@ -21,7 +22,7 @@ def path(tmp_path):
 
 def test_a_snapshot_is_installed_as_the_same_journal(path, tmp_path):
     other = DataFolder(tmp_path / "other").journal
-    Snapshot.read(Snapshot.take(path).content).install(other)
+    Snapshot.read(io.BytesIO(b"".join(Snapshot.take(path).pieces()))).install(other)
     assert read_games(other) == read_games(path)
     assert set(snapshot.files(other)) == set(other.parent.iterdir())
 
@@ -45,7 +46,7 @@ def test_a_snapshot_on_a_full_disk_has_the_game_that_could_not_be_saved(path, tm
 
 
 def test_a_snapshot_that_lacks_any_line_is_refused(path):
-    lines = Snapshot.take(path).content.splitlines(keepends=True)
+    lines = b"".join(Snapshot.take(path).pieces()).splitlines(keepends=True)
     for lost in (0, 1, 5, len(lines) - 2, len(lines) - 1):
         with pytest.raises(TimediskError, match="damaged"):
-            Snapshot.read(b"".join(lines[:lost] + lines[lost + 1 :]))
+            Snapshot.read(io.BytesIO(b"".join(lines[:lost] + lines[lost + 1 :])))

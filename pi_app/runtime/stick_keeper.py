@@ -19,8 +19,8 @@ from pi_app.storage.data_folder import DataFolder
 
 START_S = 20.0
 """Until then the voice and the camera need the processor."""
-LOOK_S = 3.0
-"""Between two looks for a stick that has just been put in."""
+LOOK_S = 0.5
+"""Between two looks for a stick. The next one gets the same name, so the gap must be seen."""
 AFTER_S = 0.5
 """The winner is announced first, and people pull the plug soon after."""
 

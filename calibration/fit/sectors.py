@@ -58,6 +58,6 @@ def _inner(usual: Array, numerals_from: float, bead: float) -> float:
     smooth = soften(usual.astype(np.float32)[:, None], 0.7)[:, 0]
     edges = np.linalg.norm(np.gradient(smooth, axis=0), axis=1)
     edges *= np.abs(RADII - numerals_from + EDGE_REACH / 2) < EDGE_REACH / 2
-    if edges.max() < LEAST_EDGE:
-        return numerals_from - FLAT_MARGIN * bead
-    return float(RADII[edges.argmax()])
+    # Wide numerals make an edge of their own, which a bead that touches them lies inside.
+    edge = float(RADII[edges.argmax()]) if edges.max() >= LEAST_EDGE else numerals_from
+    return min(edge, numerals_from - FLAT_MARGIN * bead)

@@ -163,13 +163,23 @@ def test_a_kit_from_a_phone_held_upright_fits():
     [
         {"pockets": "trough", "disk_wood": "oak", "numerals": "roman", "unevenness": 3},
         {"pockets": "flat", "unevenness": 1.5},
+        {"pockets": "flat", "numerals": "roman"},
         {"pockets": "flat", "painted": True, "numerals": "roman"},
         {"pockets": "bays", "painted": True, "ink": 0.25, "exposure_s": 0.016},
         {"pockets": "bays", "tilt": 50},
         {"pockets": "trough", "painted": True},
         {"pockets": "trough", "painted": True, "ink": 0.25},
     ],
-    ids=["trough", "flat", "flat-painted", "faint", "steep", "painted", "painted-faint"],
+    ids=[
+        "trough",
+        "flat",
+        "flat-roman",
+        "flat-painted",
+        "faint",
+        "steep",
+        "painted",
+        "painted-faint",
+    ],
 )
 def test_ten_degrees_either_side_of_a_numeral_is_surely_that_number(changes):
     board = replace(CUPS, noise=2, **changes)
@@ -186,4 +196,6 @@ def test_ten_degrees_either_side_of_a_numeral_is_surely_that_number(changes):
         for degrees in (-10, 0, 10):
             lie, depth = pockets.depths(place * cmath.rect(1, math.radians(degrees)))[0]
             assert (lie, depth > 0.35 * bead.radius) == (number, True)
+        innermost = 1 - (board.pocket_radius - board.bead_radius - 1) / board.pocket_ring
+        assert pockets.depths(place * innermost)[0][0] == number
         assert pockets.depths(place * 0.7)[0][0] == "sloppy"

@@ -14,6 +14,7 @@ from calibration.top_view import lean, project
 from firmware.errors import TimediskError
 from pi_app.sim.art.sketch import Sheet
 from pi_app.sim.board import DISK_TOP, NUMBERS, Board
+from pi_app.sim.evening import Evening
 from pi_app.sim.lens import Lens
 from pi_app.sim.scene import Nudge
 from pi_app.sim.table import Table
@@ -199,3 +200,13 @@ def test_ten_degrees_either_side_of_a_numeral_is_surely_that_number(changes):
         innermost = 1 - (board.pocket_radius - board.bead_radius - 1) / board.pocket_ring
         assert pockets.depths(place * innermost)[0][0] == number
         assert pockets.depths(place * 0.7)[0][0] == "sloppy"
+
+
+@pytest.mark.long
+def test_wide_numerals_on_a_flat_face_are_not_taken_for_the_edge_of_a_trough():
+    board = Evening(96).board
+    assert (board.pockets, board.numerals) == ("flat", "roman")
+    kit = Kit.open(kit_of(board))
+    _, pockets = learn_bead(kit, learn_disk(kit))
+    innermost = board.pocket_ring - (board.pocket_radius - board.bead_radius - 1)
+    assert pockets.inner < (innermost - board.bead_radius / 2) / board.disk_radius

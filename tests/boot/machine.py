@@ -19,7 +19,8 @@ PORTS = {"agent": "org.qemu.guest_agent.0", "room": "room"}
 
 
 class Machine(Computer):
-    def __init__(self, image: Path) -> None:
+    def __init__(self, image: Path, *, stick: Path | None = None) -> None:
+        self._stick = stick
         self.image = image
         self.console = image.with_name("console.txt")
         self.room: socket.socket
@@ -57,6 +58,9 @@ class Machine(Computer):
             "-blockdev", json.dumps({**card, "node-name": "card"}),
             "-device", "virtio-blk,drive=card", "-device", "virtio-rng", "-device", "virtio-serial",
         ]  # fmt: skip
+        if self._stick:
+            command += ["-drive", f"if=none,id=stick,format=raw,file={self._stick}"]
+            command += ["-device", "qemu-xhci", "-device", "usb-storage,drive=stick"]
         for port, descriptor in ports.items():
             command += ["-chardev", f"socket,id={port},fd={descriptor}"]
             command += ["-device", f"virtserialport,chardev={port},name={PORTS[port]}"]

@@ -27,4 +27,5 @@ def folder(tmp_path_factory):
     """A folder for cards, which are too large to leave behind."""
     folder = tmp_path_factory.mktemp("cards")
     yield folder
-    shutil.rmtree(folder)
+    if not os.environ.get("KEEP_CARDS"):
+        shutil.rmtree(folder)

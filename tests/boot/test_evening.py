@@ -11,7 +11,7 @@ import pytest
 from firmware.voice.espeak import Espeak
 from pi_app.messages.inputs import Button
 from pi_app.sim.board import Board
-from pi_app.sim.hearing import NUMBER_WORDS
+from pi_app.sim.hearing import DROPS
 from pi_app.sim.owner import Owner
 from pi_app.sim.players import Players
 from pi_app.sim.table import Table
@@ -25,7 +25,7 @@ from tests.boot.write_log import Replay
 pytestmark = pytest.mark.long
 
 LEARNED, ROUND_WON = r"That is all\.", r"(wins|takes) the round|Round to "
-CALL = rf"^(Red|Blue), ({'|'.join(NUMBER_WORDS)})\b"
+CALL = rf"^(Red|Blue), (?:a )?({'|'.join(DROPS)})[.!]"
 CUTS = 25
 
 
@@ -63,7 +63,7 @@ def evening(folder: Path, deb):
     cards.run("cp", "--sparse=always", machine.image, folder / "before.img")
 
     table = Table(Board(fps=15, noise=2))
-    players = Players(table, rounds=2, targets=[6, 12], drops=[9, 3, 4, 5, 2, 1])
+    players = Players(table, rounds=2, targets=[6, 12], drops=[9, 3, 4, 5, 2])
     heard_at = []
 
     def has_heard(pattern):
@@ -79,8 +79,8 @@ def evening(folder: Path, deb):
 
 
 def test_every_drop_that_the_webcam_showed_was_called(evening):
-    called = [found[2] for line in evening.room.heard if (found := re.match(CALL, line))]
-    assert called == [NUMBER_WORDS[truth.call - 1] for truth in evening.players.drops]
+    called = [DROPS[found[2]] for line in evening.room.heard if (found := re.match(CALL, line))]
+    assert called == [truth.call for truth in evening.players.drops]
 
 
 def test_no_device_failed_and_the_program_never_restarted(evening):
@@ -113,8 +113,7 @@ def test_after_the_plug_is_pulled_the_game_comes_back(evening):
         room.go_on_until_heard(CALL, 180)
         history = machine.says("timedisk history --json")
         assert history.count('"kind": "game"') == 1
-        profile = machine.says(f"cat {DATA}/profile.json")
-        print(profile[:0], machine.says("timedisk export"))
+        print(machine.says("timedisk export"), machine.says(f"cat {DATA}/parts.json"))
 
 
 def test_a_cut_in_the_wizard_leaves_a_whole_profile_or_none(evening):

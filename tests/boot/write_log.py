@@ -82,20 +82,24 @@ class Replay:
                         block, offset = data[start : start + BLOCK], entry.offset + start
                         overwritten.setdefault(offset, os.pread(image, len(block), offset))
                         os.pwrite(image, block, offset)
-            with self._checked(), self._mounted() as root:
-                yield Chroot(root)
-            for offset, block in reversed(overwritten.items()):
-                os.pwrite(image, block, offset)
+            try:
+                with self._checked(), self._mounted() as root:
+                    yield Chroot(root)
+            finally:
+                for offset, block in reversed(overwritten.items()):
+                    os.pwrite(image, block, offset)
 
     @contextlib.contextmanager
     def _checked(self) -> Iterator[None]:
         undo = self._image.with_name("fsck.undo")
         fsck = ["e2fsck", "-p", "-z", undo, self._image]
         checked = subprocess.run(fsck, capture_output=True, text=True, check=False)
-        assert checked.returncode <= 1, checked.stdout + checked.stderr
-        yield
-        run("e2undo", "-f", undo, self._image)
-        undo.unlink()
+        try:
+            assert checked.returncode <= 1, checked.stdout + checked.stderr
+            yield
+        finally:
+            run("e2undo", "-f", undo, self._image)
+            undo.unlink()
 
     @contextlib.contextmanager
     def _mounted(self) -> Iterator[Path]:

@@ -8,6 +8,7 @@ import cv2
 from tests.boot.computer import DATA, Chroot
 
 UNTIL_IT_SPEAKS = """
+: >/tmp/said
 timedisk play --json --camera none >/tmp/said 2>/tmp/complaints & playing=$!
 until grep -q '"say"' /tmp/said || ! kill -0 $playing; do sleep 0.1; done
 kill $playing; wait $playing; status=$?; cat /tmp/complaints; exit $status

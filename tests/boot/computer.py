@@ -1,6 +1,5 @@
 """Typing at a computer that a test has made, and at nothing else."""
 
-import shlex
 import subprocess
 import time
 from abc import ABC, abstractmethod
@@ -41,9 +40,6 @@ class Computer(ABC):
 
     def log(self) -> str:
         return self.says("journalctl --boot --output cat --unit timedisk", user="root")
-
-    def python(self, script: str) -> str:
-        return self.says(f"python3 -c {shlex.quote(script)}", user="root")
 
 
 class Chroot(Computer):

@@ -48,6 +48,8 @@ def pi(folder, deb):
     stick = folder / "stick.img"
     card.says("mkfs.vfat -C /srv/stick.img 32768", user="root")
     (card.root / "srv/stick.img").rename(stick)
+    card.says("timedisk demo --fast --rounds 1 --data-dir demo")
+    card.says("timedisk backup game.zip --data-dir demo")
     pi = Pi(cards.image_of(card.root), stick=stick)
     with pi.powered():
         pi.wait_for_service()
@@ -101,5 +103,6 @@ def test_a_phone_joins_the_pis_own_network_and_opens_the_page(pi):
 
 def test_the_service_backs_up_to_a_usb_stick(pi):
     pi.says("mkdir /media/timedisk/sda/timedisk")
-    pi.says("systemctl restart timedisk")
-    wait_until(lambda: pi.says("find /media/timedisk/sda/timedisk -name '*.zip'"), 300)
+    pi.says("timedisk restore game.zip")  # a table with no game has nothing to back up
+    pi.says("sleep 20")
+    wait_until(lambda: pi.says("sleep 3 && find /media/timedisk/sda -name 'timedisk-*.zip'"), 300)

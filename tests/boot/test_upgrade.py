@@ -48,7 +48,7 @@ def story(folder, deb):
     for seed, volume in ((1, 0.1), (2, 0.2)):
         card.says(f"printf '[sound]\\nvolume = {volume}\\n' >{DATA}/settings.toml")
         card.says(f"timedisk demo --fast --rounds 1 --seed {seed} --data-dir {DATA}")
-        card.says(f"cp {DATA}/demo.json {DATA}/profile.json")
+        card.says(f"cp -p {DATA}/demo.json {DATA}/profile.json", user="root")
         card.says(f"chown -R timedisk {DATA}", user="root")
         tables.append(table_on(card))
         if seed == 1:

@@ -6,7 +6,7 @@ import sqlite3
 import struct
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -47,20 +47,27 @@ class OldJournal:
     """By number, each game as a log."""
     damaged: list[Path] = field(default_factory=list)
 
-    def logs(self, notes: bytes, offset: int = 0) -> dict[int, bytes]:
-        """Return the games, with `offset` added to their numbers, and these notes added to."""
-        ranks = sorted(
-            ([*map(int, text.split())], at, number)
-            for number, content in self.games.items()
-            if b'"resumed"' in content
-            for at, kind, text in log.decode(content)
-            if kind == "resumed"
-        )
-        for (newest, _), at, number in ranks:
-            note = StoredEvent(at, "resumed", f"{number + offset}\n{newest + offset}")
-            notes = log.extended(log.NOTES, notes, note)
-        games = {n + offset: log.renumbered(own, n + offset) for n, own in self.games.items()}
-        return {log.NOTES: notes} | games
+    def logs(self, notes: bytes, moved: Mapping[int, int]) -> dict[int, bytes]:
+        """Return the games, some of them `moved` to new numbers, and these notes added to."""
+        known = set(log.decode(notes))
+        lacking = [note for note in self._notes(moved) if note not in known]
+        games = ((moved.get(number, number), own) for number, own in self.games.items())
+        notes = log.extended(log.NOTES, notes, *lacking)
+        return {log.NOTES: notes} | {number: log.renumbered(own, number) for number, own in games}
+
+    def _notes(self, moved: Mapping[int, int]) -> Iterator[StoredEvent]:
+        ranks, names = [], {}
+        for number, content in sorted(self.games.items()):
+            if b'"resumed"' in content or b'"person"' in content:
+                for at, kind, text in log.decode(content):
+                    if kind == "resumed":
+                        ranks.append(([*map(int, text.split())], at, moved.get(number, number)))
+                    elif kind == "person" and "#" in (name := text.partition("\n")[2]):
+                        names[name] = at
+        for (newest, _), at, number in sorted(ranks):
+            yield StoredEvent(at, "resumed", f"{number}\n{moved.get(newest, newest)}")
+        for name, at in names.items():  # or else "Ann #2" would be read as an identity of Ann's
+            yield StoredEvent(at, "named", f"{name}\n{name}")
 
 
 def files(path: Path) -> list[Path]:

@@ -40,7 +40,7 @@ class Snapshot:
         if first.startswith(old_formats.MAGIC):
             old = old_formats.parse(Path(NAME), first + file.read())
             version, newest, is_sound = old.version, old_formats.NEWEST, not old.damaged
-            snapshot = cls(old.logs(NO_NOTES) if is_sound else {})
+            snapshot = cls(old.logs(NO_NOTES, moved={}) if is_sound else {})
         else:  # a game at a time, since years of play would fill a small Pi's memory
             lines = chain.from_iterable(map(log.sound_lines, chain([first], file)))
             logs = ((n, b"".join(each[2] for each in own)) for n, own in groupby(lines, _number))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from firmware.errors import TimediskError
@@ -180,15 +180,21 @@ class Store:
         return warnings
 
     def _take_in(self, old: old_formats.OldJournal) -> None:
-        """Add an old journal's games. If others have their numbers, they get the next ones."""
+        """Add an old journal's games. One whose number another game has gets the next free one.
+
+        After a return to an older release, most of them are here already, and must not be doubled.
+        """
+        taken: dict[int, int] = {}
 
         def fits(number: int, content: bytes) -> bool:
             stored = self.content(number)
             moved = log.renumbered(content, number) if stored else b""
-            return not log.merge(number, [stored, moved]).has_conflict
+            return number not in taken and not log.merge(number, [stored, moved]).has_conflict
 
-        offset = next(by for by in count() if all(fits(n + by, old.games[n]) for n in old.games))
-        logs = old.logs(self.content(NOTES) or NO_NOTES, offset)
+        others = count(1)
+        for own, content in sorted(old.games.items()):
+            taken[next(n for n in chain([own], others) if fits(n, content))] = own
+        logs = old.logs(self.content(NOTES) or NO_NOTES, {own: n for n, own in taken.items()})
         self.in_memory, self.old_damage = logs, old.damaged
         del self.notes
 

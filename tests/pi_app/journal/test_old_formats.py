@@ -12,7 +12,7 @@ from firmware.errors import TimediskError
 from pi_app.journal.journal import Journal
 from pi_app.journal.store import Store, read_games
 from pi_app.messages.inputs import Device, DeviceReturned
-from pi_app.messages.records import Played
+from pi_app.messages.records import GameBegun, Played, PlayerRenamed
 from pi_app.runtime.history import History
 from tests.pi_app.journal import past
 from tests.pi_app.journal.test_damage import (
@@ -88,6 +88,32 @@ def test_games_that_an_older_release_has_played_meanwhile_are_added(path):
     past.write_as_the_second_release(path, GAMES)
     assert sheets(path) == before + SHEETS
     assert (switch_on(path), sheets(path)) == ([], before + SHEETS)
+
+
+def test_going_back_and_upgrading_again_doubles_no_game_and_loses_none(path):
+    past.write_as_the_second_release(path, GAMES[:2])
+    with closing(Journal(path)) as journal:
+        journal.write(0, [GameBegun("players: Una, Vic")])
+    for games in (4, 4, 5):  # each time, the older release goes on from its last backup
+        past.write_as_the_second_release(path, GAMES[:games])
+        expected = [*SHEETS[:2], "players: Una, Vic\n", *SHEETS[2:games]]
+        assert (sheets(path), switch_on(path), sheets(path)) == (expected, [], expected)
+
+
+def test_an_old_name_with_a_number_sign_stays_another_persons(path):
+    def write_old_journal():
+        past.write_as_the_second_release(path, [("players: Ann, Bo", ["target 7", "Ann 1"])] * 2)
+        for file in path.parent.glob("*.sqlite"):
+            with closing(sqlite3.connect(file)) as database, database:
+                row = (2, 3, past.AT, "renamed", "Ann\nAnn #2")
+                database.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?)", row)
+
+    write_old_journal()
+    with closing(Journal(path)) as journal:
+        assert list(History.read(path).players) == ["Ann", "Bo", "Ann #2"]
+        journal.write(0, [PlayerRenamed(journal.notes.people.called("Ann #2"), "Cy")])
+    write_old_journal()
+    assert list(History.read(path).players) == ["Ann", "Bo", "Cy"]
 
 
 def test_the_file_without_its_log_is_not_taken_for_a_new_table(unplugged, path):

@@ -6,6 +6,12 @@ from typing import Protocol
 from firmware.sound import Sound
 
 
+class Secret(str):
+    """A sentence that may tell a password or a code, so its sound is never kept on the disk."""
+
+    __slots__ = ()
+
+
 class Voice(Protocol):
     """A source of spoken sentences, which never makes its caller wait."""
 

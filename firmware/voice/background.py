@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from firmware.errors import DeviceError
 from firmware.sound import Sound
-from firmware.voice import Synthesiser
+from firmware.voice import Secret, Synthesiser
 from firmware.voice.phrase_cache import PhraseCache
 
 IN_MEMORY = 64
@@ -121,6 +121,6 @@ class BackgroundVoice:
                 self._made[sentence] = made
                 if len(self._made) > IN_MEMORY:
                     self._made.popitem(last=False)
-        if isinstance(made, Sound) and self._cache and self._cache.put(made, speed):
-            return self._cache.reserve(sentence, speed)
-        return None
+        if not self._cache or isinstance(made, DeviceError) or isinstance(sentence, Secret):
+            return None
+        return self._cache.reserve(sentence, speed) if self._cache.put(made, speed) else None

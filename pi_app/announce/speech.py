@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from firmware.errors import DeviceError
 from firmware.sound import Sound, Speaker
-from firmware.voice import Voices
+from firmware.voice import Secret, Voices
 from pi_app.announce.chimes import chime_sound, hold_tone
 from pi_app.health import RETRY_S, Health
 from pi_app.language.template import sentences
@@ -99,7 +99,7 @@ class Speech:
             self._voice.set_speed(speed)
 
     def _enqueue(self, say: Say) -> None:
-        words = sentences(say.spoken or say.text)
+        words = [Secret(each) if say.in_log else each for each in sentences(say.spoken or say.text)]
         chimes = [chime_sound(say.chime)] if say.chime else []
         self._queue.append(_Utterance(say.say_id, say.language, deque([*chimes, *words])))
         speaks_it = say.language == self._queue[0].language  # or else another voice is to come

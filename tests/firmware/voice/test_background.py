@@ -4,6 +4,7 @@ import pytest
 
 from firmware.errors import DeviceError
 from firmware.sound import Sound
+from firmware.voice import Secret
 from firmware.voice.background import BackgroundVoice
 from firmware.voice.fallback import FallbackVoice
 from firmware.voice.phrase_cache import PhraseCache
@@ -53,6 +54,13 @@ def made_ahead(book, *sentences):
 
 def said(voice, sentence):
     return eventually(lambda: voice.sound_of(sentence))
+
+
+def test_a_secret_is_spoken_and_never_kept_on_the_disk(book_of, tmp_path):
+    book = book_of(Reader())
+    assert said(book, Secret("The code is one.")).caption == "The code is one."
+    assert book.wait_until_made(30)
+    assert not list(tmp_path.iterdir())
 
 
 def test_what_was_made_ahead_is_there_at_once_even_after_a_restart(book_of):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from firmware.errors import DeviceError
 from firmware.sound import SAMPLE_RATE, Sound
+from firmware.voice import Secret
 from pi_app.announce.chimes import chime_sound, hold_tone
 from pi_app.announce.speech import Speech
 from pi_app.messages.cues import Chime, HoldTone, Hush, Say
@@ -170,3 +171,9 @@ def test_each_text_is_spoken_by_the_voice_of_its_language():
     assert (room.language, room.heard[-1][1]) == ("de", "Rot, drei.")
     room.cue(then_wait=2)
     assert (room.language, room.heard[-1][1]) == ("en", "Owner, drop.")
+
+
+def test_the_voice_is_told_which_words_are_secret():
+    room = Room()
+    room.cue(Say(1, "Red, seven."), Say(2, "The code is one.", in_log="The code is ***."))
+    assert [isinstance(sentence, Secret) for sentence in room.prepared] == [False, True]

@@ -117,7 +117,8 @@ class Backup:
         )
         listing = manifest.model_dump_json(indent=1).encode()
         files = {name: pieces(file) for name, file in self.files.items()}
-        return zipped({MANIFEST: [listing], snapshot.NAME: self.journal.pieces(), **files})
+        members = {MANIFEST: [listing], snapshot.NAME: self.journal.pieces(), **files}
+        return zipped(members, self.made)
 
     def _digest(self, name: str) -> bytes | None:
         return _digest_of(self.files[name]) if name in self.files else None

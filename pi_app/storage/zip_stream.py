@@ -3,12 +3,15 @@
 import io
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import IO
 
 PIECE_BYTES = 1 << 18
 _PACKED = (".jpg", ".jpeg", ".png", ".mp4", ".mov")
 """These would not shrink, and a Pi would take long to find that out."""
+_EARLIEST = (1980, 1, 1, 0, 0, 0)
+"""ZIP has no earlier date, and a Pi's clock may say 1970."""
 
 Opener = Callable[[], IO[bytes]]
 """Opens a file for reading."""
@@ -33,14 +36,17 @@ class _Pipe(io.RawIOBase):
         return bytes(waiting)
 
 
-def zipped(members: Mapping[str, Iterable[bytes]]) -> Iterator[bytes]:
+def zipped(members: Mapping[str, Iterable[bytes]], made: datetime) -> Iterator[bytes]:
     """Yield a ZIP file of these members, each of which is given in pieces."""
-    pipe = _Pipe()
-    # Some readers cannot find the end of a member that is only stored, if its size comes after it.
-    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED) as archive:
+    pipe, dated = _Pipe(), max(made.timetuple()[:6], _EARLIEST)
+    with zipfile.ZipFile(pipe, "w") as archive:
         for name, content in members.items():
-            archive.compresslevel = 0 if name.lower().endswith(_PACKED) else 6
-            with archive.open(name, "w") as member:
+            entry = zipfile.ZipInfo(name, dated)
+            # Some readers cannot find the end of a stored member whose size comes after it.
+            entry.compress_type = zipfile.ZIP_DEFLATED
+            level = 0 if name.lower().endswith(_PACKED) else 6
+            entry._compresslevel = level  # type: ignore[attr-defined]  # public from Python 3.13
+            with archive.open(entry, "w") as member:
                 for piece in content:
                     member.write(piece)
                     if pipe.is_full:

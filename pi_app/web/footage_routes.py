@@ -58,7 +58,7 @@ class FootageRoutes:
             path.relative_to(self._folder).as_posix(): pieces(opener(path))
             for path in notes + clips
         }
-        return zip_download(zipped(files), "footage")
+        return zip_download(zipped(files, datetime.now().astimezone()), "footage")
 
     def _download(self, request: Request) -> Response:
         clip = self._clip(request)

@@ -1,6 +1,7 @@
 """Making a backup."""
 
 import shutil
+import zipfile
 from contextlib import closing
 
 import pytest
@@ -36,6 +37,12 @@ def test_all_that_a_table_stores_is_backed_up_or_left_out_for_a_reason(tmp_path)
     names = {path.name for path in vars(folder).values()} - {tmp_path.name, folder.journal.name}
     left_out = {name for name in names if not (belongs(name) or belongs(f"{name}/empty.jpg"))}
     assert left_out == set(NOT_BACKED_UP)
+
+
+def test_its_files_are_dated_when_it_was_made(table, file):
+    made = save(table, file).backup.made.timetuple()[:5]
+    with zipfile.ZipFile(file) as archive:
+        assert {entry.date_time[:5] for entry in archive.infolist()} == {made}
 
 
 def test_a_backup_takes_the_place_of_one_that_it_holds(table, file):

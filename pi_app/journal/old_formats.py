@@ -71,9 +71,12 @@ class OldJournal:
 
 
 def files(path: Path) -> list[Path]:
-    """Return the files of the old formats that stand beside a journal, with their side files."""
+    """Return the files of the old formats that stand beside a journal, with their side files.
+
+    Each database comes first, since one that was left behind without its log would seem damaged.
+    """
     names = [f"{path.name}{copy}.sqlite" for copy in ("-copy", "")]
-    every = (path.with_name(name + end) for name in names for end in ("-shm", "-wal", ""))
+    every = (path.with_name(name + end) for name in names for end in ("", "-wal", "-shm"))
     return list(filter(os.path.isfile, every))
 
 

@@ -174,8 +174,8 @@ class Store:
         warnings = [str(damage)] if damage else []
         if self.path not in IN_MEMORY and os.path.lexists(beside(self.path, "unsaved")):
             warnings.append(
-                "The table has play that it could not save, which is left out here. Make room on "
-                "its disk before you stop it, or download a backup from its page."
+                "The table could not save some play, which is left out here. If the table is still "
+                "running, make room on its disk, or download a backup from its page."
             )
         return warnings
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from firmware.errors import TimediskError
+from pi_app.journal import old_formats
 from pi_app.journal.journal import Journal
 from pi_app.journal.store import Store, read_games
 from pi_app.messages.inputs import Device, DeviceReturned
@@ -80,6 +81,16 @@ def test_a_conversion_that_a_power_cut_stops_is_finished(path):
     for name in ("journal/5.txt", "journal/6.txt", "journal/7.txt", "journal-size"):
         (path.parent / name).unlink()
     assert (switch_on(path), sheets(path)) == ([], SHEETS)
+
+
+@pytest.mark.parametrize("moved", [1, 2])
+def test_a_power_cut_while_the_old_files_are_put_away_is_no_damage(unplugged, path, moved):
+    refill(path, unplugged)
+    left_behind = old_formats.files(path)[moved:]
+    switch_on(path)
+    for file in left_behind:
+        shutil.copy(unplugged / file.name, file)
+    assert (switch_on(path), sheets(path)) == ([], SHEETS[:2])
 
 
 def test_games_that_an_older_release_has_played_meanwhile_are_added(path):

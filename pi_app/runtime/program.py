@@ -156,8 +156,10 @@ class Program:
         self._prepared_names: tuple[str, ...] = ()
         self._real_time = self._has_page = self._in_the_wizard = False
         self._make_watcher = make_watcher
-        self._stopped = self._finished = False
+        self._finished = False
         self._end_by = math.inf
+        self.stopped = False
+        """Whether a signal, or another call of `stop`, has ended the run."""
         self.shut_down = False
         """Whether the players chose to shut down."""
         self.restores = False
@@ -212,7 +214,7 @@ class Program:
 
     def stop(self) -> None:
         """End the run now. A signal handler or another thread may call it."""
-        self._stopped = True
+        self.stopped = True
 
     def run(
         self,
@@ -412,7 +414,7 @@ class Program:
         if self._end_by == math.inf and (self._finished or until()):
             self._end_by = now + LAST_WORDS_S
         ending = self._end_by < math.inf
-        return self._stopped or (ending and (self._core.quiet or now >= self._end_by))
+        return self.stopped or (ending and (self._core.quiet or now >= self._end_by))
 
     def _new_play_mode(self, presets: TableSetup) -> PlayMode:
         layout, make_watcher = self._layout or Layout(), self._watcher()

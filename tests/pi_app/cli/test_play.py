@@ -188,3 +188,18 @@ def test_a_damaged_profile_is_named_once(timedisk, monkeypatch, caplog):
     Path("table/profile.json").write_text("{")
     assert timedisk("play --camera none")[0] == 0
     assert caplog.text.count("is not a whole profile") == 1
+
+
+def test_a_restore_starts_the_table_again_unless_it_is_stopped(timedisk, monkeypatch):
+    runs = []
+
+    def restore_and_the_second_time_stop(program, **_):
+        runs.append(program)
+        program.restores = len(runs) < 3
+        if len(runs) == 2:
+            program.stop()
+
+    monkeypatch.setattr(Program, "run", restore_and_the_second_time_stop)
+    monkeypatch.setattr("pi_app.backup.restoring.put_in_place", lambda _: None)
+    monkeypatch.setattr("pi_app.web.page.listen", lambda *_, **__: None)
+    assert (timedisk("play --camera none")[0], len(runs)) == (0, 2)

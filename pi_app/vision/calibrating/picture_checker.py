@@ -11,7 +11,7 @@ from calibration.base_change import BaseChange, base_of
 from calibration.clarity import is_dark
 from calibration.disk import DiskReader
 from calibration.kit import BEAD_NUMBERS, SPOOLS
-from calibration.pictures import size_of
+from calibration.pictures import from_jpeg, size_of, to_jpeg
 from calibration.profile import Profile
 from calibration.spots import SAME_POCKET, Spot, bead_was_in_spin, beads_among, spots_on
 from calibration.top_view import grey, shift_px
@@ -113,7 +113,8 @@ class PictureChecker:
         spool = task.spool
         if self._shows_an_arm(picture, pose, self._part_before(spool)):
             return Mistake(Fault.HIDDEN)
-        place = self._place(spool, self._base_change(spool, picture, pose))
+        # Against the kit's JPEG files, a bright beast in a fresh picture can pass for a marble.
+        place = self._place(spool, self._base_change(spool, from_jpeg(to_jpeg(picture)), pose))
         if place is None:
             expected = self._expected(spool)
             if any(aim.overhang(pose, size_of(picture), np.array([1.05 * at])) for at in expected):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,7 @@ LONGEST_STREAK = 4.0  # bead radii of blur at the rim; a longer one hardly shows
 AXLE = 0.06  # disk radii; its head stays put when the disk shifts, and is much like a bead
 GLINT = 0.11  # disk radii, within which another lamp makes the axle glint
 LEAST_ODDS, LEAD = 0.5, 1.3  # of the bead in a single picture, and over the next place
+BRINK = 0.7  # bead radii from the disk's edge, within which a bead would fall off
 SHADOW = 0.15  # disk radii from a bead to the middle of its shadow, at most
 FINGERS = 0.12  # disk radii beyond a hand's outline, in which its thin fingers may be
 OVER = 0.55  # disk radii from the centre, within which a hand comes to drop the bead
@@ -86,7 +88,12 @@ class Sightings:
 
     def lone_bead(self) -> tuple[complex | None, bool]:
         """Gives the bead's place in a single picture, if it shows, and whether that is plain."""
-        scores, sightings = self._reading.scores, self.moment(0, pushed=False).sightings
+        scores, rim = self._reading.scores, 1 - BRINK * self._reader.board.bead.radius
+        # No bead rests on the very rim, but the shadow of a marble may reach it.
+        sightings = [
+            replace(each, odds=each.odds / 3) if abs(each.place) > rim else each
+            for each in self.moment(0, pushed=False).sightings
+        ]
         # What lies in a pocket is likelier the bead than what shows beside the axle.
         best = max(sightings, key=lambda each: each.odds - (abs(each.place) < GLINT), default=None)
         if best is None or best.odds < LEAST_ODDS:

@@ -89,12 +89,21 @@ trap 'rm -r "$built"' EXIT
 chmod 755 "$built"
 boot_config=$(<"$BOOT_CONFIG")
 
-run dpkg --configure --pending # in case an earlier run was cut off
-run apt-get update
-run "${APT[@]}" install "${wanted[@]}"
+# This finishes an earlier run that was cut off. If it cannot, our package is half unpacked,
+# and apt will do nothing until dpkg has been given it again.
+half_unpacked=false
+run dpkg --configure --pending || half_unpacked=true
+if ! $half_unpacked; then
+  run apt-get update
+  run "${APT[@]}" install "${wanted[@]}"
+fi
 run env TMPDIR="$built" PIP_NO_CACHE_DIR=1 /usr/bin/python3 -B -m firmware.system.build_deb \
   --release "$release" --architecture "$architecture" --out "$built" --package "${packages[@]}"
-run "${APT[@]}" install --reinstall --allow-downgrades "$built"/*.deb
+if $half_unpacked; then
+  run dpkg --install "$built"/*.deb
+else
+  run "${APT[@]}" install --reinstall --allow-downgrades "$built"/*.deb
+fi
 if $plain_voice && is_installed timedisk-voice; then run "${APT[@]}" purge timedisk-voice; fi
 run timedisk voice "${language[@]}" || echo "timedisk: all else is installed." >&2
 

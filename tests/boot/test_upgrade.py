@@ -27,7 +27,6 @@ md5sum --check --quiet && echo $version
 @dataclass
 class Story:
     replay: Replay
-    upgrade: str
     marks: list[int]
     """The size of the log of writes before the restore, between the two, and after the upgrade."""
     own: tuple[list[str], str]
@@ -63,7 +62,7 @@ def story(folder, deb):
             marks.append(writes.stat().st_size)
             machine.wait_for_service()
         assert machine.says("timedisk --version") == f"timedisk {cards.NEXT_VERSION}"
-    return Story(Replay(folder / "before.img", writes), upgrade, marks, *reversed(tables))
+    return Story(Replay(folder / "before.img", writes), marks, *reversed(tables))
 
 
 def test_a_cut_in_a_restore_leaves_the_whole_of_one_table_or_the_other(story):
@@ -75,6 +74,7 @@ def test_a_cut_in_a_restore_leaves_the_whole_of_one_table_or_the_other(story):
             assert found[-1] in (story.own, story.restored)
             card.says("timedisk doctor settings profile", user="timedisk")
     print(f"{found.count(story.own)} cuts left the old table, and the rest the restored one")
+    assert 0 < found.count(story.own) < CUTS
 
 
 def test_a_cut_in_an_upgrade_leaves_the_whole_of_one_program_and_can_be_finished(story):
@@ -87,7 +87,7 @@ def test_a_cut_in_an_upgrade_leaves_the_whole_of_one_program_and_can_be_finished
             if found[-1] == cards.NEXT_VERSION:
                 card.says("python3 -m zipfile --test /var/backups/timedisk/*.zip")
             if number % 5 == 2:  # each takes as long as five cuts
-                card.says(f"sudo dpkg --configure -a && {story.upgrade}")
+                card.says(f"dpkg --install /srv/timedisk_{cards.NEXT_VERSION}*.deb", user="root")
                 assert card.says(PROGRAM_IS_WHOLE.strip(), user="root") == cards.NEXT_VERSION
                 assert card.says("ls /opt/timedisk | wc -l") == "2"
     assert set(found) == {__version__, cards.NEXT_VERSION}

@@ -48,7 +48,10 @@ class Replay:
         self._written = 0
 
     def moments(self, start: int, end: int, count: int, dice: Random) -> list[int]:
-        """Choose places in the log. Each span between two flushes is as likely as any other."""
+        """Choose places in the log. Each span between two flushes is as likely as any other.
+
+        The last spans are always among them, since that is where work is committed.
+        """
         spans = [[]]
         for entry in self.entries:
             if start <= entry.at < end:
@@ -57,7 +60,7 @@ class Replay:
                     spans.append([])
         spans = [span for span in spans if span]
         assert sum(map(len, spans)) >= count, "too little was written"
-        chosen = set()
+        chosen = {dice.choice(span) for span in spans[-count // 3 :]}
         while len(chosen) < count:
             chosen.add(dice.choice(dice.choice(spans)))
         return sorted(chosen)
@@ -117,7 +120,7 @@ class Replay:
             for name in ("upper", "work"):
                 (layer / name).mkdir()
             folders = f"lowerdir={card},upperdir={layer}/upper,workdir={layer}/work"
-            mount("root", root, "-t", "overlay", "-o", folders)
+            mount("root", root, "-t", "overlay", "-o", f"{folders},redirect_dir=on")  # for renames
             yield root
 
 

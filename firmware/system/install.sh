@@ -71,7 +71,7 @@ release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 if $uninstall; then
   is_installed timedisk || [[ ! -e /opt/timedisk ]] ||
     refuse 1 "an older script installed this table. Upgrade it first, and then uninstall."
-  if dpkg-query --show timedisk &>/dev/null; then run "${APT[@]}" purge '?name(^timedisk(-voice)?$)'; fi
+  if dpkg-query --show timedisk &>/dev/null; then run "${APT[@]}" purge '?name(^timedisk)'; fi
   exit
 fi
 

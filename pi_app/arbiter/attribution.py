@@ -220,10 +220,11 @@ class Attribution:
         """Return the owners of the players' marbles, by their steps from the start."""
         position = self._position
         owners = {colour: name if colour else ANYBODY for name, colour in position.marbles.items()}
+        # A switch feels a marble before the camera names it, and till then it may be anybody's.
         return {
             position.steps_to(spool): owners.get(colour, ANYBODY)
             for spool, colour in marbles.items()
-            if colour in owners or None in owners
+            if (colour in owners or None in owners) and (colour or len(owners) == 1)
         }
 
     # Asking

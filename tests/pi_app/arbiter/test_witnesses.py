@@ -213,3 +213,11 @@ class TestOneArmForAll:
         host = self.throw(Table(players=3, target=12), 1, 2, 3, 1, 2, 3)
         assert host.lines[1:] == ["Red 1", "Blue 2", "Green 3", "Red 1", "Blue 2", "Green 3"]
         assert len([text for text in host.said if "?" in text]) <= 2
+
+
+def test_a_marble_that_the_camera_has_yet_to_name_is_not_taken_for_that_of_time():
+    host = Table.in_a_round(target=11, players=1)
+    written = host.drop_from(RED, "sloppy").drop_from(RED, "sloppy").drop_from(RED, 4).lines
+    assert written[-1] == "Red 4"
+    assert host.arrange({4: None}).lines == written
+    assert host.arrange({4: "red"}).lines == written

@@ -98,7 +98,8 @@ class DropCaller:
         turn, observations = self._turn, []
         wait, thrown = self._wait, moment.hand and abs(moment.speed) > THROWING_SPEED
         overdue = wait.open_s > THROW_S and (wait.begun or wait.doubt_s > LEFT_S)
-        if moment.pushed and thrown and overdue:
+        # With the bead still in view, a push is likelier a misread speed than the next throw.
+        if moment.pushed and thrown and overdue and not self.bead:
             observations = self._ask()  # the next player did not wait
             turn.begin_next(kept=())
         gap_s = min(moment.t - self._thrower.now.t, 1)

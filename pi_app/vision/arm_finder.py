@@ -13,6 +13,7 @@ from calibration.arrays import Array, Picture
 from calibration.top_view import grid, project, sample
 
 SIDE, PIXELS_PER_RADIUS = 64, 13  # out to the forearm, which is then about seven pixels wide
+BASE_FROM, NEAR_TO = 1.12, 1.35  # disk radii; an arm at the disk must cross the ring between
 STEADY_S = 2.0  # what stays so long is part of the table; an arm at work pauses for less
 OTHER_SHADE = 0.2  # in log brightness; flicker and a dim room's noise stay under it
 OTHER_HUE = 0.08  # in the log of one colour over another
@@ -29,8 +30,8 @@ MOST_ARMS = 3  # the thrower's, one that counts a marble on, and one that leans
 _LOG = np.log(np.arange(256, dtype=np.float32) + 16)  # the offset quiets noise in the dark
 _SHADE_AND_HUES = np.array([[1 / 3, 1 / 3, 1 / 3], [-1, 0, 1], [1, -2, 1]], np.float32)
 _PLACES = grid(SIDE, PIXELS_PER_RADIUS)
-_BASE = (np.abs(_PLACES) > 1.12).view(np.uint8)
-_NEAR = _BASE & (np.abs(_PLACES) < 1.35)  # an arm at the disk must cross this ring
+_BASE = (np.abs(_PLACES) > BASE_FROM).view(np.uint8)
+_NEAR = _BASE & (np.abs(_PLACES) < NEAR_TO)
 _RIM = np.exp(1j * np.arange(36) * math.tau / 36)
 _RIM_PIXELS = 1.3 * PIXELS_PER_RADIUS * _RIM[None] + (SIDE - 1) / 2 * (1 + 1j)
 _WRIST = np.ones((3, 3), np.uint8)  # a marble is narrower

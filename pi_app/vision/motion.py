@@ -8,7 +8,15 @@ import numpy as np
 from calibration.arrays import Array, Picture
 from calibration.face import middle_value
 from calibration.top_view import grey, grid
-from pi_app.vision.arm_finder import PIXELS_PER_RADIUS, SIDE, ArmFinder, table_view, view_map
+from pi_app.vision.arm_finder import (
+    BASE_FROM,
+    NEAR_TO,
+    PIXELS_PER_RADIUS,
+    SIDE,
+    ArmFinder,
+    table_view,
+    view_map,
+)
 
 LEAST_EDGE = 0.1  # change in log brightness against the neighbours; flicker bands stay under it
 NOISES = 8  # times the median change; a dim room's noise reaches it in no pixel, or one
@@ -18,8 +26,8 @@ JOLT_PIXELS = 36  # a rolling marble changes about 20
 FINGER_PIXELS = 16  # of moving edges just beyond the rim
 QUIET_S = 1.0  # between looks for arms while nothing moves, by which the table is remembered
 _RADII = np.abs(grid(2 * SIDE, 2 * PIXELS_PER_RADIUS))
-_BASE = (_RADII > 1.12).astype(np.uint8)
-_BY_RIM = _BASE & (_RADII < 1.35)
+_BASE = (_RADII > BASE_FROM).astype(np.uint8)
+_BY_RIM = _BASE & (_RADII < NEAR_TO)
 _LOG = np.log(np.arange(256, dtype=np.float32) + 50)  # the offset quiets noise in the shadows
 
 

@@ -1,7 +1,7 @@
 """What the stored events of a game, and the journal's notes, add up to."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Self
@@ -105,8 +105,10 @@ class Notes:
         """Return what the player who has this name on a game's scoresheet is called now."""
         return self.people.name(game.identity(name))
 
+    def present_names(self, game: Entry, names: Iterable[str]) -> dict[str, str]:
+        """Return the present name for each of these names on a game's scoresheet."""
+        return {name: self.present_name(game, name) for name in names}
+
     def new_names(self, game: Entry) -> Mapping[str, str]:
         """Return the present names that may differ from a scoresheet's, by the folded old ones."""
-        return {
-            key: self.present_name(game, key) for key in {*self.people.changed, *game.identities}
-        }
+        return self.present_names(game, {*self.people.changed, *game.identities})

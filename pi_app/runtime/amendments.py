@@ -102,7 +102,7 @@ def _renaming(name: str, new_name: str, store: Store) -> PlayerRenamed | Players
         new_name = list(games[new].values())[-1].name
     if (latest := next(store.latest_games(), None)) and latest.number in games[old]:
         match = registry.read(latest.scoresheet)  # it must be able to go on under the new name
-        names = {own: notes.present_name(latest, own) for own in match.summary().people}
+        names = notes.present_names(latest, match.summary().people)
         match.renamed({own: new_name if fold(now) == old else now for own, now in names.items()})
     if merges:
         return PlayersMerged(notes.people.called(name), notes.people.called(new_name))

@@ -91,7 +91,7 @@ class History:
 
 
 def _renamed(summary: Summary, saved: Entry, notes: Notes) -> Summary:
-    names = {name: notes.present_name(saved, name) for name in summary.people}
+    names = notes.present_names(saved, summary.people)
     if all(name == present for name, present in names.items()):
         return summary
     return replace(

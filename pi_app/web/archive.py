@@ -63,7 +63,7 @@ def saved_game(journal: Path, number: str) -> SavedGame | None:
 def commentary(journal: Path, game: SavedGame, wording: Wording) -> list[str]:
     """Tell a game with its players' present names, if it can hold them."""
     match, notes = registry.read(game.scoresheet), Store(journal).notes
-    names = {name: notes.present_name(game, name) for name in match.summary().people}
+    names = notes.present_names(game, match.summary().people)
     with suppress(RuleError):
         match = match.renamed(names)
     wording = replace(wording, names=frozenset(name.casefold() for name in names.values()))

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -91,7 +90,7 @@ class Clip:
         A frame whose time is not `wanted` is left out, which spares converting its colours.
         """
         is_hdr = self._capture.get(cv2.CAP_PROP_CODEC_PIXEL_FORMAT) == _TEN_BITS
-        decoded = self._decode_hdr() if is_hdr and find_spec("av") else self._decode()
+        decoded = self._decode_hdr() if is_hdr else self._decode()
         count, t = 0, 0.0
         with closing(self), closing(decoded):
             for stated, convert in decoded:

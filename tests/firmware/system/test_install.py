@@ -14,7 +14,6 @@ from firmware.system.releases import HERE, PROJECT, RELEASES
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the scripts are for Linux")
 
 OUR_LINES = (HERE / "config.txt").read_text()
-ON_A_PI = {"platform_machine": "aarch64"}
 STOCK = "dtparam=audio=on\n\n[cm5]\ndtoverlay=dwc2,dr_mode=host\n"
 
 
@@ -94,8 +93,6 @@ def test_the_lists_of_wheels_meet_every_requirement(release):
         assert not {"numpy", "picamera2", "rpi-gpio", "lgpio", "spidev"} & pins.keys()
         pins["numpy"] = release.numpy
         for requirement in map(Requirement, wanted):
-            if requirement.marker and not requirement.marker.evaluate(ON_A_PI):
-                continue
             pin = pins.get(canonicalize_name(requirement.name))
             assert pin, f"{requirement} is not listed. Run `make wheels`."
             assert pin in requirement.specifier

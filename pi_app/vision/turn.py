@@ -5,8 +5,10 @@ a `Hypothesis`. A frame lets it go on in the ways that the hand and the disk all
 its weight by how well it explains what was seen.
 """
 
+import cmath
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 from enum import Enum, auto
 from operator import attrgetter
 from typing import NamedTuple
@@ -38,6 +40,7 @@ THROWN_ACROSS = 0.6  # a hand that reaches across the disk is seldom the one tha
 
 PAUSE_S = 0.7  # a bead that has kept to one place for longer is not rolling on
 PLAIN_ODDS = 3.0  # a sighting with more is too like the bead to be passed over in silence
+GLINT_WANDER = 0.09  # disk radii from one look to the next, as the disk's shape passes under it
 FASTEST = 9.0  # disk radii a second, against the disk
 LEAST_WEIGHT, MOST_HYPOTHESES = 1e-7, 12
 
@@ -80,10 +83,13 @@ class TurnModel:
         self.hypotheses = [Hypothesis(0.5, State.IN_HAND), Hypothesis(0.5, State.ROLLING)]
         """The likeliest comes first, and their weights add up to 1."""
         self.thrower = Thrower()
+        self._earlier_sightings: tuple[Sighting, ...] = ()
 
     def weigh(self, moment: Moment) -> None:
         """Takes the evidence of one more frame."""
-        self.thrower.follow(moment)
+        moving = tuple(each for each in moment.sightings if not self._is_glint(each, moment))
+        self._earlier_sightings = moment.sightings
+        self.thrower.follow(replace(moment, sightings=moving))
         stepped = self._merged(step for each in self.hypotheses for step in self._steps(each))
         after = self._merged(way for each in stepped for way in self._explanations(each))
         total = sum(each.weight for each in after)
@@ -103,6 +109,16 @@ class TurnModel:
                 self.hypotheses[index] = Hypothesis(
                     weight, State.ROLLING if state in kept else State.IN_HAND
                 )
+
+    def _is_glint(self, sighting: Sighting, now: Moment) -> bool:
+        """Says whether a spot that is not plainly the bead stood still while the disk turned."""
+        turned = cmath.exp(1j * now.speed * (now.t - self.thrower.now.t))
+        was_at = sighting.place * turned
+        return (
+            sighting.odds < PLAIN_ODDS
+            and abs(was_at - sighting.place) > 2 * GLINT_WANDER
+            and any(abs(each.place - was_at) < GLINT_WANDER for each in self._earlier_sightings)
+        )
 
     def _steps(self, was: Hypothesis) -> Iterator[Hypothesis]:
         """Gives each state that the bead may have passed into since the last look, and its own."""

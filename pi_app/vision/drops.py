@@ -76,8 +76,9 @@ class DropCaller:
 
     @property
     def is_settling(self) -> bool:
-        """Whether a dropped bead is in a pocket, or has nearly lain for long enough elsewhere."""
-        return self.due_at - self._thrower.now.t < SETTLING_S
+        """Whether a call is nearly due, or is due and lacks only the margin."""
+        due = sum(share for each, share in self._shares.items() if not isinstance(each, NoCall))
+        return due > 1 - SURE or self.due_at - self._thrower.now.t < SETTLING_S
 
     @property
     def is_alert(self) -> bool:

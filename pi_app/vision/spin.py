@@ -21,7 +21,7 @@ JOLT = 2.0  # radians a second by which a reading's assumed speed may be wrong
 FASTEST = 26.0  # radians a second: four turns, which is as hard as a hand can spin
 GUESSES = (-7.0, 7.0, -14.0, 14.0)  # radians a second, at which to try a disk that was lost
 LEAST_LIKENESS = 0.25  # half a disk under a hand gives 0.4, and a wrong place under 0.2
-STEADY_SHARE = 0.9  # of the last likeness; a hand that has come since takes more
+TOUCHED_SHARE = 0.81  # of the last likeness, which a hand that has come since still leaves
 REREAD_S = 0.2  # under a hand, which could turn it by just one pocket between two looks
 ROUTINE_S = 0.9  # between readings of a disk that coasts as foretold
 PROOF = 1.5 * SURE_MARGIN  # what the margins of weak readings that agree must add up to
@@ -75,10 +75,11 @@ class SpinFollower:
             return view, None
         if due:  # or else the speed is a guess
             speed = abs(found.speed)
-            # One step may be a jump, as when the board is knocked. A spin shows in two.
+            # One step may be a jump, as when the board is knocked. A change shows in two.
             lasting = min(speed, abs(last.speed)) if found.speed * last.speed > 0 else 0
             self.pushed = lasting > self._slowest + PUSH
-            self._slowest = speed if self.pushed else min(self._slowest, speed)
+            slowed_to = speed if touched else max(speed, abs(last.speed))
+            self._slowest = speed if self.pushed else min(self._slowest, slowed_to)
         return view, found
 
     def follow_base(self, pose: Array) -> None:
@@ -96,8 +97,9 @@ class SpinFollower:
         view, touched = self._disk.view(picture), self._read_at <= self._touched_at
         lately_read = t - self._read_at < (REREAD_S if touched else ROUTINE_S)
         if due and lately_read and self._proof >= PROOF:
-            share = STEADY_SHARE**2 if touched else STEADY_SHARE
-            if found := self._near(view, due, share * due.likeness):
+            # Friction can put a forecast one pocket out, where the face fits nearly as well.
+            least = TOUCHED_SHARE * due.likeness if touched else due.likeness - OTHER_LIKENESS
+            if found := self._near(view, due, least):
                 return view, found
         self._read_at, guess = t, due or Placement(0.0)
         bearing = self._disk.bearing(view, guess.speed)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from firmware.sound import SAMPLE_RATE, Sound
-from pi_app.messages.cues import Chime
+from pi_app.messages.cues import Chime, Say
 from pi_app.switches import HOLD_S
 
 PEAK = 0.4
@@ -27,6 +27,10 @@ _TUNES: dict[Chime, tuple[float, tuple[int, ...]]] = {
 }
 _WOODEN_BAR = ((1.0, 1.0, 14.0), (3.9, 0.25, 45.0), (9.2, 0.06, 110.0))
 """Each partial's pitch and strength against the note's, and its rate of decay per second."""
+
+
+def chime_of(say: Say) -> Sound | None:
+    return chime_sound(say.chime) if say.chime else None
 
 
 @functools.cache

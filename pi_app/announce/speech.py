@@ -1,12 +1,13 @@
 """Speaks queued texts and chimes, one sentence at a time."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from firmware.errors import DeviceError
 from firmware.sound import Sound, Speaker
 from firmware.voice import Secret, Voices
-from pi_app.announce.chimes import chime_sound, hold_tone
+from pi_app.announce.chimes import chime_of, hold_tone
 from pi_app.health import RETRY_S, Health
 from pi_app.language.template import sentences
 from pi_app.messages.cues import HoldTone, Hush, Say, SoundCue
@@ -42,9 +43,11 @@ class Speech:
         volume: float,
         speed: float = 1.0,
         letter_s: float = READING_PER_LETTER_S,
+        chime_of: Callable[[Say], Sound | None] = chime_of,
     ) -> None:
         """With no speaker or no voice, words only take `letter_s` for each letter."""
         self._letter_s = letter_s
+        self._chime_of = chime_of
         self._speaker = speaker
         self._voice = voice
         self._health = Health(Device.SPEAKER)
@@ -100,7 +103,7 @@ class Speech:
 
     def _enqueue(self, say: Say) -> None:
         words = [Secret(each) if say.in_log else each for each in sentences(say.spoken or say.text)]
-        chimes = [chime_sound(say.chime)] if say.chime else []
+        chimes = [chime] if (chime := self._chime_of(say)) else []
         self._queue.append(_Utterance(say.say_id, say.language, deque([*chimes, *words])))
         speaks_it = say.language == self._queue[0].language  # or else another voice is to come
         if self._voice and self._health.retry_at is None and speaks_it:

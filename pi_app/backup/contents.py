@@ -15,6 +15,7 @@ from pi_app.journal import snapshot
 from pi_app.journal.snapshot import Snapshot
 from pi_app.settings import check_parses, last_good
 from pi_app.storage.data_folder import DataFolder
+from pi_app.storage.sound_files import MOST_FILES, UNPORTABLE, check_limits, shown_name, sound_files
 from pi_app.storage.zip_stream import Opener, opener, pieces, zipped
 
 VERSION = 2
@@ -33,9 +34,11 @@ PARTS = {
     "profile.json": "the calibration",
     "kit": "the calibration's pictures",
     "ficlets.toml": "the Ficlets board",
+    "sounds": "the sounds",
 }
 """What else a backup holds beside the games, and what people call it."""
-_KIT_FILE = re.compile(r"kit/[^./\\:\0][^/\\:\0]*")
+FOLDERS = ("kit", "sounds")
+_IN_A_FOLDER = re.compile(rf"({'|'.join(FOLDERS)})/[^./\\:\0][^/\\:\0]*")
 
 
 class Stamp(BaseModel):
@@ -76,6 +79,7 @@ class Backup:
                     warnings.append(f"{name} was left out of the backup. {error}")
                 else:
                     files[name] = opener(path)
+        files |= _sounds(folder, warnings)
         in_force = last_good(folder.settings)
         if folder.settings.name not in files and folder.settings.exists() and in_force.exists():
             files[folder.settings.name] = opener(in_force)
@@ -86,6 +90,11 @@ class Backup:
     def parts(self) -> list[str]:
         """Those of `PARTS` that it has."""
         return _parts_among(list(self.files))
+
+    @property
+    def sounds(self) -> set[bytes | None]:
+        """A digest of each sound, whatever its name."""
+        return {self._digest(name) for name in self.files if name.startswith("sounds/")}
 
     @property
     def is_empty(self) -> bool:
@@ -126,7 +135,29 @@ class Backup:
 
 def belongs(name: str) -> bool:
     """Return whether a backup may hold a file of this name, beside its journal."""
-    return name in {*PARTS, *LEARNED} - {"kit"} or _KIT_FILE.fullmatch(name) is not None
+    return name in {*PARTS, *LEARNED} - {*FOLDERS} or _IN_A_FOLDER.fullmatch(name) is not None
+
+
+def _sounds(folder: DataFolder, warnings: list[str]) -> dict[str, Opener]:
+    """Return those within the limits, so that no stray video makes a backup too large to read."""
+    sounds: dict[str, Opener] = {}
+    try:
+        paths = sound_files(folder.sounds)
+    except OSError as error:
+        paths = []
+        warnings.append(f"The sounds were left out of the backup. {error}")
+    for place, path in enumerate(paths[: MOST_FILES + 1]):  # one warning does for all the rest
+        name = UNPORTABLE.sub("_", shown_name(path))
+        while f"sounds/{name}" in sounds:
+            name = f"_{name}"
+        try:
+            check_limits(path.stat().st_size, place)
+            if path.is_file():
+                _digest_of(opener(path))
+                sounds[f"sounds/{name}"] = opener(path)
+        except (TimediskError, OSError) as error:
+            warnings.append(f"sounds/{name} was left out of the backup. {error}")
+    return sounds
 
 
 def _parts_among(names: list[str]) -> list[str]:

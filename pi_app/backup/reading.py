@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from firmware.errors import TimediskError
-from pi_app.backup.contents import MANIFEST, VERSION, Backup, Manifest, Stamp, belongs
+from pi_app.backup.contents import FOLDERS, MANIFEST, VERSION, Backup, Manifest, Stamp, belongs
 from pi_app.journal import snapshot
 from pi_app.journal.snapshot import Snapshot
 from pi_app.language.text import _
@@ -85,9 +85,8 @@ def _in_folder(folder: Path) -> dict[str, _Member]:
             f"{folder} is a folder with no {MANIFEST} in it. Give a backup's ZIP file, or the "
             "folder into which it was unpacked."
         )
-    found = (
-        path for each in manifests for part in ("*", "kit/*") for path in each.parent.glob(part)
-    )
+    patterns = ("*", *(f"{part}/*" for part in FOLDERS))
+    found = (path for each in manifests for part in patterns for path in each.parent.glob(part))
     return {
         path.relative_to(folder).as_posix(): _Member(path.stat().st_size, opener(path))
         for path in found

@@ -51,10 +51,11 @@ def _holds(path: Path, new: Backup) -> bool:
 
 
 def _is_outdated(path: Path, new: Backup) -> bool:
-    """Another card's games, or a calibration that the table has lost, stay for good.
+    """Another card's games, or a calibration or a sound that the table has lost, stay for good.
 
     A setting or a calibration that has only been changed does not, as play changes them often.
     """
     with suppress(BadBackupError), read_backup(path) as old:
-        return old.journal_is_held_by(new) and set(old.parts) <= set(new.parts)
+        is_held = old.journal_is_held_by(new) and set(old.parts) <= set(new.parts)
+        return is_held and old.sounds <= new.sounds
     return False

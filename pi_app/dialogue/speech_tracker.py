@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pi_app.messages.cues import Chime, Hush, Say
+from pi_app.messages.cues import Chime, Hush, Occasion, Say
 
 # A speaker that hangs must not hold up the game. These allow twice the time that slow speech
 # takes, after a wait for a voice that is still loading.
@@ -46,7 +46,15 @@ class SpeechTracker:
             return None
         return self.changed_at + PATIENCE_S + PATIENCE_PER_CHARACTER_S * len(self._pending[0].text)
 
-    def say(self, now: float, text: str, chime: Chime | None, *, gives_way: bool) -> Utterance:
+    def say(
+        self,
+        now: float,
+        text: str,
+        chime: Chime | None,
+        *,
+        gives_way: bool,
+        occasions: tuple[Occasion, ...] = (),
+    ) -> Utterance:
         """Queue a text. One that `gives_way` is cut off by the next, so say it only when idle."""
         self.make_way(now)
         if not self._pending:
@@ -54,7 +62,7 @@ class SpeechTracker:
         self.latest = Utterance(self._next_id, text, gives_way)
         self._next_id += 1
         self._pending.append(self.latest)
-        self._send(Say(self.latest.say_id, text, chime, is_prompt=gives_way))
+        self._send(Say(self.latest.say_id, text, chime, is_prompt=gives_way, occasions=occasions))
         return self.latest
 
     def make_way(self, now: float) -> None:

@@ -21,6 +21,8 @@ class CheckStatus(Enum):
 class CheckResult:
     status: CheckStatus
     text: str
+    private: str = ""
+    """Shown before the text, but left out of the report, since it may hold a player's name."""
 
 
 ok = partial(CheckResult, CheckStatus.OK)

@@ -12,10 +12,13 @@ from firmware.voice import Synthesiser
 from firmware.voice.espeak import Espeak
 from firmware.voice.piper_voice import Piper, why_piper_is_missing
 from pi_app import real_devices
+from pi_app.announce import own_sounds
 from pi_app.announce.chimes import chime_sound
+from pi_app.announce.sound_names import TITLES
 from pi_app.doctor.context import CheckContext, CheckResult, failed, note, ok
 from pi_app.language.text import _, wording_in
 from pi_app.messages.cues import Chime
+from pi_app.storage.sound_files import BadSoundError, shown_name, sound_files
 
 DRAIN_S = 0.5
 """For the end of a sound to get through the player's buffers."""
@@ -51,6 +54,22 @@ def check_voice(context: CheckContext) -> Iterator[CheckResult]:
         elif settings.sound.voice == "auto" and (reason := why_piper_is_missing(model)):
             yield note(f"For a better voice than espeak-ng's: {reason}")
     yield from _try_voice(context, "espeak-ng", Espeak(code))
+
+
+def check_sounds(context: CheckContext) -> Iterator[CheckResult]:
+    if not (paths := sound_files(context.folder.sounds)):
+        yield note("The table has no sounds of your own. Add them on the page, under Set-up.")
+    for place, path in enumerate(paths):
+        name = f"{shown_name(path)}: "
+        try:
+            own = own_sounds.load(context.folder, path, place)
+        except BadSoundError as error:
+            yield failed(str(error), name)
+        else:
+            whose = "only the player in its name" if own.name.player else "everybody"
+            yield ok(
+                f"{TITLES[own.name.kind]}, for {whose}. It lasts {own.sound.seconds:.1f} s.", name
+            )
 
 
 def _why_silent(context: CheckContext) -> str | None:

@@ -28,6 +28,22 @@ class Chime(Enum):
     """It stands for a call that is not spoken and has no chime of its own."""
 
 
+class OccasionKind(StrEnum):
+    FIVER = "fiver"
+    SPILL = "spill"
+    TARGET = "target"
+    ROUND = "round"
+    GAME = "game"
+
+
+@dataclass(frozen=True, slots=True)
+class Occasion:
+    """Something that has befallen a player, for which a family may have a sound of its own."""
+
+    kind: OccasionKind
+    player: str
+
+
 @dataclass(frozen=True, slots=True)
 class Say:
     """Queued behind whatever is being said. Voices cache the text sentence by sentence."""
@@ -44,6 +60,8 @@ class Say:
     """The text less what it says of the table's buttons. None if it is the same."""
     in_log: str | None = None
     """The text less any password or code. None if it is the same."""
+    occasions: tuple[Occasion, ...] = ()
+    """What the chime marks, with the greatest first."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,6 +28,8 @@ class DataFolder:
         self.parts = path / "parts.json"
         self.last_backup = path / "last-backup.json"
         self.phrases = path / "phrases"
+        self.sounds = path / "sounds"
+        self.sound_cache = self.phrases / "sounds"
         self.voices = path / "voices"
         self.pairing = path / "pairing"
         self.doubts = path / "doubts"

@@ -1,6 +1,5 @@
 """The routes that give a backup, tell of the last one, and restore one."""
 
-import asyncio
 import errno
 import os
 import shutil
@@ -12,8 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from starlette.concurrency import run_in_threadpool
-from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
@@ -30,9 +28,7 @@ from pi_app.web.downloads import zip_download
 from pi_app.web.loop_bridge import RefusedError
 from pi_app.web.page_state import Json
 from pi_app.web.route_context import RouteContext
-
-SILENCE_S = 30.0
-"""An upload that stalls for this long is given up."""
+from pi_app.web.uploads import receive, stated_size
 
 
 class BackupRoutes:
@@ -102,15 +98,13 @@ class BackupRoutes:
             with path.open("rb") as file:
                 yield file
             return
-        if "content-length" not in request.headers:
-            raise HTTPException(411, "the backup's size is not stated: send Content-Length")
-        size = int(request.headers["content-length"])
+        size = stated_size(request)
         if size > reading.MOST_MEGABYTES * 1_000_000:
             raise reading.too_large(name)
         if size > shutil.disk_usage(self._folder.path).free:
             raise RefusedError(_not_restored(os.strerror(errno.ENOSPC)))
         with tempfile.TemporaryFile(dir=self._folder.path) as file:
-            await _receive(request, file)
+            await receive(request, file)
             yield file
 
     def _compare(self, file: IO[bytes], name: str) -> Json:
@@ -141,15 +135,6 @@ class BackupRoutes:
         except BaseException:
             self._restoring.release()
             raise
-
-
-async def _receive(request: Request, file: IO[bytes]) -> None:
-    body = request.stream()
-    try:
-        while piece := await asyncio.wait_for(anext(body), SILENCE_S):
-            await run_in_threadpool(file.write, piece)
-    except (TimeoutError, ClientDisconnect) as error:
-        raise HTTPException(408, "the backup never came whole: send it again") from error
 
 
 def _not_restored(reason: str) -> str:

@@ -34,7 +34,8 @@ NOT_BACKED_UP = {
 
 def test_all_that_a_table_stores_is_backed_up_or_left_out_for_a_reason(tmp_path):
     folder = DataFolder(tmp_path)
-    names = {path.name for path in vars(folder).values()} - {tmp_path.name, folder.journal.name}
+    names = {path.name for path in vars(folder).values() if path.parent == tmp_path}
+    names.remove(folder.journal.name)
     left_out = {name for name in names if not (belongs(name) or belongs(f"{name}/empty.jpg"))}
     assert left_out == set(NOT_BACKED_UP)
 

@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 from pi_app.language import names
 from pi_app.language.catalogue import codes
-from pi_app.language.text import _, pgettext, wording_in
+from pi_app.language.text import _, capital, pgettext, wording_in
 from pi_app.messages.cues import OccasionKind
 from pi_app.spelling import fold
 from pi_app.storage.sound_files import UNPORTABLE, BadSoundError
 
 TITLES = {
     # Translators: This and the next four are occasions for a sound. People name files so.
-    OccasionKind.FIVER: pgettext("occasion", "Fiver"),
-    OccasionKind.SPILL: pgettext("occasion", "Spill"),
-    OccasionKind.TARGET: pgettext("occasion", "On the target"),
-    OccasionKind.ROUND: pgettext("occasion", "Round won"),
-    OccasionKind.GAME: pgettext("occasion", "Game won"),
+    OccasionKind.FIVER: capital(pgettext("occasion", "fiver")),
+    OccasionKind.SPILL: capital(pgettext("occasion", "spill")),
+    OccasionKind.TARGET: capital(pgettext("occasion", "on the target")),
+    OccasionKind.ROUND: capital(pgettext("occasion", "round won")),
+    OccasionKind.GAME: capital(pgettext("occasion", "game won")),
 }
 _ALSO_CALLED = {
     OccasionKind.FIVER: ("fivers",),

@@ -45,7 +45,7 @@ def run(*command: str | Path) -> str:
 
 def unpack_debian(root: Path) -> None:
     mirror = os.environ.get("DEBIAN_MIRROR", "http://deb.debian.org/debian")
-    options = ["--arch=arm64", "--variant=extract", "--include=python3-numpy"]
+    options = ["--arch=arm64", "--variant=extract", "--include=base-files,python3-numpy"]
     run("mmdebstrap", *options, "trixie", root, mirror)
     (root / "proc").mkdir(exist_ok=True)
     (root / "proc/cpuinfo").write_text(CPUINFO)

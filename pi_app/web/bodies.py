@@ -41,7 +41,9 @@ class OnView(_Body):
 
     view: _Short
     again: bool = False
-    """It is meant, even if another phone has just done the same."""
+    """It is meant, even if another phone has just made an entry."""
+    id: _Short = ""
+    """If it is sent again with this id, it gets the first answer and is not done twice."""
 
     @property
     def key(self) -> str:
@@ -68,6 +70,10 @@ class _Play(OnView):
 class _Correct(OnView):
     do: Literal["correct"]
     drop: Annotated[int, Field(ge=1, le=12)] | Literal["spill", "sloppy"]
+
+    @property
+    def key(self) -> str:
+        return str(self.drop)
 
     def request(self) -> requests.Request:
         return requests.CorrectCall(self.drop)

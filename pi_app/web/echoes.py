@@ -1,36 +1,59 @@
-"""Tells when two people have entered one thing, each on their own phone."""
+"""Tells when two people may have entered one thing, each on their own phone."""
 
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from firmware.errors import TimediskError
 from pi_app.language.text import _
+from pi_app.messages.views import View
 
 ECHO_S = 3.0
 """People who see one drop tap within two seconds of each other, and no turn is as quick as this."""
+
+SAME_KEY = _("Another phone has just entered the same. Does yours count as well?")
+OTHER_KEYS = _("Another phone has just moved the game on. Does yours still count?")
 
 
 class EchoError(TimediskError):
     """The tap may repeat another phone's. Nothing has changed."""
 
-    question = _("Another phone has just entered the same. Does yours count as well?")
+    def __init__(self, question: str) -> None:
+        super().__init__('another phone has just made an entry: if yours is new, add "again": true')
+        self.question = question
 
-    def __init__(self) -> None:
-        super().__init__('another phone has just entered that: if it is new, add "again": true')
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    phone: str
+    key: str
+    """What was pressed. It is empty if a second press does no harm."""
+    seen: View
 
 
 class Echoes:
-    """The second phone shows the next turn by then, so its tap is not stale."""
+    """The second phone shows the next view by then, so its tap is not stale."""
 
     def __init__(self) -> None:
-        self._latest = ("", "", -math.inf)
+        self._latest: Entry | None = None
+        self._latest_at = -math.inf
 
     @contextmanager
-    def entering(self, now: float, phone: str, key: str, *, again: bool) -> Iterator[None]:
-        """Raise `EchoError`, or else remember the key unless the block raises."""
-        other, other_key, at = self._latest
-        if key and key == other_key and phone != other and now - at < ECHO_S and not again:
-            raise EchoError
+    def entering(self, now: float, entry: Entry, *, again: bool) -> Iterator[None]:
+        """Raise `EchoError`, or else remember the entry unless the block raises."""
+        other = self._latest if now - self._latest_at < ECHO_S else None
+        if other and other.phone != entry.phone and entry.key and not again:
+            if _meanings(other.seen) != _meanings(entry.seen):
+                raise EchoError(OTHER_KEYS)
+            if other.key == entry.key:
+                raise EchoError(SAME_KEY)
         yield
-        self._latest = (phone, key, now)
+        self._latest, self._latest_at = entry, now
+
+
+def _meanings(view: View) -> object:
+    """Return what decides which button lies where and what it does, whoever's turn it is."""
+    keypad = [offer.label for offer in view.game.offers if offer.group]
+    is_in_doubt = view.call is not None and view.call.drop is None
+    return view.game.state.get("phase"), keypad, view.question.choices, is_in_doubt

@@ -33,10 +33,6 @@ class RefusedError(TimediskError):
     """The action was refused, and nothing has changed."""
 
 
-class NoAnswerError(TimediskError):
-    pass
-
-
 class LoopBridge:
     """`hear` is for the loop's thread, and all that is async for the server's."""
 
@@ -126,12 +122,8 @@ class LoopBridge:
         self._taps[ticket] = settled = asyncio.get_running_loop().create_future()
         self.post(Tap(ticket, seen, asks))
         try:
-            if refusal := await asyncio.wait_for(settled, PATIENCE_S):
+            if refusal := await settled:
                 raise RefusedError(refusal)
-        except TimeoutError as error:
-            raise NoAnswerError(
-                _("the table is slow to answer: see whether it was done")
-            ) from error
         finally:
             del self._taps[ticket]
 

@@ -24,11 +24,12 @@ from pi_app.runtime.history import History
 from pi_app.web import archive, bodies, pairing, spreadsheet
 from pi_app.web.backup_routes import BackupRoutes
 from pi_app.web.downloads import download
-from pi_app.web.echoes import EchoError, Echoes
+from pi_app.web.echoes import EchoError, Echoes, Entry
 from pi_app.web.footage_routes import FootageRoutes
 from pi_app.web.guard import COOKIE, PAIR_PATH, Guard, is_paired, refusal, token_of
 from pi_app.web.index import STATIC, index
-from pi_app.web.loop_bridge import NoAnswerError, RefusedError
+from pi_app.web.loop_bridge import RefusedError
+from pi_app.web.receipts import NoAnswerError, Receipts
 from pi_app.web.route_context import RouteContext
 
 COOKIE_S = 400 * 24 * 3600
@@ -90,7 +91,7 @@ class _Table:
 
     def __init__(self, context: RouteContext) -> None:
         self._context = context
-        self._echoes = Echoes()
+        self._echoes, self._receipts = Echoes(), Receipts()
 
     async def events(self, request: Request) -> Response:
         events = self._context.bridge.events(
@@ -111,9 +112,14 @@ class _Table:
                 asks = act.request()
             if isinstance(asks, RenamePlayer | UndoMerge):  # the loop must not wait for old games
                 await run_in_threadpool(History.read, self._context.folder.journal)
-            seen, phone = bridge.current_view(act.view), token_of(request)
-            with self._echoes.entering(time.monotonic(), phone, act.key, again=act.again):
-                await bridge.tap(seen, asks)
+            phone = token_of(request)
+
+            async def enter() -> None:
+                entry = Entry(phone, act.key, bridge.current_view(act.view))
+                with self._echoes.entering(time.monotonic(), entry, again=act.again):
+                    await bridge.tap(entry.seen, asks)
+
+            await self._receipts.once(phone, act.id, enter)
         return Response(status_code=204)
 
     async def camera(self, request: Request) -> Response:

@@ -1,16 +1,20 @@
 // Talking to the table.
 
-import { complain, confirmFirst, withdrawComplaint } from "./dialogs.js";
+import { complain, confirmFirst, showWaiting, tell, withdrawComplaint } from "./dialogs.js";
 import { _ } from "./language.js";
 
 const SILENCE_MS = 12000; // the table sends a beat every five seconds
 const RETRY_MS = 1500;
+const REPLY_MS = 6000; // the table gives its own answer up after four seconds
+const STILL_IN_HAND = 504;
 
-/** The response, or else the refusal. */
-async function send(path, method, body) {
+let unanswered = 0;
+
+/** The response, or else the refusal. If the reply `isLost`, the request may have been granted. */
+async function send(path, method, body, signal) {
   const json = body && { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`/api/${path}`, { method, ...json }).catch(() => null);
-  if (!response) return { error: _("The table is out of reach.") };
+  const response = await fetch(`/api/${path}`, { method, signal, ...json }).catch(() => null);
+  if (!response || response.status === STILL_IN_HAND) return { error: _("The table is out of reach."), isLost: true };
   const unexplained = () => ({ error: _("The table could not answer (error {status}).", { status: response.status }) });
   if (!response.ok) return response.json().catch(unexplained);
   if (method !== "GET" && !(body && body.do === "time")) withdrawComplaint();
@@ -29,12 +33,35 @@ export async function fetchJson(path, method) {
   return response && response.json();
 }
 
-/** Ask for something on the strength of this table, which is refused if that is no longer so. */
-export async function act(table, action) {
-  const { response, error, question } = await send("act", "POST", { view: table.view, ...action });
-  if (question) confirmFirst(question, _("Count it too"), () => act(table, { ...action, again: true }));
+/**
+ * Ask for something on the strength of this table, which is refused if that is no longer so.
+ * `what` names it for a person, in case the table asks whether it is meant.
+ */
+export async function act(table, action, what) {
+  if (unanswered) {
+    showWaiting(true);
+    return false;
+  }
+  const { response, error, question } = await sendUntilAnswered({ view: table.view, id: Math.random().toString(36), ...action });
+  if (question) confirmFirst(question, _("Count it too"), () => act(table, { ...action, again: true }), what);
   else if (!response) complain(error);
   return Boolean(response);
+}
+
+/** The table knows an action by its id, and does it only once. Meanwhile no other is taken. */
+async function sendUntilAnswered(body) {
+  function attempt() {
+    const patience = new AbortController();
+    setTimeout(() => patience.abort(), REPLY_MS);
+    return send("act", "POST", body, patience.signal);
+  }
+  let answer = await attempt();
+  if (!answer.isLost) return answer;
+  showWaiting(++unanswered > 0);
+  while ((answer = await attempt()).isLost) await new Promise((resume) => setTimeout(resume, RETRY_MS));
+  showWaiting(--unanswered > 0);
+  if (answer.response) tell(_("That tap counted."));
+  return answer;
 }
 
 /** Put another game on the table, which asks first if one is under way. */

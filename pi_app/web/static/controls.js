@@ -3,8 +3,10 @@
 import { act } from "./api.js";
 import { closeDialog, confirmFirst, isShowing, openDialog } from "./dialogs.js";
 import { byId, capital, el, paint } from "./dom.js";
+import { followGame } from "./keyboard.js";
 import { _, pgettext } from "./language.js";
 import { dropName, LONGEST_NAME, playerName, shortener } from "./names.js";
+import { measureRoom } from "./room.js";
 
 const DROPS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, "spill", "sloppy"];
 const LIKELIEST = 3;
@@ -14,20 +16,24 @@ const SETTLE_MS = 400;
 
 const node = byId("controls");
 let latest = {};
-let settling, correction;
+let settling, correction, stage;
 let byHand = false;
 let isSeating = false;
 
 export function showControls(table) {
   const hasMovedOn = table.view !== latest.view;
-  const wasAsking = latest.question && latest.question.choices.length > 0;
+  const isNewStage = stageOf(table) !== stage;
+  stage = stageOf(table);
   latest = table;
   const { question, menu, call, undo, game } = table;
   const sees = table.devices.camera === "" && !table.blind;
-  const shown = [question.choices, menu, call, undo, game.offers, game.seating, sees, game.state.phase, table.forms.length];
-  paint(node, shown, () => controls(table, sees));
+  const shown = [question.choices, menu, call, undo, game.offers, game.seating, sees, table.forms.length];
+  if (isNewStage) isSeating = false;
+  paint(node, [shown, stage], () => controls(table, sees));
+  measureRoom();
   if (!hasMovedOn) return;
-  if (question.choices.length > 0 && !wasAsking && !byId("table-tab").hidden) scrollTo(0, 0);
+  if (isNewStage && !byId("table-tab").hidden) scrollTo(0, 0);
+  followGame(isNewStage);
   // The demo's players wait for a correction, but a bead that was on its way still lands.
   if (table.demo && call && call.spoken && isShowing(correction)) correct(table);
   const buttons = node.querySelectorAll("button");
@@ -35,6 +41,11 @@ export function showControls(table) {
   clearTimeout(settling);
   settling = setTimeout(() => buttons.forEach((b) => b.removeAttribute("aria-disabled")), SETTLE_MS);
 }
+
+const isInDoubt = (call) => Boolean(call) && call.drop === null;
+
+/** When this changes, there is something new to read or answer at the top of the page. */
+const stageOf = ({ question, call, game }) => JSON.stringify([question.choices, isInDoubt(call), game.state.phase, game.seats.length]);
 
 const shorten = (text) => shortener(latest.game.seats)(text);
 
@@ -46,12 +57,17 @@ function button(label, deed, kind = "", attributes = {}) {
   const onclick = ({ currentTarget }) => currentTarget.hasAttribute("aria-disabled") || deed(latest);
   const short = shorten(label);
   const classes = `${kind} ${isNumber(label) ? "" : "word"}`;
-  return el("button", { onclick, class: classes, "aria-label": short !== label && label, ...attributes }, short);
+  return el("button", { onclick, class: classes, title: short !== label && label, ...attributes }, short);
 }
 
 function controls({ question, menu, call, undo, game, forms, steps }, sees) {
-  if (call && call.drop === null) {
-    return [el("section", { class: "card doubt", "aria-label": _("What was it?") }, choices(call)), answers(question)];
+  if (isInDoubt(call)) {
+    const [evidence, keys] = choices(call);
+    return [
+      evidence.children.length > 0 && el("section", { class: "card doubt", "aria-label": _("What was it?") }, evidence),
+      answers(question),
+      el("div", { class: "dock" }, el("div", { class: "pad" }, keys)),
+    ];
   }
   const offers = question.choices.length > FEW ? [] : game.offers; // a list takes the keypad's place
   const groups = [...new Set(offers.map(({ group }) => group))].filter(Boolean);
@@ -62,13 +78,14 @@ function controls({ question, menu, call, undo, game, forms, steps }, sees) {
     // The wizard moves on by what it sees, so a lone button there only goes back or skips.
     answers(question, steps.length > 0 && question.choices.length === 1),
     !isBegun && forms.length > 0 && el("a", { class: "button", href: "#new-game" }, _("Name the players")),
-    !sees && keys,
-    el("div", { class: "row moves" },
-      loose.filter(({ confirm }) => !confirm).map((offer, place) => offerButton(offer, place ? "" : "primary")),
-      // Translators: A button that corrects the last call. {call} is as in "Red's seven".
-      call && button(_("Fix {call}", { call: call.spoken }), correct, "", { "data-key": "fix" }),
-      undo && button(pgettext("button", "Undo"), takeBack, "undo")),
-    sees && keys,
+    // The dock stands on the screen's foot with the keys lowest, so that nothing else can move them.
+    el("div", { class: "dock" },
+      el("div", { class: "row moves" },
+        loose.filter(({ confirm }) => !confirm).map((offer, place) => offerButton(offer, place ? "" : "primary", `move ${place}`)),
+        // Translators: A button that corrects the last call. {call} is as in "Red's seven".
+        call && button(_("Fix {call}", { call: call.spoken }), correct, "", { "data-key": "fix" }),
+        undo && button(pgettext("button", "Undo"), takeBack, "undo")),
+      keys),
     el("div", { class: "row seldom" },
       loose.filter(({ confirm }) => confirm).map((offer) => offerButton(offer)),
       menu.length > 0 && button(_("Menu"), openMenu)),
@@ -76,7 +93,7 @@ function controls({ question, menu, call, undo, game, forms, steps }, sees) {
   ];
 }
 
-const choose = (table, label) => act(table, { do: "choose", label });
+const choose = (table, label) => act(table, { do: "choose", label }, label);
 
 function answers({ choices: labels }, isPlain = false) {
   const isKeypad = labels.length > FEW && isMostlyNumbers(labels);
@@ -119,16 +136,19 @@ function group(name, offers, sees) {
   const keys = el("div", { class: isKeypad ? "keys" : "row", role: "group", "aria-label": name },
     offers.map((offer) => offerButton(offer)));
   if (!(sees && isKeypad)) return el("section", { class: "pad" }, el("h2", {}, shorten(name)), keys);
-  const ontoggle = ({ target }) => (byHand = target.open);
+  const ontoggle = ({ target }) => {
+    byHand = target.open;
+    measureRoom();
+  };
   return el("details", { class: "pad", open: byHand, ontoggle },
     // Translators: Opens the keypad, for use in place of the camera. {heading} is as in "Red's drop".
     el("summary", { "data-key": "by hand" }, _("{heading}, by hand", { heading: shorten(name) })), keys);
 }
 
-function offerButton({ label, line, confirm }, kind = "") {
-  const play = (table) => act(table, { do: "play", line });
+function offerButton({ label, line, group: heading, confirm }, kind = "", key = null) {
+  const play = (table) => act(table, { do: "play", line }, heading ? `${heading}: ${label}` : label);
   const deed = confirm ? (table) => confirmFirst(confirm, label, () => play(table)) : play;
-  return button(label, deed, kind);
+  return button(label, deed, kind, { "data-key": key });
 }
 
 function takeBack(table) {
@@ -149,7 +169,7 @@ function choices(call, then) {
   const choice = (drop, kind = "") => {
     const deed = (now) => {
       closeDialog();
-      act(then || now, { do: "correct", drop });
+      act(then || now, { do: "correct", drop }, dropName(drop));
     };
     return button(dropName(drop), deed, kind, { disabled: drop === call.drop });
   };

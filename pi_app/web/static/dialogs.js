@@ -8,14 +8,22 @@ const COMPLAINT_MS = 6000;
 const dialog = byId("dialog");
 let complaintTimer;
 
-export function complain(text) {
-  byId("toast").textContent = capital(text).replace(/(\P{Sentence_Terminal})$/u, "$1.");
+function showToast(text, kind, ms) {
+  Object.assign(byId("toast"), { textContent: text, className: kind });
   clearTimeout(complaintTimer);
-  complaintTimer = setTimeout(withdrawComplaint, COMPLAINT_MS);
+  if (ms) complaintTimer = setTimeout(withdrawComplaint, ms);
 }
 
-export function withdrawComplaint() {
-  byId("toast").textContent = "";
+export const complain = (text) => showToast(capital(text).replace(/(\P{Sentence_Terminal})$/u, "$1."), "", COMPLAINT_MS);
+
+export const tell = (text) => showToast(text, "calm", COMPLAINT_MS);
+
+export const withdrawComplaint = () => showToast("", "");
+
+/** Say that no tap is wanted until the table has answered the last. */
+export function showWaiting(isWaiting) {
+  document.body.classList.toggle("waiting", isWaiting);
+  showToast(isWaiting ? _("Finding out whether that tap counted…") : "", "calm");
 }
 
 export const closeDialog = () => dialog.close();
@@ -29,11 +37,11 @@ export function openDialog(title, content, { leave = pgettext("button", "Close")
 }
 
 /** Whatever throws something away says so first. */
-export function confirmFirst(question, label, deed) {
+export function confirmFirst(question, label, deed, detail) {
   const onclick = () => {
     closeDialog();
     deed();
   };
   const button = el("button", { class: "primary", onclick }, label);
-  openDialog(question, [], { leave: _("No"), button });
+  openDialog(question, detail && el("p", {}, detail), { leave: _("No"), button });
 }

@@ -6,9 +6,11 @@ import { closeDialog } from "./dialogs.js";
 import { byId, el } from "./dom.js";
 import { showFootage } from "./footage.js";
 import { showHistory } from "./history.js";
+import { followGame } from "./keyboard.js";
 import { _, language, languages, tagOf } from "./language.js";
 import { notePlayers } from "./names.js";
 import { openNewGame } from "./new-game.js";
+import { measureRoom } from "./room.js";
 import { openRules } from "./rules.js";
 import { showSetUp } from "./set-up.js";
 import { isDisplay, showTable } from "./table.js";
@@ -35,6 +37,8 @@ function openTab() {
   if (!table) return;
   reveal(tabName());
   TABS[tabName()](() => table);
+  measureRoom();
+  followGame();
 }
 
 function onTable(next) {

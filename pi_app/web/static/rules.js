@@ -16,6 +16,8 @@ export async function openRules(latest, chosen) {
     el("button", { "aria-pressed": String(name === shown), onclick: () => openRules(latest, name) }, title);
   // The only markup that is ever parsed: timedisk's own manual, with nobody's text in it.
   const { body } = new DOMParser().parseFromString(await response.text(), "text/html");
+  body.querySelectorAll("table, pre").forEach((wide) => (wide.tabIndex = 0)); // so that arrow keys can scroll it
+  body.querySelectorAll("th:empty").forEach((corner) => corner.replaceWith(el("td")));
   paint(byId("rules-tab"), [pages, shown], () => el("div", { class: "stack" },
     el("div", { class: "row" }, pages.map(choose)),
     el("article", {}, [...body.children]),

@@ -20,7 +20,6 @@ let latest, lit;
 
 document.documentElement.classList.toggle("display", isDisplay);
 byId("face").append(...sockets(18, 3.2));
-byId("news").addEventListener("click", ({ target }) => target.classList.toggle("whole"));
 showLive(byId("lesson-picture"), () => "marked");
 
 export function showTable(table) {
@@ -32,7 +31,7 @@ export function showTable(table) {
   byId("title").textContent = game.title;
   byId("prompt").textContent = shorten(table.question.text);
   byId("blind").textContent = table.blind;
-  if (paint(byId("news"), table.news, () => shorten(table.news))) byId("news").classList.remove("whole");
+  if (paint(byId("news"), table.news, () => shorten(table.news))) byId("news").scrollTop = 0;
   keepAwake(isDisplay || isLearning || (game.seats.length > 0 && game.state.phase !== "over"));
   showDemo(table);
   // In the demo the wizard is talking to the simulated owner.

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from pi_app.web import echoes
 from tests.pi_app.web.served import PATIENCE_S, Served
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
@@ -67,3 +68,9 @@ def browse(chromium):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture(autouse=True)
+def _no_echoes(monkeypatch):
+    """A test's phones take turns faster than people do. Those about echoes set their own time."""
+    monkeypatch.setattr(echoes, "ECHO_S", 0)

@@ -65,7 +65,7 @@ def test_a_whole_game_from_the_page_alone(tmp_path, browse):
         tap(page, "Undo")
         tap(page, "Take it back")
         key(page, "Green's drop", "3")
-        tap(page, f"{MARKUP} stands")
+        page.get_by_title(f"{MARKUP} stands").click()
         tap(page, "Green stands")
         expect(page.get_by_role("img", name="7 beasts")).to_be_visible()
         tap(page, "We are tired")
@@ -104,9 +104,13 @@ def test_people_come_and_go_and_their_marbles_keep_their_names(table, browse):
     page.get_by_role("dialog").get_by_label("Name").fill(MARKUP)
     tap(page, "Join")
     expect(page.get_by_role("button", name="Join with green")).to_be_hidden()  # or a tap is stale
+    assert page.evaluate("scrollY") == 0
+    page.get_by_text("Joining and leaving").click()
     tap(page, "Ben leaves")
     page.get_by_role("dialog").get_by_role("button", name="Ben leaves").click()
     eventually(lambda: table.events[-2:] == [f"{MARKUP} joins", "Ben leaves"])
+    page.wait_for_function("() => scrollY === 0 && !document.querySelector('.seldom[open]')")
+    page.get_by_text("Joining and leaving").click()
     expect(page.get_by_role("button", name="Join with blue")).to_be_visible()
     assert page.locator("img[src=x]").count() == 0
 

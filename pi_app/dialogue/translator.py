@@ -10,11 +10,14 @@ from pi_app.language.names import names_to_say
 from pi_app.language.text import Wording, without_buttons, wording_in
 from pi_app.messages.cues import Say
 from pi_app.messages.views import Form, View
+from pi_app.spelling import fold
 
 
 class Translator:
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, spellings: Mapping[str, str] | None = None) -> None:
         self.language = code
+        self.spellings = spellings or {}
+        """By folded name, how to spell it for the voice."""
         self.instead: str | None = None
         """The language to use for now, as for a game that has only English."""
         self._seated: dict[str, str] = {}
@@ -70,7 +73,9 @@ class Translator:
 
     def _aloud(self, texts: Sequence[str], code: str) -> Wording:
         """Return a wording in which a voice can say, and tell apart, all whom the texts name."""
-        said = names_to_say(self._named(texts, code), language(code))
+        named = self._named(texts, code)
+        spellings = {name: self.spellings.get(fold(name), name) for name in named}
+        said = names_to_say(named, language(code), spellings)
         names = frozenset(name.casefold() for name in said.values())
         return Wording(language(code), rename=said.__getitem__, names=names)
 

@@ -1,11 +1,13 @@
 """Players' names and marbles' colours, as they are shown and as a voice can say them."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import chain, count
 
 from pi_app.language.catalogue import Language
+from pi_app.language.homophones import sound_of
 from pi_app.language.text import Name, Wording, pgettext
 
 # Translators: As in "the red marble", so it agrees with your word for a marble.
@@ -27,6 +29,7 @@ _STOCK_NAMES = (
 )  # fmt: skip
 _COLOURS: dict[str, str] = {colour: colour for colour in _MARBLES}
 _NAMES: dict[str, str] = {name: name for name in _STOCK_NAMES}
+_JOINERS = "-'\u2019"
 _LAST_PLAIN_LETTER = "\u024f"
 """Both voices spell out a name that has a later Latin letter, as Vietnamese names have."""
 
@@ -50,12 +53,17 @@ def player(name: str) -> Name:
     return Name(worded)
 
 
-def names_to_say(colours: Mapping[str, str], language: Language) -> dict[str, str]:
-    """Return a name for each player that a voice can say, and no two alike.
+def names_to_say(
+    colours: Mapping[str, str], language: Language, spellings: Mapping[str, str] | None = None
+) -> dict[str, str]:
+    """Return a name for each player that a voice can say, and no two that sound alike.
 
-    It is their own if it can be, or else their marble's colour, or else a number.
+    It is their own, or the spelling that they gave for it, with their marble's colour added if
+    another sounds the same. If that cannot be said it is the colour alone, or else a number.
     """
-    said = {name: sayable for name in colours if (sayable := _sayable(name, language))}
+    own = {name: sayable((spellings or {}).get(name, name), language) for name in colours}
+    sounds = Counter(map(sound_of, filter(None, own.values())))
+    said = {name: aloud for name, aloud in own.items() if aloud and sounds[sound_of(aloud)] == 1}
 
     def heard(name: str) -> str:
         return language.find(name, "player").casefold()
@@ -63,22 +71,32 @@ def names_to_say(colours: Mapping[str, str], language: Language) -> dict[str, st
     for place, (name, colour) in enumerate(colours.items(), 1):
         if name not in said:
             taken = set(map(heard, said.values()))
-            numbered = (f"Player {number}" for number in count(place))
-            wishes = chain([_sayable(colour.capitalize(), language)], numbered)
+            by_colour = sayable(colour.capitalize(), language)
+            if own[name] and by_colour:
+                by_colour = f"{own[name]} {language.find(by_colour, 'player')}"
+            wishes = chain([by_colour], (f"Player {number}" for number in count(place)))
             said[name] = next(wish for wish in wishes if wish and heard(wish) not in taken)
     return said
 
 
-def _sayable(name: str, language: Language) -> str | None:
-    """Return the name as the language's voices can say it: in Latin letters, or in its own."""
-    if name.isascii():
-        return name if any(map(str.isalnum, name)) else None
-    plain = "".join(map(_unaccented, unicodedata.normalize("NFKC", name)))
+@lru_cache(maxsize=64)
+def sayable(name: str, language: Language) -> str:
+    """Return a name's letters and digits, or nothing unless the language's voices can say them.
+
+    They can say Latin letters, and those of their own script.
+    """
+    kept = "".join(char if _is_spoken(char) else " " for char in unicodedata.normalize("NFC", name))
+    words = (word.strip(_JOINERS) for word in unicodedata.normalize("NFKC", kept).split())
+    plain = "".join(map(_unaccented, " ".join(w for w in words if any(map(str.isalnum, w)))))
     letters = [letter for letter in plain if unicodedata.category(letter) in ("Lu", "Ll", "Lo")]
     scripts = {"LATIN", *map(_script, language.name)}
-    if any(map(str.isalnum, plain)) and scripts.issuperset(map(_script, letters)):
-        return plain
-    return None
+    return plain if scripts.issuperset(map(_script, letters)) else ""
+
+
+def _is_spoken(char: str) -> bool:
+    """Return whether it is part of a word. A voice would read out the name of any symbol."""
+    is_accent = unicodedata.category(char) in ("Mn", "Mc") and _script(char) != "VARIATION"
+    return char.isalpha() or char.isdecimal() or is_accent or char in _JOINERS
 
 
 def _unaccented(letter: str) -> str:

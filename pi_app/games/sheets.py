@@ -8,6 +8,7 @@ from pathlib import Path
 from firmware.errors import TimediskError
 from pi_app import plain_text
 from pi_app.games.protocol import Match, RuleError
+from pi_app.language.text import joined
 from pi_app.spelling import normalized
 
 MAX_BYTES = 1 << 20
@@ -24,6 +25,14 @@ class SheetError(TimediskError):
         super().__init__(f"line {line}: {why}")
         self.line = line
         self.why = why
+
+
+class MoveError(RuleError):
+    """A refused event. Players are told what to do, and a file's writer what to write."""
+
+    def __init__(self, why: str, cure: str, *, expected: str) -> None:
+        super().__init__(joined(why, cure, by=": "))
+        self.in_a_file = f"{why}: expected {expected}"
 
 
 def load(path: Path) -> str:
@@ -77,7 +86,8 @@ def play_through(
             if fact(line):
                 match.play(line)
         except RuleError as error:
-            raise SheetError(number, str(error)) from error
+            why = error.in_a_file if isinstance(error, MoveError) else str(error)
+            raise SheetError(number, why) from error
 
 
 def tidy(text: str) -> str:

@@ -7,8 +7,7 @@ from pi_app.games.ficlets import model
 from pi_app.games.ficlets.board import Deck, Role
 from pi_app.games.ficlets.board_schema import amount
 from pi_app.games.ficlets.model import Act, Event, OfferReply, Pass
-from pi_app.games.protocol import RuleError
-from pi_app.games.sheets import quoted
+from pi_app.games.sheets import MoveError, quoted
 from pi_app.messages.observations import Drop
 
 ROLE = rf"(?:the )?(?:plantation |slave )?({'|'.join(Role)})"
@@ -47,7 +46,8 @@ def read(line: str) -> Event | None:
     if found is None or (verb := _stem(found[2])) not in _EXAMPLES:
         return None
     if (act := _act(verb, found[3])) is None:
-        raise RuleError(f"cannot read {quoted(line)}: expected {_EXAMPLES[verb]}")
+        why = f"cannot read {quoted(line)}"
+        raise MoveError(why, "give whole numbers that the game allows", expected=_EXAMPLES[verb])
     return Event(Role(found[1]), act)
 
 

@@ -6,10 +6,20 @@ from pi_app.games.ficlets import model
 from pi_app.games.ficlets.board import Deck, PaperBoard, Role
 from pi_app.games.ficlets.model import LEAST_PRICE, ROLLING, Help, Offer, Phase, Player, State
 from pi_app.games.protocol import RuleError
+from pi_app.games.sheets import MoveError
 
 _ORDER = tuple(Role)
 
 Ruling = tuple[State, tuple[model.Outcome, ...]]
+
+
+_DEEDS = {
+    Phase.CARD: "draw a card",
+    Phase.OFFER: "make an offer, or pass",
+    Phase.ANSWER: "accept or refuse",
+    Phase.HELP: "say how many people escape",
+    Phase.PURSUIT: "roll, or let them go",
+}
 
 
 def opening(board: PaperBoard) -> Ruling:
@@ -24,7 +34,7 @@ def play(board: PaperBoard, state: State, event: model.Event) -> Ruling:
     """Play an event, and all that follows until something else is awaited. Raises `RuleError`."""
     if event.role != state.to_play:
         why = "the game is over" if state.winner else f"it is not for the {event.role} to play"
-        raise RuleError(f"{why}: expected {expected(state)}")
+        raise refusal(why, state)
     game = _Consequences(board, state)
     game.take(event.act)
     return game.state, tuple(game.outcomes)
@@ -52,6 +62,17 @@ def ways_to_help(state: State) -> list[Help]:
 
 def can_pay(state: State, offer: Offer) -> bool:
     return offer.total <= state.players[Role.OWNER].money
+
+
+def refusal(why: str, state: State) -> MoveError:
+    return MoveError(why, what_next(state), expected=expected(state))
+
+
+def what_next(state: State) -> str:
+    """Return what comes next, in a player's words. `expected` has the scoresheet's."""
+    if state.to_play is None:
+        return "begin a new game, or undo the last move"
+    return f"the {state.to_play.capitalize()} is to {_DEEDS.get(state.phase, 'roll')}"
 
 
 def expected(state: State) -> str:
@@ -105,7 +126,7 @@ class _Consequences:
             case model.Pass() if phase == Phase.PURSUIT:
                 self._end_escape()
             case _:
-                raise RuleError(f"that cannot be done now: expected {expected(self.state)}")
+                raise refusal("that cannot be done now", self.state)
 
     def begin_turn(self) -> None:
         role, player = self.state.turn, self._player
@@ -195,7 +216,7 @@ class _Consequences:
         left = cards_left(self._board, state, deck)
         if draw.number not in left:
             choices = ", ".join(map(str, left))
-            raise RuleError(f"{deck} card {draw.number} is not in the deck: expected {choices}")
+            raise RuleError(f"{deck} card {draw.number} is not in the deck: draw one of {choices}")
         drawn = (*state.drawn[deck], draw.number) if len(left) > 1 else ()
         decks = {**state.drawn, deck: drawn}
         self.state = replace(state, drawn=decks, cards_due=state.cards_due[1:])
@@ -234,9 +255,9 @@ class _Consequences:
     def _offer(self, offer: Offer) -> None:
         seller, holds = self.state.turn, self._player.holds
         if not 1 <= offer.people <= holds:
-            raise RuleError(f"the {seller} holds {holds}: expected an offer of 1 to that many")
+            raise RuleError(f"the {seller} holds {holds}: offer 1 to that many")
         if offer.price < LEAST_PRICE[seller]:
-            raise RuleError(f"that price is too low: expected {LEAST_PRICE[seller]} or more")
+            raise RuleError(f"that price is too low: ask {LEAST_PRICE[seller]} or more")
         self.state = replace(self.state, phase=Phase.ANSWER, offer=offer)
         self.outcomes.append(model.Offered(seller, offer))
 
@@ -244,7 +265,8 @@ class _Consequences:
         seller, refused = self.state.turn, self.state.refused
         if not can_pay(self.state, offer):
             has = self.state.players[Role.OWNER].money
-            raise RuleError(f'the owner has {has}, not {offer.total}: expected "owner refuses"')
+            why = f"the owner has {has}, not {offer.total}"
+            raise MoveError(why, "refuse the offer", expected='"owner refuses"')
         self._give(Role.OWNER, money=-offer.total, people=offer.people)
         self._give(seller, money=offer.total, people=-offer.people)
         self.outcomes.append(model.Sold(seller, offer))
@@ -269,7 +291,7 @@ class _Consequences:
     def _help(self, helps: Help) -> None:
         most = most_help(self.state)
         if helps.people > most.people or helps.from_owner > most.from_owner:
-            raise RuleError(f"that is too many: expected {expected(self.state)}")
+            raise refusal("that is too many", self.state)
         self._give(Role.OWNER, people=-helps.from_owner)
         self._give(Role.CONDUCTOR, money=helps.total * model.ESCAPE_FEE)
         self.outcomes.append(model.Helped(helps, helps.total * model.ESCAPE_FEE))

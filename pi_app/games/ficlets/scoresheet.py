@@ -65,11 +65,11 @@ class Scoresheet:
         line, before = tidy(line), self.now
         if notation.fact(line) == UNDO:
             if not self.entries:
-                raise RuleError(f"there is nothing to take back: expected {rules.expected(before)}")
+                raise rules.refusal("there is nothing to take back", before)
             self.entries.pop()
             return UNDO
         if (event := notation.read(line)) is None:
-            raise RuleError(f"cannot read {quoted(line)}: expected {rules.expected(before)}")
+            raise rules.refusal(f"cannot read {quoted(line)}", before)
         after, outcomes = rules.play(self.terms.board, before, event)
         attempts = self._attempts + 1 if isinstance(outcomes[-1], model.RollAgain) else 0
         self.entries.append(Entry(event, outcomes, after, attempts))
@@ -142,7 +142,7 @@ class Scoresheet:
         yield from filter(None, map(self.announcement, range(len(self))))
         yield words.standings(self.now)
         if not self.over:
-            yield f"Next: {rules.expected(self.now)}."
+            yield f"Next, {rules.what_next(self.now)}."
 
     def summary(self) -> Summary:
         """Sum the game up, with no tallies: people bought or caught are not a score to add up."""

@@ -43,7 +43,7 @@ def check_players(names: Sequence[str]) -> None:
     if len(names) == 5:
         raise RuleError(FIVE_PLAYERS)
     if len(names) not in PLAYER_COUNTS:
-        raise RuleError(f"{len(names)} players are named: expected 1, 2, 3, 4 or 6")
+        raise RuleError(f"{len(names)} players are named: play with 1, 2, 3, 4 or 6")
     taken: set[str] = set()
     for name in names:
         key = fold(name)

@@ -2,7 +2,6 @@
 
 from enum import Enum, auto
 
-from pi_app.games.protocol import RuleError
 from pi_app.games.roulette.model import (
     BEASTS,
     FIVER,
@@ -36,8 +35,9 @@ from pi_app.games.roulette.model import (
     TurnLost,
     WentOut,
 )
+from pi_app.games.sheets import MoveError
 from pi_app.language.names import player
-from pi_app.language.text import _
+from pi_app.language.text import N_, _
 
 Ruling = tuple[State, tuple[Outcome, ...]]
 
@@ -51,9 +51,11 @@ class MustDrop(Enum):
 
 
 _WHY_NOT_STAND = {
-    MustDrop.NO_NUMBER_YET: "before dropping a number this round",
-    MustDrop.AFTER_FUMBLE: "after a spill or sloppy-drop, with another player out",
-    MustDrop.TARGET_TAKEN: "while somebody is on the target",
+    MustDrop.NO_NUMBER_YET: N_("{name} may not stand before dropping a number this round"),
+    MustDrop.AFTER_FUMBLE: N_(
+        "{name} may not stand after a spill or sloppy-drop, with another player out"
+    ),
+    MustDrop.TARGET_TAKEN: N_("{name} may not stand while somebody is on the target"),
 }
 
 
@@ -82,27 +84,35 @@ def play(terms: Terms, state: State, event: Event) -> Ruling:
             return _join(state, name)
         case _, Leaves(name) if may_leave(terms, state) and name in state.names:
             return _leave(state, name)
-    objection = _objection(terms, state, event)
-    raise RuleError(
-        _("{objection}: expected {expected}", objection=objection, expected=expected(state))
-    )
+    raise refusal(_objection(terms, state, event), state)
 
 
-def expected(state: State) -> str:
-    """Return what may come next, in the scoresheet's words."""
+def refusal(why: str, state: State) -> MoveError:
+    return MoveError(why, what_next(state), expected=_expected_line(state))
+
+
+def what_next(state: State) -> str:
+    """Return what comes next, in a player's words."""
+    if state.phase == Phase.OVER:
+        return _("begin a new game, or undo the last move")
     if state.to_play is None:
-        # Translators: What stands in quotes is a line of a scoresheet, which is always English.
-        return (
-            _('"undo" or nothing') if state.phase == Phase.OVER else _('a target, like "target 7"')
-        )
+        return _("choose a target")
     name = player(state.names[state.to_play])
     if state.phase == Phase.TOSS:
-        return _('{name}\'s "toss won", "toss lost" or "toss declined"', name=name)
+        return _("{name} may toss the dollar", name=name)
+    return _("{name} is next", name=name)
+
+
+def _expected_line(state: State) -> str:
+    """Return what may come next, in the scoresheet's words."""
+    if state.to_play is None:
+        return '"undo" or nothing' if state.phase == Phase.OVER else 'a target, like "target 7"'
+    name = state.names[state.to_play]
+    if state.phase == Phase.TOSS:
+        return f'{name}\'s "toss won", "toss lost" or "toss declined"'
     if state.phase == Phase.ORDER:
-        return _("{name}'s drop for the order of play", name=name)
-    if may_stand(state):
-        return _("{name}'s drop or stand", name=name)
-    return _("{name}'s drop", name=name)
+        return f"{name}'s drop for the order of play"
+    return f"{name}'s drop or stand" if may_stand(state) else f"{name}'s drop"
 
 
 def must_drop(state: State, seat: int) -> MustDrop | None:
@@ -258,7 +268,8 @@ def _drop(state: State, dropped: Dropped) -> tuple[State, Outcome]:
 def _stand(state: State, seat: int) -> tuple[State, Outcome]:
     if reason := must_drop(state, seat):
         name = state.names[seat]
-        raise RuleError(f"{name} may not stand {_WHY_NOT_STAND[reason]}: expected {name}'s drop")
+        why = _(_WHY_NOT_STAND[reason], name=player(name))
+        raise MoveError(why, _("drop the bead"), expected=f"{name}'s drop")
     stood = state._replace(fumbled=state.fumbled - {seat}, standing=state.standing | {seat})
     return stood, Stood(seat)
 

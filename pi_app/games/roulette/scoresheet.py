@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
-from pi_app.games.protocol import UNDO, LineUp, Move, RuleError, Score, Summary
+from pi_app.games.protocol import UNDO, LineUp, Move, Score, Summary
 from pi_app.games.roulette import narration, rules, words
 from pi_app.games.roulette.family import SPARE_COLOURS, with_spare_colours
 from pi_app.games.roulette.heading import (
@@ -156,7 +156,7 @@ class Scoresheet:
 
     def _undo(self) -> None:
         if not self.entries:
-            raise RuleError(f"there is nothing to take back: expected {rules.expected(self.now)}")
+            raise rules.refusal(gettext("there is nothing to take back"), self.now)
         event = self.entries.pop().event
         if isinstance(event, Joins) and self._spellings[fold(event.name)][1] == len(self.entries):
             del self._spellings[fold(event.name)]

@@ -327,7 +327,7 @@ def standing(state: State) -> str:
     """Say where the game stands, to end a commentary."""
     if state.phase == Phase.OVER:
         return joined(_("The game is over."), herds(state.names, state.herds))
-    following = _("Next: {expected}.", expected=rules.expected(state))
+    following = untranslated("{words}.", words=rules.what_next(state))
     return joined(herds(state.names, state.herds), following)
 
 

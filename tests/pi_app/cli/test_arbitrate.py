@@ -43,7 +43,7 @@ def test_the_commentary_has_a_line_for_each_event(run):
     assert result.stdout.splitlines()[-3:] == [
         "Vic, four. Two to go. Time runs backward for Una. Go back to the start.",
         "Una, a fiver! Sudden Death. Vic wins the round. Una gives Vic a beast.",
-        'Una has five. Vic has seven. Next: a target, like "target 7".',
+        "Una has five. Vic has seven. Choose a target.",
     ]
 
 

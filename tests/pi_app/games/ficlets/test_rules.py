@@ -67,7 +67,7 @@ def test_a_corner_and_a_star_in_one_move_draw_the_reward_first():
     game = Game(on=board(owner=BoardRing(4, 0, (0, 0, 0, 0))), owner={"space": 4}).play(
         "owner rolls 3"
     )
-    with pytest.raises(RuleError, match="draws reward"):
+    with pytest.raises(RuleError, match="the Owner is to draw a card"):
         game.play("owner draws risk 1")
     assert game.play("owner draws reward 1", "owner draws risk 1").awaits == ("trader", "move")
 
@@ -90,7 +90,7 @@ def test_a_card_obeys_the_sums_and_draws_no_other(card, money, space):
 
 def test_a_card_comes_again_only_when_the_deck_is_spent():
     game = Game(on=board(risk=[BLANK, BLANK])).play("owner rolls 3", "owner draws risk 2")
-    with pytest.raises(RuleError, match="risk card 2 is not in the deck: expected 1"):
+    with pytest.raises(RuleError, match="risk card 2 is not in the deck: draw one of 1"):
         game.play("trader rolls 3", "trader draws risk 2")
     game.play("trader draws risk 1", "trader rolls 1", "hunter rolls 3", "hunter draws risk 2")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from pi_app.games import registry
+from pi_app.games.protocol import RuleError
 from pi_app.games.sheets import SheetError, load
 
 EXAMPLES = Path(__file__).parents[5] / "shared" / "rules" / "examples"
@@ -227,3 +228,18 @@ def test_the_example_sheets_give_their_answers():
         except SheetError as error:
             found = {"line": error.line}
         assert found == answer, name
+
+
+@pytest.mark.parametrize(
+    ("sheet", "line", "told"),
+    [
+        ("players: Una, Vic", "Una 3", "this round has no target yet: choose a target"),
+        ("players: Una, Vic", "undo", "there is nothing to take back: choose a target"),
+        (TWO, "Vic 3", "it is not Vic's turn: Una is next"),
+        (f"{TWO}|tired", "target 3", "the game is over: begin a new game, or undo the last move"),
+    ],
+)
+def test_at_the_table_a_refusal_is_in_a_players_words(sheet, line, told):
+    with pytest.raises(RuleError) as refusal:
+        registry.read(sheet.replace("|", "\n")).play(line)
+    assert str(refusal.value) == told

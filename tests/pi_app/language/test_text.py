@@ -52,8 +52,8 @@ def test_spanish_keeps_its_y_before_any_other_sound():
     [
         ("en", ["0 beasts", "1 beast", "2 beasts"]),
         ("de", ["0 Tiere", "1 Tier", "2 Tiere"]),
-        ("es", ["0 bestias", "1 bestia", "2 bestias"]),
-        ("fr", ["0 bête", "1 bête", "2 bêtes"]),
+        ("es", ["0 animalitos", "1 animalito", "2 animalitos"]),
+        ("fr", ["0 animal", "1 animal", "2 animaux"]),
     ],
 )
 def test_plurals(code, forms):
@@ -64,8 +64,8 @@ def test_plurals(code, forms):
     ("code", "a_beast", "a_step"),
     [
         ("de", "ein Tier", "ein Schritt"),
-        ("es", "una bestia", "un paso"),
-        ("fr", "une bête", "un pas"),
+        ("es", "un animalito", "un paso"),
+        ("fr", "un animal", "un pas"),
     ],
 )
 def test_one_agrees_with_its_noun(code, a_beast, a_step):
@@ -119,7 +119,10 @@ def test_an_unknown_code_is_refused_with_the_known_ones(typed):
         ("Zoë", "Zoë"),
         ("Łukasz", "Łukasz"),
         ("R2", "R2"),
-        ("Ada 🦊", "Ada 🦊"),
+        *((name, "Tom") for name in ("Tom 🦊", "Tom ❤️", "★Tom★", "Tom :-)", "Tom™", "Tom 👩🏽‍🚀!")),
+        ("Mary-Ann O'Neil", "Mary-Ann O'Neil"),
+        ("J.R._Tom", "J R Tom"),
+        ("Zoe\u0308", "Zoë"),
         ("Nguyễn", "Nguyen"),
         ("\uff21\uff44\uff41", "Ada"),
         *((name, "Green") for name in ("李明", "Иван", "محمد", "さくら", "Ada 李", "🦊", "???")),
@@ -127,6 +130,43 @@ def test_an_unknown_code_is_refused_with_the_known_ones(typed):
 )
 def test_a_name_is_said_if_it_can_be(name, said):
     assert names_to_say({name: "green"}, language("en")) == {name: said}
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        *("Jon/John", "Sara/Sarah", "Ann/Anne", "Erik/Eric", "Stephen/Steven", "Marc/Mark"),
+        *("Katherine/Cathryn", "Philip/Filip", "Maier/Meyer", "Elena/Helena", "Michel/Michelle"),
+        *(
+            "Lucy/Lucie",
+            "Chris/Kris",
+            "Yasmin/Iasmine",
+            "Tom/Tom ❤️",
+            "Inés/Inez",
+            "Mary Ann/Maryann",
+        ),
+    ],
+)
+def test_names_that_sound_alike_are_given_their_colours(pair):
+    said = names_to_say(dict(zip(pair.split("/"), ("blue", "red"), strict=True)), language("en"))
+    assert [aloud.split()[-1] for aloud in said.values()] == ["Blue", "Red"]
+
+
+def test_names_that_a_listener_can_tell_apart_are_left_alone():
+    names = ["Tim", "Tom", "Ann", "Anna", "Jon", "Jan", "Jo", "Mario", "Maria", "Red", "Ed"]
+    names += ["Paul", "Paula", "Lea", "Leo", "Ben", "Ken", "Player 1", "Player 11", "R2", "R22"]
+    assert list(names_to_say(dict.fromkeys(names, "red"), language("en")).values()) == names
+
+
+@pytest.mark.parametrize(("code", "said"), [("de", "Jon Blau"), ("fr", "Jon Bleu")])
+def test_the_added_colour_is_in_the_tables_language(code, said):
+    assert names_to_say({"Jon": "blue", "John": "red"}, language(code))["Jon"] == said
+
+
+def test_it_is_the_spelling_for_speech_that_is_said_and_compared():
+    colours, spellings = {"Siobhán": "red", "李": "blue", "Lee": "green"}, {"Siobhán": "Shivawn"}
+    said = names_to_say(colours, language("en"), spellings | {"李": "Lee"})
+    assert said == {"Siobhán": "Shivawn", "李": "Lee Blue", "Lee": "Lee Green"}
 
 
 def test_a_language_can_say_its_own_script(fifth):

@@ -1,4 +1,7 @@
-"""Keeps freed memory in the process, so that the kernel need not map it for every frame."""
+"""Keeps freed memory for the next frame, and gives it back when the work changes."""
+
+import ctypes
+import platform
 
 LARGEST_REUSED = 16_000_000  # bytes; more than any frame, and under the 32 MiB that glibc heeds
 ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
@@ -13,3 +16,9 @@ def keep_freed_memory() -> None:
     one is never touched, so it costs nothing, with glibc or without.
     """
     bytes(LARGEST_REUSED)
+
+
+def release_freed_memory() -> None:
+    """Give the kernel the gaps in the heap, which arrays of other sizes could not use."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

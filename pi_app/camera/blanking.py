@@ -28,10 +28,13 @@ class Blanker:
     def blank(self, picture: Picture) -> Picture:
         if self._shown is None:
             self._shown = self._share_shown(size_of(picture))
-        return cv2.blendLinear(picture, np.full_like(picture, GREY), self._shown, 1 - self._shown)
+        shown = cv2.resize(self._shown, size_of(picture))
+        faded = cv2.multiply(picture, shown, scale=1 / 255)
+        return cv2.addWeighted(faded, 1, shown, -GREY / 255, GREY, dst=faded)
 
     def _share_shown(self, size: tuple[int, int]) -> Array:
+        """Return a small picture that is white where all is shown, and black where nothing is."""
         across, down = (np.linspace(0, side, side // _COARSE + 1) for side in size)
         places = project(np.linalg.inv(self._pose), across + 1j * down[:, None])
-        shown = np.interp(np.abs(places) / self._reach, [SHOWN, BLANK], [1, 0])
-        return cv2.resize(shown.astype(np.float32), size)
+        shown = np.interp(np.abs(places) / self._reach, [SHOWN, BLANK], [255, 0])
+        return np.dstack([shown.round().astype(np.uint8)] * 3)

@@ -33,7 +33,7 @@ AFTER_S = 1.5
 IDLE_FRAME_S = 0.25
 IDLE_FRAMES = 3
 """Raw frames of the idle table, so that a clip starts before the hand is noticed."""
-MOST_WAITING = 6
+MOST_WAITING = 4
 """Frames waiting to be compressed. Past that they are left out of the clip."""
 MOST_HELD_BYTES = 24_000_000
 """Three calls or so. Most disputes are of the latest, which is always held."""
@@ -106,6 +106,9 @@ class CallClips:
             if held.called_at == order.clip_id and held.frames:
                 saving = self._saver.submit(self._save, held, list(held.frames), order.review)
                 saving.add_done_callback(_report_failure)
+
+    def finish_saving(self) -> None:
+        self._saver.submit(int).result()  # its one thread works in order
 
     def close(self) -> None:
         self._saver.shutdown()

@@ -7,6 +7,7 @@ import numpy as np
 
 from calibration.arrays import Picture
 from firmware.camera import Camera, Frame
+from firmware.memory import release_freed_memory
 from pi_app.camera.blanking import Blanker
 from pi_app.camera.call_clips import CallClips
 from pi_app.camera.snapshots import SnapshotTaker
@@ -34,7 +35,7 @@ class FramePipeline:
         match order:
             case camera_orders.Watch(make_watcher):
                 self._make_watcher, self._watcher, self._orders = make_watcher, None, []
-                if self._call_clips:  # the game is left, and a fit needs the memory
+                if self._call_clips:
                     self._call_clips.forget()
             case WatcherOrder():
                 self._orders.append(order)
@@ -54,6 +55,9 @@ class FramePipeline:
     def see(self, frame: Frame) -> list[CameraReport]:
         assert self._camera, "a frame must come from a camera"
         if self._make_watcher and not self._watcher:
+            if self._call_clips:  # a Zero has not the memory for both clips and a fit
+                self._call_clips.finish_saving()
+            release_freed_memory()
             self._watcher = self._make_watcher(self._camera)
         orders, self._orders = self._orders, []
         for order in orders:

@@ -20,6 +20,7 @@ from calibration.kit import KitError
 from calibration.top_view import grey
 from firmware.camera import Camera, Frame
 from firmware.errors import TimediskError
+from firmware.memory import release_freed_memory
 from pi_app.messages import calibration_tasks as tasks
 from pi_app.messages.calibration_tasks import Fault, Mistake, TaskDone, TaskReport, TaskResult
 from pi_app.messages.camera_orders import TaskOrder, WatcherOrder
@@ -89,6 +90,7 @@ class CalibrationWatcher:
         future: Future[Any] = Future()
 
         def do() -> None:
+            release_freed_memory()
             try:
                 future.set_result(_result_or_mistake(work))
             except Exception as error:  # noqa: BLE001 (`see` raises it again)

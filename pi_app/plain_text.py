@@ -117,7 +117,9 @@ class TypedToml:
 
         document = tomlkit.parse(self._text)
         section, _, key = name.rpartition(".")
-        (document.setdefault(section, {}) if section else document)[key] = value
+        (document.setdefault(section, {}) if section else document)[key] = (
+            tomlkit.value(_in_ascii(value)) if isinstance(value, str) else value
+        )
         as_typed = defaultdict[str, deque[str]](deque)
         for plain, typed in zip(self._plain, self._typed, strict=True):
             as_typed[plain].append(typed)
@@ -127,6 +129,11 @@ class TypedToml:
         kept = (as_typed[line].popleft() if as_typed[line] else line for line in changed)
         text = "".join(line if line.endswith(("\r", "\n")) else line + ending for line in kept)
         return text.encode(self._encoding, "surrogateescape")
+
+
+def _in_ascii(text: str) -> str:
+    """Return a TOML string whose letters no encoding lacks, and no mending of quotes alters."""
+    return '"' + re.sub(r'[^ -~]|["\\]', lambda found: f"\\U{ord(found[0]):08x}", text) + '"'
 
 
 def _plain_line(line: str) -> str:

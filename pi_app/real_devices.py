@@ -55,7 +55,13 @@ def keys(*, as_service: bool = False) -> Switches | None:
 
 
 def ring(settings: Settings) -> Ring | None:
-    return SpiRing(settings.ring.colour_order) if settings.ring.pixels else None
+    if not settings.ring.pixels:
+        return None
+    if settings.ring.wled:
+        from firmware.wled import Wled
+
+        return Wled(settings.ring.wled)
+    return SpiRing(settings.ring.colour_order)
 
 
 def speaker(settings: Settings) -> Speaker | None:

@@ -2,6 +2,8 @@
 
 import difflib
 import re
+import stat
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from importlib import resources
@@ -14,6 +16,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    SecretStr,
     ValidationError,
     field_validator,
     model_validator,
@@ -32,7 +35,8 @@ from pi_app.plain_text import TypedToml
 VERSION = 4
 """Version 2 added `manner`, `speed` and `colour_order`, and version 3 `language`.
 
-Version 4 added "both" as a `mains_hz`. An older file opens with their defaults.
+Version 4 added "both" as a `mains_hz`, `ring.wled` and `[mqtt]`.
+An older file opens with their defaults.
 """
 ASK = "ask"
 MOST_BYTES = 100_000
@@ -44,9 +48,16 @@ RING_PINS = (8, 9, 10, 11)
 AMPLIFIER_PINS = (18, 19, 20, 21)
 """The amplifier's overlay holds 4 as well, unless it is given `no-sdmode`."""
 WEBCAM_PATH = re.compile(r"/dev/(v4l/by-(id|path)/[^/\x00-\x20]+|video[0-9]{1,3})")
+_HOST = r"(?:[a-z0-9_-]{1,63}\.){0,9}[a-z0-9_-]{1,63}\.?"
+_WLED = re.compile(rf"(?:http://)?({_HOST}(?::([0-9]{{1,5}}))?)/?")
+_BROKER = re.compile(rf"{_HOST}|[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*|")
+_SECRET_KEY = re.compile("pas|pw", re.IGNORECASE)
+"""How the password's key begins, even if it is misspelled or under the wrong heading."""
+_CHANGING = threading.Lock()
 
 _Word = BeforeValidator(lambda v: "-".join(v.lower().split()) if isinstance(v, str) else v)
 _Capitals = BeforeValidator(lambda v: v.strip().upper() if isinstance(v, str) else v)
+_Trimmed = BeforeValidator(lambda v: v.strip() if isinstance(v, str) else v)
 _Number = BeforeValidator(lambda v: str(v) if isinstance(v, bool) else v)  # true is not 1
 _Pin = Annotated[int, Field(ge=2, le=27), _Number]
 _Share = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False), _Number]
@@ -82,6 +93,16 @@ class RingSettings(_Section):
     """0 for no ring."""
     brightness: _Share = 0.3
     colour_order: Annotated[ColourOrder, _Capitals] = "GRB"
+    wled: str = ""
+    """HOST or HOST:PORT of a WLED strip that takes the wired ring's place."""
+
+    @field_validator("wled")
+    @classmethod
+    def _an_address(cls, typed: str) -> str:
+        found = _WLED.fullmatch(typed.lower())
+        if typed and not (found and 0 < int(found[2] or 1) <= 65535):
+            raise ValueError('should be an address such as "192.168.1.50" or "wled.local:4048"')
+        return found[1] if found else ""
 
     @field_validator("pixels")
     @classmethod
@@ -158,6 +179,29 @@ class WebSettings(_Section):
     port: Annotated[int, Field(ge=1024, le=65535), _Number] = 8012
 
 
+class MqttSettings(_Section):
+    model_config = ConfigDict(str_strip_whitespace=False, hide_input_in_errors=True)
+
+    host: str = ""
+    """Empty for no broker."""
+    port: Annotated[int, Field(ge=1, le=65535), _Number] = 1883
+    username: Annotated[str, Field(max_length=500), _Trimmed] = ""
+    password: Annotated[SecretStr, Field(max_length=500)] = SecretStr("")
+    tls: bool = False
+
+    def with_password_of(self, other: Self) -> Self:
+        """Fill in a missing password, but only for the very broker and user that it was for."""
+        filled = self.model_copy(update={"password": other.password})
+        return filled if not self.password and filled == other else self
+
+    @field_validator("host")
+    @classmethod
+    def _a_host(cls, typed: str) -> str:
+        if not _BROKER.fullmatch(host := typed.strip().lower()):
+            raise ValueError('should be only a name or an address, such as "homeassistant.local"')
+        return host
+
+
 class Settings(_Section):
     version: Annotated[int, Field(ge=1, le=VERSION), _Number] = VERSION
     language: str = ASK
@@ -170,6 +214,7 @@ class Settings(_Section):
     games: GameSettings = GameSettings()
     doubts: DoubtSettings = DoubtSettings()
     web: WebSettings = WebSettings()
+    mqtt: MqttSettings = MqttSettings()
 
     @property
     def language_code(self) -> str:
@@ -229,6 +274,9 @@ def settings_in_force(path: Path) -> tuple[Settings, list[SettingsFault]]:
     except TimediskError as error:
         settings, summary = _without_the_file(path)
         return settings, [SettingsFault(path.name, summary, str(error))]
+    with suppress(OSError):  # the owner may have typed a password into a file that all can read
+        if (mode := stat.S_IMODE(path.stat().st_mode)) & ~(allowed := _mode(path, content)) & 0o066:
+            path.chmod(mode & allowed)
     _keep_as_last_good(path, content)
     return settings, [
         SettingsFault(name, _left_out(name), f"{path}: {why}.")
@@ -249,22 +297,65 @@ def write_default_settings(path: Path) -> None:
 
 def change_setting(path: Path, name: str, value: float | str | bool) -> Settings:
     """Save one value, such as "sound.volume", and leave the rest as the owner wrote it."""
-    content, section = _read(path), name.rpartition(".")[0]
-    table = _parse(content, path)
-    if not isinstance(table.get(section, {}), dict):
-        raise TimediskError(f"{path}: {section} should be a section, headed [{section}].")
-    try:
-        changed = TypedToml(content).with_value(name, value)
-    except ValueError as error:
-        raise TimediskError(
-            f"{path} cannot be edited ({error}). Save it as plain UTF-8."
-        ) from error
-    settings, mistakes = _validate(_parse(changed, path))
-    if name in mistakes:
-        raise TimediskError(f"{path}: {mistakes[name]}.")
-    _save(path, changed)
-    _keep_as_last_good(path, changed)
+    return change_settings(path, {name: value})
+
+
+def change_settings(path: Path, changes: Mapping[str, float | str | bool]) -> Settings:
+    """Save several values, all or none."""
+    with _CHANGING:
+        changed = _edited(_read(path), path, changes)
+        settings, mistakes = _validate(_parse(changed, path))
+        for name, why in mistakes.items():
+            if name in changes or (name.startswith("mqtt.") and "mqtt.host" in changes):
+                raise TimediskError(f"{path}: {why}.")
+        _save(path, changed)
+        _keep_as_last_good(path, changed)
     return settings
+
+
+def without_password(path: Path) -> bytes:
+    """Return the file as it may leave the table. Raises `TimediskError`."""
+    content = _read(path)
+    return _edited(content, path, dict.fromkeys(_passwords_in(_parse(content, path)), ""))
+
+
+def keep_password(path: Path, *, of: Path) -> None:
+    """Give a restored file the password of the present one, if it is for the same broker."""
+    with suppress(TimediskError):
+        restored, present = (_validate(_parse(_read(each), each))[0].mqtt for each in (path, of))
+        if (kept := restored.with_password_of(present)) != restored:
+            change_setting(path, "mqtt.password", kept.password.get_secret_value())
+
+
+def _edited(content: bytes, path: Path, changes: Mapping[str, float | str | bool]) -> bytes:
+    table = _parse(content, path)
+    for name, value in changes.items():
+        if not isinstance(table.get(section := name.rpartition(".")[0], {}), dict):
+            raise TimediskError(f"{path}: {section} should be a section, headed [{section}].")
+        try:
+            content = TypedToml(content).with_value(name, value)
+        except ValueError as error:
+            raise TimediskError(
+                f"{path} cannot be edited ({error}). Save it as plain UTF-8."
+            ) from error
+    return content
+
+
+def _passwords_in(table: Mapping[str, Any]) -> list[str]:
+    sections = {f"{name}.": keys for name, keys in table.items() if isinstance(keys, dict)}
+    return [
+        prefix + key
+        for prefix, keys in {"": table, **sections}.items()
+        for key, value in keys.items()
+        if _SECRET_KEY.match(key) and value != ""
+    ]
+
+
+def _mode(path: Path, content: bytes) -> int:
+    """Return a file's widest permissions. A password is for its owner, or the service's group."""
+    if not _passwords_in(_parse(content, path)):
+        return 0o666
+    return 0o660 if path.parent.is_dir() and path.parent.stat().st_mode & stat.S_ISGID else 0o600
 
 
 def _left_out(name: str) -> str:
@@ -281,6 +372,7 @@ def _without_the_file(path: Path) -> tuple[Settings, str]:
         )
     with suppress(TimediskError, ValueError):
         if table := TypedToml(_read(path)).parse_each_line():
+            table.pop("mqtt", None)  # the line that is lost may be the one that asks for TLS
             return _validate(table)[0], _(
                 "The settings file has a mistake, so I am using only the lines that I can read."
             )
@@ -300,12 +392,12 @@ def _keep_as_last_good(path: Path, content: bytes) -> None:
         if not path.exists():
             copy.unlink(missing_ok=True)
         elif not copy.exists() or copy.read_bytes() != content:
-            save_atomically(copy, content)
+            save_atomically(copy, content, mode=_mode(copy, content))
 
 
 def _save(path: Path, content: bytes) -> None:
     try:
-        save_atomically(path, content)
+        save_atomically(path, content, mode=_mode(path, content))
     except OSError as error:
         raise TimediskError(
             f"{path} cannot be saved ({error.strerror}). See that its disk has room and that "
@@ -356,8 +448,10 @@ def _validate(table: dict[str, Any]) -> tuple[Settings, dict[str, str]]:
             for fault in error.errors():
                 *section, key = place = _place(fault, table)
                 (table[section[0]] if section else table).pop(key, None)
+                if section == ["mqtt"]:  # or a misspelled `tls` would send the password in clear
+                    table["mqtt"].pop("host", None)
                 if len(mistakes) < MOST_NAMED or fault["type"] != "extra_forbidden":
-                    mistakes.setdefault(".".join(place), _explain(fault))
+                    mistakes.setdefault(".".join(place), explain(fault))
 
 
 def _place(fault: Mapping[str, Any], table: Mapping[str, Any]) -> list[str]:
@@ -367,7 +461,8 @@ def _place(fault: Mapping[str, Any], table: Mapping[str, Any]) -> list[str]:
     return list(fault["loc"][:2])
 
 
-def _explain(fault: Mapping[str, Any]) -> str:
+def explain(fault: Mapping[str, Any]) -> str:
+    """Return one of pydantic's errors in the owner's words."""
     name = ".".join(part for part in fault["loc"] if isinstance(part, str))
     name = name if name.isprintable() else ascii(name)
     if fault["type"] == "extra_forbidden":
@@ -377,6 +472,8 @@ def _explain(fault: Mapping[str, Any]) -> str:
         problem = f"should be a section, headed [{name}]"
     elif fault["type"] == "tuple_type":
         problem = "should be a list in square brackets"
+    if name.startswith("mqtt"):  # whatever was typed there may hold the password
+        return f"{name} {problem}".replace("a valid string", 'in "quotes"')
     return f"{name} has {repr(fault['input'])[:60]}, but {problem}" if name else problem
 
 

@@ -1,8 +1,10 @@
 """What a backup holds, and how it is taken from a table."""
 
 import hashlib
+import io
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
@@ -13,7 +15,7 @@ from calibration.profile_file import load_layout
 from firmware.errors import TimediskError
 from pi_app.journal import snapshot
 from pi_app.journal.snapshot import Snapshot
-from pi_app.settings import check_parses, last_good
+from pi_app.settings import check_parses, last_good, without_password
 from pi_app.storage.data_folder import DataFolder
 from pi_app.storage.sound_files import MOST_FILES, UNPORTABLE, check_limits, shown_name, sound_files
 from pi_app.storage.zip_stream import Opener, opener, pieces, zipped
@@ -74,16 +76,18 @@ class Backup:
             if (path := folder.path / name).is_file():
                 try:
                     CHECKED.get(name, Path.stat)(path)
-                    _digest_of(opener(path))  # a bad sector must cost one file, not the backup
+                    file = _settings(path) if path == folder.settings else opener(path)
+                    _digest_of(file)  # a bad sector must cost one file, not the backup
                 except (TimediskError, OSError) as error:
                     warnings.append(f"{name} was left out of the backup. {error}")
                 else:
-                    files[name] = opener(path)
+                    files[name] = file
         files |= _sounds(folder, warnings)
         in_force = last_good(folder.settings)
         if folder.settings.name not in files and folder.settings.exists() and in_force.exists():
-            files[folder.settings.name] = opener(in_force)
-            warnings.append("The backup has the last settings that could be read.")
+            with suppress(TimediskError):
+                files[folder.settings.name] = _settings(in_force)
+                warnings.append("The backup has the last settings that could be read.")
         return cls(snapshot.now(folder.journal).replace(microsecond=0), journal, files, warnings)
 
     @property
@@ -158,6 +162,12 @@ def _sounds(folder: DataFolder, warnings: list[str]) -> dict[str, Opener]:
         except (TimediskError, OSError) as error:
             warnings.append(f"sounds/{name} was left out of the backup. {error}")
     return sounds
+
+
+def _settings(path: Path) -> Opener:
+    """A backup goes to sticks, phones and bug reports, so it holds no password."""
+    content = without_password(path)
+    return lambda: io.BytesIO(content)
 
 
 def _parts_among(names: list[str]) -> list[str]:

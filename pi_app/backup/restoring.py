@@ -9,6 +9,7 @@ from pi_app.backup.contents import CHECKED, Backup
 from pi_app.backup.last_backup import Place
 from pi_app.backup.reading import read_backup, unusable
 from pi_app.journal import snapshot
+from pi_app.settings import keep_password
 from pi_app.storage.calibration_store import CalibrationStore
 from pi_app.storage.data_folder import DataFolder
 from pi_app.storage.lock import claim
@@ -40,6 +41,7 @@ def unpack(folder: DataFolder, backup: Backup, name: str) -> None:
                 CHECKED.get(file, Path.stat)(path / file)
             except TimediskError as error:
                 raise unusable(name, error) from error
+        keep_password(unpacked.settings, of=folder.settings)
         backup.journal.install(unpacked.journal)
         last_backup.note(unpacked, Place.RESTORED, backup.made)
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 PARTS = (
     "version", "settings", "storage", "profile", "gpio", "halls", "buttons",
-    "ring", "speaker", "voice", "camera", "power",
+    "wled", "ring", "speaker", "voice", "camera", "mqtt", "power",
 )  # fmt: skip
 
 

@@ -125,7 +125,7 @@ def play(
     if program.unsaved:
         complain(f"This play could not be saved in {folder.path}, so keep a copy of it:")
         print(*program.unsaved, sep="\n", end="", file=sys.stderr, flush=True)
-    if program.restores and not (program.stopped or is_a_service()):  # systemd restarts a service
+    if program.restarts and not (program.stopped or is_a_service()):  # systemd restarts a service
         play(more_clips, camera, profile, language=language, data_dir=data_dir, json=json)
     elif json:
         print_json(program.state())

@@ -36,7 +36,7 @@ def real_table(
         halls=real_devices.halls(settings) if has_pins() else None,
         buttons=real_devices.buttons(settings) if has_pins() else None,
         keys=real_devices.keys(as_service=is_a_service()),
-        ring=real_devices.ring(settings) if has_pins() else None,
+        ring=real_devices.ring(settings) if has_pins() or settings.ring.wled else None,
         speaker=real_devices.speaker(settings),
         voice=real_devices.voice(settings, folder),
     )
@@ -44,6 +44,8 @@ def real_table(
         unproven = WIRED - known_parts(folder.parts, find_layout(folder, None))
     else:
         unproven = frozenset({Device.BUTTONS} if is_a_service() else ())
+    if settings.ring.wled:
+        unproven -= {Device.RING}
     return replace(devices, unproven=unproven & devices.meant)
 
 

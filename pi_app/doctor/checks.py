@@ -12,6 +12,7 @@ from pi_app import __version__
 from pi_app.doctor.camera import check_camera
 from pi_app.doctor.computer import check_power, check_profile, check_settings, check_storage
 from pi_app.doctor.context import CheckContext, CheckResult, CheckStatus, failed, note, ok
+from pi_app.doctor.house import check_mqtt, check_wled
 from pi_app.doctor.ring import check_ring
 from pi_app.doctor.sound import check_speaker, check_voice
 from pi_app.doctor.switches import check_buttons, check_gpio, check_halls
@@ -32,15 +33,17 @@ CHECKS: dict[str, Callable[[CheckContext], Iterator[CheckResult]]] = {
     "gpio": check_gpio,
     "halls": check_halls,
     "buttons": check_buttons,
+    "wled": check_wled,
     "ring": check_ring,
     "speaker": check_speaker,
     "voice": check_voice,
     "camera": check_camera,
+    "mqtt": check_mqtt,
     "power": check_power,  # last, so that the others have drawn their current
 }
 _PACKAGES = (
     "numpy", "opencv-python-headless", "gpiozero", "lgpio", "rpi-lgpio", "RPi.GPIO",
-    "spidev", "picamera2", "piper-tts", "onnxruntime",
+    "spidev", "picamera2", "piper-tts", "onnxruntime", "paho-mqtt",
 )  # fmt: skip
 
 
@@ -70,8 +73,8 @@ def line(part: str, result: CheckResult) -> str:
 
 
 def report(context: CheckContext, results: Iterable[tuple[str, CheckResult]]) -> str:
-    """Return plain text to attach to a bug report. It holds no picture, name or game."""
-    settings = context.settings.model_dump()
+    """Return plain text to attach to a bug report. It holds no picture, name, game or password."""
+    settings = context.settings.model_dump(exclude={"mqtt": {"username", "password"}})
     lines = [
         "timedisk doctor report, version 1",
         "",

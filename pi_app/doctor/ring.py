@@ -40,6 +40,12 @@ def check_ring(context: CheckContext) -> Iterator[CheckResult]:
             for lit in range(count):
                 ring.show([(red, green, blue) if pixel == lit else DARK for pixel in range(count)])
                 context.sleep(LAP_S / count)
+    if context.settings.ring.wled:
+        yield note(
+            "One light should have gone round in red, green, then blue. If it stayed dark, turn on "
+            "Receive UDP realtime in WLED's sync settings. The colours' order is set in WLED too."
+        )
+        return
     yield note(
         "One light should have gone round in red, green, then blue. If it stayed dark, check 5 V, "
         "the common ground, and that GPIO 10 reaches DIN through the level shifter. If it stopped "

@@ -98,6 +98,11 @@ class RestoreBackup:
 
 
 @dataclass(frozen=True, slots=True)
+class Restart:
+    """End the program and start it again, so that settings that were just saved are in force."""
+
+
+@dataclass(frozen=True, slots=True)
 class Calibrate:
     """Run the wizard, then start a new arbiter: it offers the game back."""
 
@@ -159,6 +164,7 @@ ModeRequest = Action | Adjustment
 ProgramRequest = (
     ShutDown
     | RestoreBackup
+    | Restart
     | Calibrate
     | SayPhoneAddress
     | SayStandings

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
+from functools import partial
 
 from calibration.layout import Layout
 from pi_app.announce.lights import Lights
@@ -30,19 +31,33 @@ class DeviceParts:
             speed=sound.speed,
             letter_s=SPEAKING_PER_LETTER_S if devices.page_may_speak else READING_PER_LETTER_S,
         )
-        lights = Lights(
-            devices.ring,
+        draw = partial(
+            Lights,
             pixel_count=settings.ring.pixels or RingSettings().pixels,
             brightness=settings.ring.brightness,
             twelve=layout.ring_twelve,
             clockwise=layout.ring_clockwise,
         )
+        lights, strip = draw(devices.ring), None
+        if settings.ring.wled:  # a small Pi has no memory to spare for what is not set up
+            from firmware.wled import Wled
+            from pi_app.announce.wled_lights import WledLights
+
+            if isinstance(devices.ring, Wled):
+                strip = WledLights(draw(None), devices.ring)
+        ring = strip or lights
         banks = devices.switch_banks()
         self._pins = Pins(banks)
-        self._announcers: dict[str, Part] = {"speech": speech, "ring": lights}
+        self._announcers: dict[str, Part] = {"speech": speech, "ring": ring}
         self._closing = ExitStack()
-        for close in (speech.close, *(bank.close for bank in banks), lights.close):
+        for close in (speech.close, *(bank.close for bank in banks), ring.close):
             self._closing.callback(close)
+        if settings.mqtt.host:
+            from pi_app.announce.home_assistant import HomeAssistant
+
+            house = HomeAssistant(settings.mqtt, devices.meant - devices.unproven, sound.volume)
+            self._announcers["mqtt"] = house
+            self._closing.callback(house.close)
 
     def parts(self, slowdown: float) -> list[Part]:
         """Return the parts for one thread to step on simulated time."""

@@ -45,6 +45,7 @@ from pi_app.messages.requests import (
     HistoryRequest,
     ProgramRequest,
     RenamePlayer,
+    Restart,
     RestoreBackup,
     ResumeGame,
     SayPhoneAddress,
@@ -84,6 +85,7 @@ NOT_CALIBRATED = _("I have not learned this board, so the camera is off.")
 HOW_TO_CALIBRATE = _("To teach me the board of these clips, run time disk calibrate.")
 NOT_SAVING = _("games cannot be saved just now: see the devices under Set-up")
 RESTORING = _("I am restoring a backup, and will be back in a moment.")
+RESTARTING = _("I am starting again with the new settings.")
 ANSWER_FIRST = _("the table has asked about a drop: answer that first")
 UNSAVED = _("The game could not be saved, and will be lost.")
 NO_PHONE = _("This table has no phone page.")
@@ -163,7 +165,9 @@ class Program:
         self.shut_down = False
         """Whether the players chose to shut down."""
         self.restores = False
-        """Whether a backup is put in place as it closes, so that it must be started again."""
+        """Whether a backup is put in place as it closes."""
+        self.restarts = False
+        """Whether it has ended in order to be started again."""
         with ExitStack() as stack:
             stack.enter_context(claim(folder.path))
             stack.callback(self._restore_if_asked)
@@ -324,8 +328,11 @@ class Program:
                 self._journal.save()
                 return [Notice(UNSAVED), Finished()] if self.unsaved else [Finished()]
             case RestoreBackup():
-                self.restores = True
+                self.restores = self.restarts = True
                 return [Notice(RESTORING), Finished()]
+            case Restart():
+                self.restarts = Device.JOURNAL not in self._failed  # or the game would be lost
+                return [Notice(RESTARTING), Finished()] if self.restarts else [Refused(NOT_SAVING)]
             case Calibrate() if self._devices.clips:
                 return [Notice(HOW_TO_CALIBRATE)]
             case Calibrate():

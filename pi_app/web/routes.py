@@ -27,6 +27,7 @@ from pi_app.web.downloads import download
 from pi_app.web.echoes import EchoError, Echoes, Entry
 from pi_app.web.footage_routes import FootageRoutes
 from pi_app.web.guard import COOKIE, PAIR_PATH, Guard, is_paired, refusal, token_of
+from pi_app.web.house_routes import HouseRoutes
 from pi_app.web.index import STATIC, index
 from pi_app.web.loop_bridge import RefusedError
 from pi_app.web.receipts import NoAnswerError, Receipts
@@ -68,6 +69,7 @@ def application(context: RouteContext) -> Starlette:
             Route("/api/rules/{name}", table.rules),
             *BackupRoutes(context).routes(),
             *FootageRoutes(context.folder.doubts).routes(),
+            *HouseRoutes(context).routes(),
         ],
         middleware=[Middleware(Guard, context=context)],
         exception_handlers={HTTPException: explain, TimediskError: explain},

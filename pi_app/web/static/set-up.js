@@ -5,6 +5,7 @@ import { showLive } from "./camera.js";
 import { health } from "./devices.js";
 import { confirmFirst } from "./dialogs.js";
 import { byId, card, el, paint } from "./dom.js";
+import { houseCard } from "./house.js";
 import { _ } from "./language.js";
 import { showPhones } from "./phones.js";
 import { progress } from "./wizard.js";
@@ -13,6 +14,7 @@ const KNOBS = ["volume", "speed", "brightness"];
 
 let latest;
 
+byId("phones").after(houseCard);
 showLive(byId("aiming-picture"), () => "marked");
 for (const knob of KNOBS) {
   byId(knob).addEventListener("change", ({ target }) => turn(knob, { level: target.valueAsNumber }));
@@ -31,6 +33,7 @@ export function showSetUp(table) {
   }
   latest = table;
   showPhones(table);
+  houseCard.hidden = Boolean(table.demo);
   byId("brightness").parentElement.hidden = !("ring" in devices);
   byId("aiming").hidden = devices.camera !== "";
   paint(byId("learning"), forms.length ? null : [steps, question], () => learning(table));

@@ -195,7 +195,7 @@ def test_a_restore_starts_the_table_again_unless_it_is_stopped(timedisk, monkeyp
 
     def restore_and_the_second_time_stop(program, **_):
         runs.append(program)
-        program.restores = len(runs) < 3
+        program.restarts = len(runs) < 3
         if len(runs) == 2:
             program.stop()
 

@@ -38,6 +38,7 @@ EVERY_REQUEST = (
     requests.UndoMerge("Ada"),
     requests.TellTime(0),
     requests.RestoreBackup(),
+    requests.Restart(),
 )
 
 

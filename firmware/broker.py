@@ -1,0 +1,147 @@
+"""A connection to an MQTT broker, which keeps itself up and never makes its caller wait."""
+
+import ssl
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
+from typing import Any
+
+from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
+
+from firmware.errors import DeviceError
+
+KEEP_ALIVE_S = 15
+"""The broker gives out the last will after one and a half times this without a word."""
+LEAST_RETRY_S, MOST_RETRY_S = 1, 8
+FRESH_S = 10.0
+"""An event waits this long for a connection. Any later, it would set off a lamp out of the blue."""
+MOST_WAITING = 100
+CHECK_S = 6.0
+FAREWELL_S = 0.5
+
+_CURE = "See that it is running, and check the host, the port and whether it wants TLS."
+_SILENT = f"has hung up, or does not answer. {_CURE}"
+
+
+class Broker:
+    def __init__(
+        self, host: str, port: int, username: str, password: str, *, tls: bool, client_id: str = ""
+    ) -> None:
+        self.fault: str | None = None
+        """Why there is no connection. It is None until the first try has failed."""
+        self._address = host, port
+        self._name = f"The MQTT broker at {host}:{port}"
+        self._lock = threading.RLock()
+        self._connected = self._closed = False
+        self._tried = threading.Event()
+        self._retained: dict[str, str] = {}
+        self._waiting: deque[tuple[float, str, str]] = deque(maxlen=MOST_WAITING)
+        self._handlers: Mapping[str, Callable[[bytes], None]] = {}
+        self._status_topic = ""
+        self._client = client = Client(CallbackAPIVersion.VERSION2, client_id)
+        client.on_connect, client.on_connect_fail = self._on_connect, self._on_connect_fail
+        client.on_disconnect, client.on_message = self._on_disconnect, self._on_message
+        client.reconnect_delay_set(LEAST_RETRY_S, MOST_RETRY_S)
+        if username:
+            client.username_pw_set(username, password or None)
+        if tls:
+            client.tls_set()
+
+    def open(self, status_topic: str, handlers: Mapping[str, Callable[[bytes], None]]) -> None:
+        """Begin to connect. Each topic's handler is called in another thread."""
+        self._status_topic, self._handlers = status_topic, handlers
+        self._client.will_set(status_topic, "offline", qos=1, retain=True)
+        self.retain(status_topic, "online")
+        self._start()
+
+    def check(self) -> None:
+        """Connect once, publishing nothing, and close. Raises `DeviceError`."""
+        with closing(self):
+            self._start()
+            if not self._tried.wait(CHECK_S):
+                self._fail(_SILENT)
+            if self.fault:
+                raise DeviceError(self.fault)
+
+    def retain(self, topic: str, payload: str) -> None:
+        """Have the broker keep this as the topic's value, after any restart of its own too."""
+        with self._lock:
+            if self._retained.get(topic) != payload:
+                self._retained[topic] = payload
+                if self._connected:
+                    self._client.publish(topic, payload, retain=True)
+
+    def repeat_retained(self) -> None:
+        with self._lock:
+            for topic, payload in self._retained.items():
+                self._client.publish(topic, payload, retain=True)
+
+    def publish(self, topic: str, payload: str) -> None:
+        with self._lock:
+            if self._connected:
+                self._client.publish(topic, payload)
+            else:
+                self._waiting.append((time.monotonic(), topic, payload))
+
+    def close(self) -> None:
+        """The library's thread ends by itself. It is not joined, since a peer may hold it up."""
+        with self._lock:
+            self._closed, says_farewell = True, self._connected and self._status_topic
+        if says_farewell:  # a broker drops the last will of a client that leaves in good order
+            with suppress(RuntimeError):  # the connection has just gone
+                farewell = self._client.publish(self._status_topic, "offline", qos=1, retain=True)
+                farewell.wait_for_publish(FAREWELL_S)
+        self._client.disconnect()
+
+    def _start(self) -> None:
+        self._client.connect_async(*self._address, keepalive=KEEP_ALIVE_S)
+        self._client.loop_start()
+
+    def _on_connect(
+        self, client: Client, _data: Any, _flags: Any, code: ReasonCode, _: Any
+    ) -> None:
+        with self._lock:
+            if self._closed:
+                client.disconnect()
+            elif code.is_failure:
+                self._fail(f"has refused the table ({code}). Check the username and the password.")
+            else:
+                self._connected, self.fault = True, None
+                for topic in self._handlers:
+                    client.subscribe(topic)
+                self.repeat_retained()
+                while self._waiting:
+                    at, topic, payload = self._waiting.popleft()
+                    if time.monotonic() - at < FRESH_S:
+                        client.publish(topic, payload)
+                self._tried.set()
+
+    def _on_connect_fail(self, *_: Any) -> None:
+        error = sys.exception()  # the library calls this while it handles the error
+        if isinstance(error, ssl.SSLCertVerificationError):
+            self._fail(
+                f"has a certificate that is not trusted ({error.verify_message}). "
+                "Give the name on it as the host, and have this computer trust its authority."
+            )
+        else:
+            cause = getattr(error, "strerror", None) or "timed out"
+            self._fail(f"cannot be reached ({cause}). {_CURE}")
+
+    def _on_disconnect(self, *_: Any) -> None:
+        with self._lock:
+            self._connected = False
+        if not self.fault:  # or it follows a refusal, which says more
+            self._fail(_SILENT)
+
+    def _on_message(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
+        if not message.retain and (handle := self._handlers.get(message.topic)):
+            handle(bytes(message.payload))  # a retained one would be obeyed at every connection
+
+    def _fail(self, why: str) -> None:
+        self.fault = f"{self._name} {why}"
+        self._tried.set()

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from pi_app.messages.part import Message, Output, Part, Post, Timed
+from pi_app.messages.part import Message, Output, Post, Timed
 from pi_app.messages.requests import ModeRequest
-
-__all__ = ["BackgroundPart", "Dialogue", "Mode", "Outpost", "Part"]
 
 
 class Mode(Timed, Protocol):
@@ -29,8 +27,3 @@ class BackgroundPart(Protocol):
 
     def stop(self) -> None:
         """Let go of the devices. Must give up within a second or two."""
-
-
-# The names under which the docs of version 0.1 offer them.
-Dialogue = Mode
-Outpost = BackgroundPart

@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -11,21 +10,23 @@ from calibration import aim
 from calibration.arrays import Array, Picture
 from calibration.clarity import has_glare
 from calibration.kit import KitError, ShortSpinError
-from calibration.pictures import from_jpeg, size_of, to_jpeg
+from calibration.pictures import from_jpeg, size_of
 from calibration.top_view import grey
 from pi_app.messages.calibration_tasks import Fault, Mistake, TaskDone, TaskResult
 from pi_app.vision.calibrating.arms_in_pictures import runs_without_arm
 from pi_app.vision.calibrating.draft_kit import DraftKit
+from pi_app.vision.calibrating.spin_footage import (
+    PLAIN_RIM,
+    STEADY_STEPS,
+    Shot,
+    lasting_motion,
+    steady_centre,
+)
 from pi_app.vision.calibrating.stillness import Stillness, thumbnail
 
 MOST_SHOTS = 300  # twenty seconds, and as many megabytes
-QUALITY = 92
 FLOW_ROWS = 240
-STEADY_STEPS = 6  # that must agree on a centre; a hand turns about its wrist, but not for long
-STEADY_WITHIN = 0.06  # of the picture's height
-LEAST_TURN = math.radians(15)  # over those steps; taking the bead off turns the disk less
-LASTING_SHARE = 0.4  # of how often the busiest parts of the picture change
-PLAIN_RIM = 1.06  # the disk reaches so much further than the last of its markings
+LEAST_TURN = math.radians(15)  # over the steady steps; taking the bead off turns the disk less
 GLARE_SHOTS = 12
 _SIDES = {
     Fault.CUT_OFF_NEAR: 1,
@@ -35,13 +36,6 @@ _SIDES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class _SpinFrame:
-    t: float
-    jpeg: bytes
-    moved: Array
-
-
 class SpinFilm:
     """The footage since the table was last still, as JPEGs: raw frames would fill a Pi's memory."""
 
@@ -49,13 +43,13 @@ class SpinFilm:
         self.pose: Array | None = None
         """The disk's rough pose, once something has been seen to turn."""
         self._stillness = stillness
-        self._shots: deque[_SpinFrame] = deque(maxlen=MOST_SHOTS)
+        self._shots: deque[Shot] = deque(maxlen=MOST_SHOTS)
         self._turns: deque[aim.Rotation] = deque(maxlen=STEADY_STEPS)
         self._before: Array | None = None
         self._seen_from = 0.0
 
     def add(self, t: float, picture: Picture) -> None:
-        self._shots.append(_SpinFrame(t, to_jpeg(picture, QUALITY), self._stillness.moved))
+        self._shots.append(Shot.of(t, picture, self._stillness.moved))
         if self.pose is None:
             self._follow(picture)
 
@@ -68,23 +62,13 @@ class SpinFilm:
             self._turns.clear()
             return
         self._turns.append(turn)
-        angles = [turn.angle for turn in self._turns]
-        centres = np.array([turn.centre for turn in self._turns]) * factor
-        centre = complex(np.median(centres.real), np.median(centres.imag))
-        if (
-            len(angles) == STEADY_STEPS
-            and min(angles) * max(angles) > 0
-            and abs(sum(angles)) > LEAST_TURN
-            and np.abs(centres - centre).max() < STEADY_WITHIN * len(picture)
-        ):
+        if (centre := steady_centre(self._turns, LEAST_TURN, len(small))) is not None:
             self._seen_from = self._shots[-STEADY_STEPS].t
-            self.pose = self._outline(centre)
+            self.pose = self._outline(centre * factor)
 
     def _outline(self, centre: complex) -> Array:
-        """Return the pose of a circle round what keeps moving, which leaves out a passing arm."""
-        moved = [shot.moved for shot in self._shots if shot.t >= self._seen_from]
-        often = np.sum(moved, axis=0)
-        lasting = often >= LASTING_SHARE * np.percentile(often[often > 0], 95)
+        """Return the pose of a circle round what keeps moving."""
+        lasting = lasting_motion(shot for shot in self._shots if shot.t >= self._seen_from)
         distances = self._stillness.radii(aim.round_pose(centre, 1))[lasting]
         return aim.round_pose(centre, PLAIN_RIM * max(float(np.percentile(distances, 97)), 1))
 
@@ -106,7 +90,7 @@ class SpinFilm:
             return Mistake(fault, bearable=learned)
         return TaskDone() if learned else Mistake(why)
 
-    def _coast(self, pose: Array) -> tuple[list[_SpinFrame], complex | None]:
+    def _coast(self, pose: Array) -> tuple[list[Shot], complex | None]:
         """Return the shots since the hand left, and the side of the picture from which it came."""
         shots = list(self._shots)
         runs, seat = runs_without_arm([shot.jpeg for shot in shots], pose)

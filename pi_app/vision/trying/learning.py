@@ -14,9 +14,10 @@ from calibration.profile import Profile
 from calibration.spots import bead_was_in_spin
 from firmware.camera import Frame
 from firmware.errors import TimediskError
+from pi_app.vision.calibrating.spin_footage import Shot
 from pi_app.vision.trying.phone_video import PhoneVideo
 from pi_app.vision.trying.placings import LOOK_S, Placing, are_quarters, find_placings
-from pi_app.vision.trying.spins import Shot, find_spins
+from pi_app.vision.trying.spins import find_spins
 
 LEARNING_MINUTES = 3  # from the start, within which the spin and the placings must come
 MOST_SPINS = 3  # that are tried; the first may have been timid, or have had the bead on it

@@ -3,40 +3,33 @@
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from calibration import aim
 from calibration.arrays import Array, Picture
-from calibration.pictures import from_jpeg, size_of, to_jpeg
+from calibration.pictures import from_jpeg, size_of
 from calibration.top_view import grey
 from firmware.camera import Frame
 from pi_app.vision.calibrating.arms_in_pictures import runs_without_arm
-from pi_app.vision.calibrating.spin import PLAIN_RIM
+from pi_app.vision.calibrating.spin_footage import (
+    PLAIN_RIM,
+    STEADY_STEPS,
+    STEADY_WITHIN,
+    Shot,
+    lasting_motion,
+    steady_centre,
+)
 from pi_app.vision.motion import find_motion, log_shades
 
 MOST_SHOTS = 450  # fifteen seconds; the fit needs only a coast's last two turns
-QUALITY = 92
 FLOW_SIDE = 240  # pixels on the picture's shorter side; a mask has half as many
 LEAST_EDGE, NOISES = 0.06, 9  # of what counts as motion, as `find_motion` takes them
 EARLIER_SHOTS = 3  # motion is judged against so many frames before, so that a slow arm shows
-STEADY_STEPS = 6  # that must agree on a centre; a hand turns about its wrist, but not for long
-STEADY_WITHIN = 0.06 * FLOW_SIDE
-LEAST_TURN = math.radians(12)  # over those steps; picking up a bead turns the disk less
+LEAST_TURN = math.radians(12)  # over the steady steps; picking up a bead turns the disk less
 STOPPED_S = 0.7  # with no turn seen
-LASTING_SHARE = 0.4  # of how often the busiest parts of the picture change
 LEAST_COAST_S = 0.8
-
-
-@dataclass(frozen=True, slots=True)
-class Shot:
-    t: float
-    jpeg: bytes
-    """Raw frames would take twenty times the memory."""
-    moved: Array
-    """A small mask of what has just moved."""
 
 
 def find_spins(frames: Iterable[Frame]) -> Iterator[list[Shot]]:
@@ -44,7 +37,7 @@ def find_spins(frames: Iterable[Frame]) -> Iterator[list[Shot]]:
     shots, turning = deque[Shot](maxlen=MOST_SHOTS), _Turning()
     for frame in frames:
         moved = turning.step(frame.t, frame.pixels)
-        shots.append(Shot(frame.t, to_jpeg(frame.pixels, QUALITY), moved))
+        shots.append(Shot.of(frame.t, frame.pixels, moved))
         if turning.centre is not None and frame.t - turning.until > STOPPED_S:
             yield from _coast(shots, turning)
             shots.clear()
@@ -59,7 +52,8 @@ class _Turning:
         self.centre: complex | None = None
         """That point, in the pixels of a mask."""
         self.since = self.until = 0.0
-        self._turns: deque[tuple[float, aim.Rotation]] = deque(maxlen=STEADY_STEPS)
+        self._turns = deque[aim.Rotation](maxlen=STEADY_STEPS)
+        self._times = deque[float](maxlen=STEADY_STEPS)
         self._earlier: deque[Array] = deque(maxlen=EARLIER_SHOTS)
         self._last: Array | None = None
 
@@ -79,22 +73,14 @@ class _Turning:
 
     def _note(self, t: float, turn: aim.Rotation, size: tuple[int, int]) -> None:
         if self.centre is not None:
-            if abs(turn.centre - 2 * self.centre) < 2 * STEADY_WITHIN:
+            if abs(turn.centre - 2 * self.centre) < 2 * STEADY_WITHIN * FLOW_SIDE:
                 self.until = t
             return
-        self._turns.append((t, turn))
-        angles = [turn.angle for _, turn in self._turns]
-        centres = np.array([turn.centre for _, turn in self._turns])
-        centre = complex(np.median(centres.real), np.median(centres.imag))
-        if (
-            len(angles) == STEADY_STEPS
-            and min(angles) * max(angles) > 0
-            and abs(sum(angles)) > LEAST_TURN
-            and np.abs(centres - centre).max() < STEADY_WITHIN
-            and 0 < centre.real < size[0]
-            and 0 < centre.imag < size[1]
-        ):
-            self.centre, self.since, self.until = centre / 2, self._turns[0][0], t
+        self._turns.append(turn)
+        self._times.append(t)
+        centre = steady_centre(self._turns, LEAST_TURN, FLOW_SIDE)
+        if centre is not None and 0 < centre.real < size[0] and 0 < centre.imag < size[1]:
+            self.centre, self.since, self.until = centre / 2, self._times[0], t
 
 
 def _coast(shots: deque[Shot], turning: _Turning) -> Iterator[list[Shot]]:
@@ -102,13 +88,12 @@ def _coast(shots: deque[Shot], turning: _Turning) -> Iterator[list[Shot]]:
     seen = [shot for shot in shots if turning.since <= shot.t <= turning.until]
     if turning.centre is None or not seen:
         return
-    often = np.sum([shot.moved for shot in seen], axis=0)
-    rows, columns = np.indices(often.shape)
+    lasting = lasting_motion(seen)
+    rows, columns = np.indices(lasting.shape)
     apart = np.abs(columns + 1j * rows - turning.centre)
-    lasting = often >= LASTING_SHARE * np.percentile(often[often > 0], 95)
     # Somebody who fidgets beside the board lasts too, but is not joined to the disk.
     radius = min(np.percentile(apart[lasting], 97), 1.5 * np.median(apart[lasting]))
-    scale = len(from_jpeg(seen[0].jpeg)) / len(often)
+    scale = len(from_jpeg(seen[0].jpeg)) / len(lasting)
     pose = aim.round_pose(turning.centre * scale, PLAIN_RIM * radius * scale)
 
     def turned_s(run: list[Shot]) -> float:

@@ -160,3 +160,8 @@ def test_a_bead_that_slows_at_the_rim_and_goes_over_onto_the_base_is_a_spill():
 def test_a_spin_that_shows_only_once_the_hand_has_gone_is_still_a_throw():
     first_looks = [(0.3, HAND | {"speed": 0}), (0.1, {})]
     assert called(*first_looks, (0.7, HAND), (1, on(6))) == [6]
+
+
+def test_a_glint_that_stands_still_while_the_disk_turns_is_no_rolling_bead():
+    glint = [(0.05, {"place": cmath.rect(0.95, -step / 4), "odds": 2}) for step in range(40)]
+    assert calls((1, {}), *THROW, *glint, (4, {})) == calls((1, {}), *THROW, (6, {}))

@@ -79,6 +79,11 @@ class Table:
     def wait(self, seconds: float) -> None:
         self._arm.free_at = self.free_at + seconds
 
+    @property
+    def bead_rests_at(self) -> float:
+        """When the bead came to rest, or will."""
+        return self._bead.rest_t
+
     def wait_for_bead(self, and_then: float = 0.0) -> None:
         self.wait(max(0, self._bead.rest_t - self.free_at) + and_then)
 

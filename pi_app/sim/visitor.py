@@ -7,7 +7,7 @@ from random import Random
 
 from firmware.errors import TimediskError
 from pi_app.messages.inputs import Button
-from pi_app.messages.observations import Drop
+from pi_app.messages.observations import Drop, DropCalled
 from pi_app.messages.outcomes import TapGranted
 from pi_app.messages.part import Message
 from pi_app.messages.requests import BeginGame
@@ -45,12 +45,16 @@ class Visitor:
         self._playing = False
         """Whether the visitor is playing, in place of the simulated players."""
         self._last_drop: Drop | None = None
+        self._called_rest_at = table.bead_rests_at
+        """When the bead came to rest in the last drop that was called."""
         self._misplaced_until = 0.0
         self._waiting_until = 0.0
 
     def look(self, message: Message) -> None:
         if isinstance(message, View):
             self._view = message
+        elif isinstance(message, DropCalled):
+            self._called_rest_at = self._table.bead_rests_at
         elif isinstance(message, TapGranted):
             tap = message.tap
             self._playing |= bool(tap.seen.game.state) or isinstance(tap.asks, BeginGame)
@@ -79,6 +83,8 @@ class Visitor:
             self._waiting_until = self._table.now + WAIT_S if name == "wait" else 0.0
             return
         self._playing = name != "autoplay" and (self._playing or name in ("drop", "stand"))
+        if name in ("drop", "stand") and self._is_dropping:
+            return  # this turn is being taken, and the tap was not meant for the next player's
         actions = {
             "drop": self._drop,
             "stand": lambda: self._table.press(Button.A),
@@ -98,7 +104,8 @@ class Visitor:
 
     def act(self, parlour: Parlour) -> None:
         if self._requested:
-            self._requested.popleft()()
+            self._requested[0]()
+            self._requested.clear()  # only now, so that a second tap meanwhile is dropped too
         elif self._table.now >= self._misplaced_until:
             if self._playing:
                 if places := self._places():
@@ -106,6 +113,12 @@ class Visitor:
                 self._marbles.move_one()
             elif self._table.now >= self._waiting_until:
                 self._auto_players.act(parlour)
+
+    @property
+    def _is_dropping(self) -> bool:
+        """Whether a drop, the visitor's or a simulated player's, has still to be called."""
+        rests_at = self._table.bead_rests_at
+        return rests_at != self._called_rest_at and self._table.now < rests_at + CALL_S
 
     def _marbles_by_name(self) -> dict[str, str]:
         """Return each player's marble. A spare one stands in for a colour that the table lacks."""
@@ -138,3 +151,4 @@ class Visitor:
     def _hand_back(self) -> None:
         self._marbles.target = self._view.game.target or 0  # a quick visitor cuts the words off
         self._auto_players.resume(self._last_drop)
+        self._last_drop = None

@@ -7,8 +7,10 @@ from pi_app.cli.simulated_table import simulated_devices
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
 from pi_app.messages.cues import Say
+from pi_app.messages.inputs import Button
+from pi_app.messages.observations import DropCalled
 from pi_app.messages.records import Played
-from pi_app.messages.requests import BeginGame, PlayLine, Tap
+from pi_app.messages.requests import Answer, BeginGame, PlayLine, Tap
 from pi_app.messages.views import SeatChoice, View
 from pi_app.runtime.program import Program
 from pi_app.settings import Settings
@@ -74,5 +76,17 @@ def test_a_visitor_names_the_players_plays_a_turn_and_hands_the_table_back(tmp_p
         clock.advance(20)
         assert events()[-1] == "Player Bob stand", "they wait while a call is being fixed"
         visitor.request_change("go-on")
+        assert clock.run_until(lambda: table.bead_rests_at > table.now, within=30)
+        visitor.request_change("drop")
         assert clock.run_until(lambda: table.marbles == {"green": 3, "red": 4}, within=30)
+        clock.advance(10)
         assert events()[-1] == "Ada, Jr 4"
+        assert len(loop.of(DropCalled)) == 1, "Drop adds nothing to a drop that is under way"
+
+        tap(Answer(Button.A))  # Ada plays with the red marble
+        clock.advance(5)
+        for _ in range(2):
+            visitor.request_change("drop")
+            clock.advance(0.3)
+        clock.advance(20)
+        assert len(loop.of(DropCalled)) == 2, "a double tap drops once"

@@ -19,6 +19,8 @@ from pi_app.web.page_state import Json
 
 RULES = Path(__file__).with_name("rules")
 NUMBER = re.compile("[0-9]{1,9}")
+_TITLES = {"Roulette, Game 1": _("Roulette"), "Roulette, Game 2": _("Roulette with the Endgame")}
+"""In a numbered list of games, "Game 1" would be taken for the first of them."""
 
 
 def history(journal: Path, count: int, wording: Wording) -> Json:
@@ -48,7 +50,8 @@ def history(journal: Path, count: int, wording: Wording) -> Json:
 def _game(game: PastGame, wording: Wording) -> Json:
     """A summary comes from a cache as plain English, so its words are looked up again."""
     scores = [asdict(each) | {"text": _amount(each, wording)} for each in game.summary.scores]
-    return game.listed() | {"title": wording.language.find(game.summary.title), "scores": scores}
+    title = wording.put(_TITLES.get(game.summary.title, game.summary.title))
+    return game.listed() | {"title": title, "scores": scores}
 
 
 def _amount(score: Score, wording: Wording) -> str:

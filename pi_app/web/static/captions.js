@@ -2,7 +2,7 @@
 
 import { complain } from "./dialogs.js";
 import { byId, el } from "./dom.js";
-import { _, isSameLanguage, language, tagOf } from "./language.js";
+import { _, inOrder, isSameLanguage, language, tagOf } from "./language.js";
 
 const KEPT = 60;
 const MOST_WAITING = 3; // a slower voice than the table's must not fall ever further behind
@@ -59,7 +59,7 @@ function turnSpeech(on) {
 }
 
 export function showCaptions({ view, captions, hushes, speak: isNeeded, speed, volume }) {
-  toggle.hidden = !voice;
+  toggle.hidden = !voice || document.documentElement.classList.contains("display");
   if (!isNeeded && !hasChosen && isSpeaking()) turnSpeech(false); // the table has its voice back
   isWanted = Boolean(voice) && isNeeded && isOnTheTablesComputer;
   showOffer();
@@ -74,7 +74,7 @@ export function showCaptions({ view, captions, hushes, speak: isNeeded, speed, v
   }
   heard = { run, id: captions.length ? captions.at(-1).id : 0, hushes };
   last = captions.at(-1) || last;
-  log.append(...fresh.map((caption) => el("p", { lang: tagOf(caption.language) }, caption.text)));
+  log.append(...fresh.map((caption) => el("p", { lang: tagOf(caption.language) }, inOrder(caption.text))));
   while (log.childElementCount > KEPT) log.firstChild.remove();
   if (fresh.length) showLatest();
 }

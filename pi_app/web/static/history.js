@@ -4,7 +4,7 @@ import { act, changeGame, fetchJson } from "./api.js";
 import { backupCard, showLastBackup } from "./backups.js";
 import { closeDialog, confirmFirst, openDialog } from "./dialogs.js";
 import { byId, capital, card, el, paint } from "./dom.js";
-import { _, locale, numeral, pgettext } from "./language.js";
+import { _, inOrder, locale, numeral, pgettext } from "./language.js";
 import { LONGEST_NAME, notePlayers, playerName } from "./names.js";
 
 const RECENT_GAMES = 5; // on a phone, the players come below the games
@@ -64,7 +64,7 @@ const columns = ({ games, struck, earlier, earlier_struck, unreadable, players, 
       !games.length && el("p", {}, _("No game has been played yet.")),
       newestFirst(games).map((each) => game(each, deeds(each))),
       earlierGames(earlier, "earlier"),
-      unreadable.map((number) => el("p", {}, _("Game {number} cannot be read.", { number: String(number) }), " ", scoresheet(number))),
+      unreadable.map((number) => el("p", {}, _("No. {number} cannot be read.", { number: String(number) }), " ", scoresheet(number))),
       games.length > 0 && download("games.csv", _("Download the games as CSV"))),
     // Translators: The heading above past games that have been cancelled, and count for nothing.
     struck.length > 0 && card(_("Struck out"),
@@ -92,21 +92,21 @@ const putBack = ({ game: number }) => button(_("Put it back"), number, () => set
 
 const merge = ({ identity, name, into }) =>
   el("div", { class: "row" },
-    el("p", {}, _("{name}'s games count as {other}'s.", { name: playerName(name), other: playerName(into) })),
+    el("p", {}, inOrder(_("{name}'s games count as {other}'s.", { name: playerName(name), other: playerName(into) }))),
     // Translators: A button that makes two players who were merged two again.
     button(_("Undo the merge"), identity, () => act(latest(), { do: "unmerge", identity })));
 
 function deeds({ game: number, over }) {
   // Translators: A button that confirms that an unfinished game is to be resumed.
   const resume = () => changeGame(latest, _("Take it up"), { do: "resume", number });
-  const question = _("Strike out game {number}? It will count for nothing, until it is put back.", { number: String(number) });
+  const question = _("Strike out no. {number}? It will count for nothing, until it is put back.", { number: String(number) });
   const strike = () => confirmFirst(question, _("Strike it out"), () => setStruck(number, true));
   return [!over && button(_("Carry on with it"), number, resume, "primary"), button(_("Strike out"), number, strike)];
 }
 
 function game({ game: number, begun, title, over, winner, scores }, buttons) {
   const commentary = el("ol", { class: "commentary" });
-  const tell = (lines) => paint(commentary, lines, () => lines.map((line) => el("li", {}, line)));
+  const tell = (lines) => paint(commentary, lines, () => lines.map((line) => el("li", {}, inOrder(line))));
   async function ontoggle({ target }) {
     if (!target.open) return opened.delete(number);
     opened.set(number, opened.get(number) || []);
@@ -117,13 +117,14 @@ function game({ game: number, begun, title, over, winner, scores }, buttons) {
   }
   tell(opened.get(number) || []);
   const score = ({ player, text, won }) =>
-    el("span", { class: won ? "won" : "" }, el("span", {}, playerName(player)), " ", el("span", {}, text));
+    el("span", { class: won ? "won" : "" }, el("bdi", {}, playerName(player)), " ", el("span", {}, text));
   const result = winner ? _("{name} won", { name: playerName(winner) }) : _("Nobody won");
   return el("details", { class: "past", open: opened.has(number), ontoggle },
     el("summary", { "data-key": `game ${number}` },
       // Translators: Said of a game.
-      el("b", {}, over ? result : _("Unfinished")),
-      el("small", {}, `${number}. ${title} · ${dayOf(begun)}`),
+      el("b", {}, over ? inOrder(result) : _("Unfinished")),
+      // Translators: A past game's number. Do not say "game", as in Game One and Game Two.
+      el("small", {}, _("No. {number}", { number: String(number) }), ` · ${title} · ${dayOf(begun)}`),
       el("span", { class: "scores" }, scores.map(score))),
     el("div", { class: "row" }, buttons, scoresheet(number)),
     commentary);

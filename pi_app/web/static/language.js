@@ -1,6 +1,8 @@
 // The table's language. The server puts what the scripts need of its catalogue into the page.
 // Babel finds a message only in double quotes, and not inside the arguments of another.
 
+import { el } from "./dom.js";
+
 const catalogue = JSON.parse(document.getElementById("catalogue").textContent);
 
 export const { language, languages } = catalogue;
@@ -17,6 +19,12 @@ export const numeral = (number) => number.toLocaleString(locale);
 
 export const moment = (time) =>
   new Date(time).toLocaleString(locale, { day: "numeric", month: "short", year: "numeric", hour: "numeric", minute: "2-digit" });
+
+// Words in Hebrew, Arabic and the scripts near them in Unicode, with the spaces between them.
+const RIGHT_TO_LEFT = /([\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+(?:[ '"\u200c-]+[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+)*)/;
+
+/** Return a text as nodes, in which a name that runs from right to left cannot swap with its neighbours. */
+export const inOrder = (text) => text.split(RIGHT_TO_LEFT).map((part, at) => (at % 2 ? el("bdi", {}, part) : part));
 
 const formsOf = (context, message) => catalogue.messages[`${context}|${message}`];
 

@@ -11,6 +11,7 @@ from pi_app.games.ficlets.heading import NAME, Dice, dice_named, seated, write_p
 from pi_app.games.ficlets.model import FACES, LEAST_PRICE, ROLLING, Act, Phase
 from pi_app.games.ficlets.scoresheet import Scoresheet
 from pi_app.games.protocol import LineUp, RuleError
+from pi_app.language.text import _
 from pi_app.messages.inputs import Device
 from pi_app.messages.views import EventButton, Form, GameView, Option, SeatChoice, SeatView
 
@@ -26,9 +27,9 @@ def form(setup: TableSetup, last: LineUp) -> Form:
         title=words.TITLE,
         rules=NAME,
         seat_counts=(len(Role),),
-        seat_names=tuple(f"{words.name(role)} (or the companion)" for role in Role),
+        seat_names=tuple(words.FULL_NAMES[role] for role in Role),
         seats=last.seats,
-        options=(Option("dice", "Dice", tuple(words.DICE_LABELS.items()), dice),),
+        options=(Option("dice", _("Dice"), tuple(words.DICE_LABELS.items()), dice),),
         note=words.NOTE,
     )
 
@@ -56,6 +57,7 @@ def view(sheet: Scoresheet) -> GameView:
             "roles": [_role(sheet, role) for role in Role],
             "escaped": state.free,
             "ledger": ledger,
+            "cards": [_card(drew) for drew in _just_drawn(sheet)],
             "may_offer": _may_offer(sheet),
         },
         offers=tuple(
@@ -87,6 +89,24 @@ def _ledger(sheet: Scoresheet) -> Iterator[str]:
             if (told := told + 1) == LEDGER_LINES:
                 return
     yield words.narration(sheet.opening_outcomes)
+
+
+def _just_drawn(sheet: Scoresheet) -> list[model.DrewCard]:
+    """Return the cards that people have drawn since they last acted, or else the latest card."""
+    first = len(sheet)
+    while first and sheet.move(first - 1).forced:
+        first -= 1
+    outcomes = (outcome for entry in sheet.entries[first:] for outcome in entry.outcomes)
+    drawn = [outcome for outcome in outcomes if isinstance(outcome, model.DrewCard)]
+    return [drew for drew in drawn if drew.role in sheet.terms.names] or drawn[-1:]
+
+
+def _card(drew: model.DrewCard) -> dict[str, str]:
+    return {
+        "title": f"The {words.name(drew.role)}'s {drew.deck} card",
+        "text": drew.card.text,
+        "effects": words.card_effects(drew.card),
+    }
 
 
 def _role(sheet: Scoresheet, role: Role) -> dict[str, object]:

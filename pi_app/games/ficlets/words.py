@@ -17,20 +17,27 @@ from pi_app.language.text import _, capital, joined, untranslated
 
 TITLE = "Ficlets"
 COMPANION = "Companion"
-FULL_NAMES = {
-    Role.OWNER: "Plantation Owner",
-    Role.TRADER: "Slave Trader",
-    Role.HUNTER: "Slave Hunter",
-    Role.CONDUCTOR: "Conductor",
-}
 
-# The page shows this to whoever may switch the game on, so it alone is translated.
+# The page shows the next three before the game begins, so they alone are translated.
+FULL_NAMES = {
+    # Translators: A role in Ficlets. Add the English in brackets, since the game is in English.
+    Role.OWNER: _("Plantation Owner"),
+    Role.TRADER: _("Slave Trader"),
+    Role.HUNTER: _("Slave Hunter"),
+    Role.CONDUCTOR: _("Conductor"),
+}
 NOTE = _(
     "Ficlets is a history game about slavery in the United States. "
     "It depicts how enslaved people were bought, sold and hunted for money, and how some escaped. "
     "Its numbers stand for people, and winning it is no measure of who was right. "
     "You may stop at any time."
 )
+DICE_LABELS = {
+    Dice.DISK: _("The disk"),
+    Dice.TABLE: _("Real dice"),
+    # Translators: Of dice. The companion is the table, which plays and rolls too.
+    Dice.COMPANION: _("The companion's"),
+}
 HOW_TO_PLAY = (
     "Each role has a ring on the paper board, and moves clockwise, one to three spaces a turn.",
     "A corner shows a sum. You cannot reach it with less money, but you do not pay it. "
@@ -51,7 +58,6 @@ WHICH_DICE = {
     Dice.TABLE: "Will you use real dice?",
     Dice.COMPANION: "Shall I roll for you?",
 }
-DICE_LABELS = {Dice.DISK: "The disk", Dice.TABLE: "Real dice", Dice.COMPANION: "The companion's"}
 PIECES_TO_START = "Set each piece on its start, just below the top left corner."
 COUNT_THE_DIE = untranslated("[Tap B that many times, then A.]")
 COUNT_THE_DROP = untranslated("[Count it with B, then tap A.]")

@@ -65,9 +65,16 @@ async function sendUntilAnswered(body) {
 }
 
 /** Put another game on the table, which asks first if one is under way. */
-export function changeGame(latest, label, action) {
-  const change = async () => (await act(latest(), action)) && (location.hash = "table");
-  if (latest().unfinished) confirmFirst(_("Leave the game in hand unfinished? History keeps it."), label, change);
+export function changeGame(latest, label, action, onChanged = () => {}) {
+  async function change() {
+    if (!(await act(latest(), action))) return;
+    onChanged();
+    location.hash = "table";
+  }
+  const { unfinished, game, devices } = latest();
+  const isKept = game.played && !devices.journal;
+  const question = isKept ? _("Leave the game in hand unfinished? History keeps it.") : _("Leave the game in hand unfinished?");
+  if (unfinished) confirmFirst(question, label, change);
   else change();
 }
 

@@ -3,9 +3,10 @@
 import { act } from "./api.js";
 import { closeDialog, confirmFirst, isShowing, openDialog } from "./dialogs.js";
 import { byId, capital, el, paint } from "./dom.js";
+import { askNewcomer } from "./joining.js";
 import { followGame } from "./keyboard.js";
-import { _, pgettext } from "./language.js";
-import { dropName, LONGEST_NAME, playerName, shortener } from "./names.js";
+import { _, inGameLanguage, pgettext } from "./language.js";
+import { dropName, shortener } from "./names.js";
 import { measureRoom } from "./room.js";
 
 const DROPS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, "spill", "sloppy"];
@@ -27,7 +28,7 @@ export function showControls(table) {
   latest = table;
   const { question, menu, call, undo, game } = table;
   const sees = table.devices.camera === "" && !table.blind;
-  const shown = [question.choices, menu, call, undo, game.offers, game.seating, sees, table.forms.length];
+  const shown = [table.game_language, question.choices, menu, call, undo, game.offers, game.seating, sees, table.forms.length];
   if (isNewStage) isSeating = false;
   paint(node, [shown, stage], () => controls(table, sees));
   measureRoom();
@@ -54,7 +55,7 @@ const isNumber = (label) => !/\p{Letter}/u.test(label);
 const isMostlyNumbers = (labels) => labels.filter(isNumber).length > labels.length / 2;
 
 function button(label, deed, kind = "", attributes = {}) {
-  const onclick = ({ currentTarget }) => currentTarget.hasAttribute("aria-disabled") || deed(latest);
+  const onclick = ({ currentTarget }) => currentTarget.hasAttribute("aria-disabled") || inGameLanguage(() => deed(latest));
   const short = shorten(label);
   const classes = `${kind} ${isNumber(label) ? "" : "word"}`;
   return el("button", { onclick, class: classes, title: short !== label && label, ...attributes }, short);
@@ -102,33 +103,23 @@ function answers({ choices: labels }, isPlain = false) {
     el("div", { class: `answers ${isKeypad ? "keys" : "row"}`, role: "group", "aria-labelledby": "prompt" }, labels.map(answer));
 }
 
-function openMenu({ menu }) {
+function openMenu({ menu, game }) {
   const item = (label) => button(label, (table) => {
     closeDialog();
     scrollTo(0, 0); // to where the table answers
     choose(table, label);
   });
+  const freeSeat = game.seating.find(({ name }) => name);
   openDialog(_("Menu"), el("div", { class: "menu" }, menu.map(item),
+    freeSeat && button(_("Join at the next round"), () => askNewcomer(() => latest, freeSeat)),
     el("a", { class: "button", href: "#set-up" }, _("Sound, light and phones"))));
 }
 
 function seating(offers) {
   const ontoggle = ({ target }) => (isSeating = target.open);
-  const each = (offer) => (offer.name ? button(offer.label, () => askName(offer)) : offerButton(offer));
+  const each = (offer) => (offer.name ? button(offer.label, () => askNewcomer(() => latest, offer)) : offerButton(offer));
   return el("details", { class: "card seldom", open: isSeating, ontoggle },
     el("summary", { "data-key": "seating" }, _("Joining and leaving")), el("div", { class: "row" }, offers.map(each)));
-}
-
-/** Typing takes a while, so the name is sent to the table as it is by then. */
-function askName({ label, line, name }) {
-  const input = el("input", { "aria-label": _("Name"), placeholder: playerName(name), maxlength: LONGEST_NAME, pattern: "[^#;]*", autocomplete: "off" });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    closeDialog();
-    act(latest, { do: "play", line: (input.value.trim() || name) + line.slice(name.length) });
-  };
-  const join = el("button", { class: "primary", form: "newcomer" }, pgettext("button", "Join"));
-  openDialog(label, el("form", { id: "newcomer", onsubmit }, input), { leave: _("Not now"), button: join });
 }
 
 function group(name, offers, sees) {

@@ -1,7 +1,7 @@
 // What is laid over the page: one dialog at a time, and complaints.
 
 import { byId, capital, el } from "./dom.js";
-import { _, pgettext } from "./language.js";
+import { _, pgettext, wordingTag } from "./language.js";
 
 const COMPLAINT_MS = 6000;
 
@@ -32,6 +32,7 @@ export const isShowing = (content) => dialog.hasAttribute("open") && dialog.cont
 
 export function openDialog(title, content, { leave = pgettext("button", "Close"), button } = {}) {
   const row = el("div", { class: "row" }, el("button", { onclick: closeDialog }, leave), button);
+  dialog.lang = wordingTag();
   dialog.replaceChildren(el("h2", { id: "dialog-title" }, title), el("div", {}, content), row);
   if (!dialog.hasAttribute("open")) dialog.showModal();
 }

@@ -26,7 +26,25 @@ const RIGHT_TO_LEFT = /([\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+(?:[ '"\u200c-
 /** Return a text as nodes, in which a name that runs from right to left cannot swap with its neighbours. */
 export const inOrder = (text) => text.split(RIGHT_TO_LEFT).map((part, at) => (at % 2 ? el("bdi", {}, part) : part));
 
-const formsOf = (context, message) => catalogue.messages[`${context}|${message}`];
+let gameLanguage = language;
+let wording = language;
+
+export const noteGameLanguage = (code) => (gameLanguage = code || language);
+
+/** Call `make` with all its words in the game's language, which is English if it has no translation. */
+export function inGameLanguage(make) {
+  const before = wording;
+  wording = gameLanguage;
+  try {
+    return make();
+  } finally {
+    wording = before;
+  }
+}
+
+export const wordingTag = () => tagOf(wording);
+
+const formsOf = (context, message) => wording === language && catalogue.messages[`${context}|${message}`];
 
 const fill = (template, fillers) =>
   template.replace(/\{(\w+)\}/g, (whole, name) => (typeof fillers[name] === "number" ? numeral(fillers[name]) : fillers[name]));

@@ -7,7 +7,7 @@ import { byId, el } from "./dom.js";
 import { showFootage } from "./footage.js";
 import { showHistory } from "./history.js";
 import { followGame } from "./keyboard.js";
-import { _, language, languages, tagOf } from "./language.js";
+import { _, language, languages, noteGameLanguage, tagOf } from "./language.js";
 import { notePlayers } from "./names.js";
 import { openNewGame } from "./new-game.js";
 import { measureRoom } from "./room.js";
@@ -46,6 +46,7 @@ function onTable(next) {
   if (next.language !== language) return takeUpLanguage();
   const before = table;
   table = next;
+  noteGameLanguage(table.game_language);
   notePlayers(table.game.seats);
   byId("offline").hidden = true;
   showSetUp(table);
@@ -79,7 +80,7 @@ async function pair(code) {
 async function takeCodeFromLink() {
   const [, code] = location.hash.match(/^#code=(\d+)$/) || [];
   if (!code) return;
-  history.replaceState(null, "", "/");
+  history.replaceState(null, "", `/${location.search}`);
   await pair(code);
 }
 

@@ -2,18 +2,26 @@
 
 import { changeGame } from "./api.js";
 import { byId, card, el, paint } from "./dom.js";
+import { draft } from "./draft.js";
 import { _, pgettext } from "./language.js";
 import { marble } from "./marbles.js";
 import { colourName, LONGEST_NAME, playerName } from "./names.js";
 
+const typed = draft("new game");
 let openings = 0;
 
 /** Drawn once each time that it is opened, so that play does not wipe what is being typed. */
-export function openNewGame(latest, chosen) {
+export function openNewGame(latest) {
   const forms = latest().forms.filter(({ offered }) => offered !== false);
-  const form = chosen || forms.find((each) => each.played_last) || forms[0];
-  const choose = (each) =>
-    el("button", { "aria-pressed": String(each.name === form.name), onclick: () => openNewGame(latest, each) }, each.title);
+  const chosen = new Map(typed.entries()).get("form");
+  const form = forms.find(({ name }) => name === chosen) || forms.find((each) => each.played_last) || forms[0];
+  function choose({ name, title }) {
+    const onclick = () => {
+      typed.keep("form", name);
+      openNewGame(latest);
+    };
+    return el("button", { "aria-pressed": String(name === form.name), onclick }, title);
+  }
   paint(byId("forms"), ++openings, () => el("div", { class: "stack" },
     forms.length > 1 && el("div", { class: "row" }, forms.map(choose)),
     form ? fill(form, latest) : el("p", {}, _("A game can begin once the board has been learned."))));
@@ -26,9 +34,10 @@ function fill(form, latest) {
   const spare = form.colours.filter((colour) => !seated.some((seat) => seat.colour === colour));
   const rows = Array.from({ length: Math.max(0, ...form.seat_counts) }, (_, index) => {
     const { name, colour } = seated[index] || { name: "" };
+    if (form.seat_names.length) return roleRow(form.seat_names[index], index, name);
     return seatRow(form, index, { name, colour: colour || spare.shift() || "" });
   });
-  const seat = (wanted) => rows.forEach(({ node }, index) => (node.hidden = index >= wanted));
+  const seat = (wanted) => rows.forEach((row, index) => (row.node.hidden = index >= wanted));
   seat(count);
 
   function onsubmit(event) {
@@ -36,18 +45,21 @@ function fill(form, latest) {
     const answers = new FormData(event.target);
     const asked = form.options.filter(({ unless }) => !answers.get(`option ${unless}`));
     const options = Object.fromEntries(asked.map(({ key }) => [key, answers.get(`option ${key}`)]));
-    const seats = rows.filter(({ node }) => !node.hidden).map(({ read }) => read());
-    changeGame(latest, _("Begin anew"), { do: "begin", game: form.name, seats, options });
+    const seats = rows.filter((row) => !row.node.hidden).map(({ read }) => read());
+    changeGame(latest, _("Begin anew"), { do: "begin", game: form.name, seats, options }, typed.forget);
   }
 
   const counts = form.seat_counts.map((n) => [n, String(n)]);
-  return el("form", { class: "stack", onsubmit },
+  const node = el("form", { class: "stack", onsubmit },
     form.note && el("p", { class: "faint" }, form.note),
     count > 0 && card(form.seat_names.length ? _("Who plays") : _("Who plays, in the order they sit"),
       counts.length > 1 && radios("count", _("Players"), counts, count, ({ target }) => seat(Number(target.value))),
-      rows.map(({ node }) => node)),
+      form.seat_names.length > 0 && el("p", { class: "faint" }, _("The companion plays any role that is left empty.")),
+      rows.map((row) => row.node)),
     form.options.length > 0 && houseRules(form.options),
     el("button", { class: "primary" }, pgettext("button", "Begin")));
+  typed.bind(node, form.name);
+  return node;
 }
 
 function houseRules(options) {
@@ -62,17 +74,25 @@ function houseRules(options) {
   return card(_("Game and house rules"), [...fields.values()]);
 }
 
+const nameField = (index, attributes) =>
+  el("input", { name: `name ${index}`, maxlength: LONGEST_NAME, autocomplete: "off", dir: "auto", ...attributes });
+
+function roleRow(role, index, player) {
+  const name = nameField(index, { value: player });
+  return { node: el("label", { class: "stack" }, role, name), read: () => ({ name: name.value, colour: "" }) };
+}
+
 function seatRow(form, index, seat) {
-  const title = form.seat_names[index] || playerName(`Player ${index + 1}`);
+  const title = playerName(`Player ${index + 1}`);
   const token = el("span");
   // Translators: {seat} is as in "Player 1".
-  const name = el("input", { "aria-label": _("{seat}'s name", { seat: title }), maxlength: LONGEST_NAME, autocomplete: "off" });
+  const name = nameField(index, { "aria-label": _("{seat}'s name", { seat: title }) });
   const colours = [...new Set([...form.colours, seat.colour])];
-  const colour = el("select", { "aria-label": _("{seat}'s marble", { seat: title }), hidden: !form.colours.length },
+  const colour = el("select", { name: `marble ${index}`, "aria-label": _("{seat}'s marble", { seat: title }) },
     colours.map((each) => el("option", { value: each, selected: each === seat.colour }, colourName(each))));
   const read = () => ({ name: name.value === playerName(seat.name) ? seat.name : name.value, colour: colour.value });
   const oninput = () => {
-    name.placeholder = form.seat_names[index] || colourName(colour.value);
+    name.placeholder = colourName(colour.value);
     const shown = { name: name.value || name.placeholder, colour: colour.value };
     paint(token, shown, () => shown.colour && marble(shown));
   };

@@ -6,7 +6,7 @@ import { showLive } from "./camera.js";
 import { showControls } from "./controls.js";
 import { showDemo } from "./demo.js";
 import { byId, el, paint } from "./dom.js";
-import { tagOf } from "./language.js";
+import { inGameLanguage, tagOf } from "./language.js";
 import { marble } from "./marbles.js";
 import { playerName, shortener } from "./names.js";
 import { describe, light, sockets } from "./ring.js";
@@ -27,7 +27,7 @@ export function showTable(table) {
   const { game, steps, ring, demo } = table;
   const isLearning = steps.length > 0;
   const shorten = shortener(game.seats);
-  for (const id of ["title", "news", "prompt"]) byId(id).lang = tagOf(table.game_language);
+  for (const id of ["title", "news", "prompt", "controls"]) byId(id).lang = tagOf(table.game_language);
   byId("title").textContent = game.title;
   byId("prompt").textContent = shorten(table.question.text);
   byId("blind").textContent = table.blind;
@@ -35,7 +35,7 @@ export function showTable(table) {
   keepAwake(isDisplay || isLearning || (game.seats.length > 0 && game.state.phase !== "over"));
   showDemo(table);
   // In the demo the wizard is talking to the simulated owner.
-  showControls(demo && isLearning ? { ...table, question: { choices: [] }, menu: [] } : table);
+  inGameLanguage(() => showControls(demo && isLearning ? { ...table, question: { choices: [] }, menu: [] } : table));
 
   byId("lesson").hidden = !isLearning;
   byId("lesson-picture").hidden = table.devices.camera !== "";

@@ -10,11 +10,12 @@ const GAP = 3;
 const dollars = (money) => `$${money.toLocaleString("en-US")}`;
 
 export function draw({ seats, details, state }, play) {
-  const { roles, may_offer: mayOffer, ledger, round } = details;
+  const { roles, may_offer: mayOffer, ledger, round, cards } = details;
   return el("div", { class: "ficlets", lang: "en" },
     mayOffer && offerForm(mayOffer, play),
     board(seats, details),
     el("div", { class: "books" },
+      el("div", { class: "drawn" }, cards.map(drawn)),
       accounts(seats, roles, state),
       el("section", { class: "card ledger" },
         el("h2", {}, "Ledger, latest first"),
@@ -22,6 +23,10 @@ export function draw({ seats, details, state }, play) {
       el("details", { class: "card", open: round === 1 },
         el("summary", {}, "What this game depicts"), el("p", {}, details.note))));
 }
+
+/** The news goes on to the companion's turns, so a card is also shown whole by itself. */
+const drawn = ({ title, text, effects }) =>
+  el("p", { role: "note", "aria-label": title }, el("b", {}, `${title}: `), text, " ", el("b", {}, effects));
 
 function board(seats, { roles, round, escaped, board: title }) {
   const where = roles.map((role) => `${role.title} on space ${role.space} of ${role.goal}`);

@@ -1,0 +1,91 @@
+"""What a phone or a TV keeps, and what it is told, as people move between the tabs."""
+
+from pi_app.dialogue.table_setup import TableSetup
+from tests.pi_app.runtime.test_amendments import write_games
+from tests.pi_app.web.served import Served, with_voices
+from tests.pi_app.web.test_browser import expect, key, link, tap
+
+SMALL = (360, 640)
+SARAH, DAVID = "שרה", "דוד"
+# Where each of some words is drawn in an element, from the left.
+LEFT_EDGES = """(node, words) => words.map((word) => {
+  const texts = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+  while (!texts.nextNode().data.includes(word));
+  const [range, at] = [new Range(), texts.currentNode.data.indexOf(word)];
+  range.setStart(texts.currentNode, at);
+  range.setEnd(texts.currentNode, at + word.length);
+  return range.getBoundingClientRect().left;
+})"""
+
+
+def set_language(table, code):
+    table.phone().post("/api/act", json={"do": "language", "language": code}).raise_for_status()
+
+
+def test_new_game_keeps_what_was_typed_until_the_game_begins(tmp_path, browse):
+    with Served(tmp_path, TableSetup(), hardware=False) as table:
+        page = browse(link(table))
+        tap(page, "New game", "link")
+        page.get_by_role("radio", name="5").check()
+        page.get_by_label("Player 1's name").fill("Zoë")
+        page.get_by_label("Player 5's name").fill("Wyn")
+        page.get_by_label("Player 5's marble").select_option("orange")
+        page.get_by_label("To the last beast").check()
+        tap(page, "Rules", "link")
+        tap(page, "New game", "link")
+        expect(page.get_by_label("Player 5's name")).to_have_value("Wyn")
+        expect(page.get_by_label("You sit out")).to_be_visible()
+
+        set_language(table, "de")
+        expect(page.locator("html")).to_have_attribute("lang", "de")
+        page.locator("#forms .primary").click()
+        game = table.phone().look(lambda shown: len(shown["game"]["seats"]) == 5)["game"]
+        seats = [(seat["name"], seat["colour"]) for seat in game["seats"]]
+        assert (seats[0], seats[4]) == (("Zoë", "red"), ("Wyn", "orange"))
+
+        page.wait_for_url("**/#table")
+        others = [{"name": "Ada", "colour": "red"}, {"name": "Ben", "colour": "blue"}]
+        table.phone().act("begin", game="1", seats=others).raise_for_status()
+        expect(page.locator(".seat")).to_have_count(2)
+        page.locator("nav [href='#new-game']").click()
+        expect(page.get_by_role("textbox").first).to_have_value("Ada")
+
+
+def test_history_keeps_a_hebrew_name_in_its_place_and_has_one_kind_of_number(tmp_path, browse):
+    write_games(tmp_path, [f"players: {SARAH}, {DAVID}|target 7|{SARAH} 1|tired"])
+    with Served(tmp_path, TableSetup(), hardware=False) as table:
+        page = browse(link(table), size=(1280, 720))
+        tap(page, "History", "link")
+        expect(page.locator(".past small")).to_contain_text("No. 1 · Roulette · ")
+        page.locator(".past summary").click()
+        for selector, words in ((".scores > *", [SARAH, "6"]), (".commentary li", [SARAH, DAVID])):
+            first, second = page.locator(selector).first.evaluate(LEFT_EDGES, words)
+            assert first < second, selector
+
+
+def test_a_tv_is_still_a_tv_once_it_has_paired_and_has_no_speech_button(table, browse):
+    page = browse(link(table).replace("#", "?tv#"), size=(1280, 720), script=with_voices())
+    expect(page.locator(".seat")).to_have_count(2)
+    assert page.url == f"{table.url}?tv"
+    expect(page.get_by_role("button")).to_have_count(0)
+
+
+def test_ficlets_on_a_german_table(tmp_path, browse):
+    with Served(tmp_path, TableSetup(games=("ficlets",), seed=1), hardware=False) as table:
+        set_language(table, "de")
+        page = browse(link(table), size=SMALL)
+        page.locator("nav [href='#new-game']").click()
+        tap(page, "Ficlets")
+        page.get_by_label("Plantagenbesitzer (Plantation Owner)").fill("Ada")
+        expect(page.get_by_text("Plantagenbesitzer (Plantation Owner)")).to_be_visible()
+        page.get_by_label("Die Scheibe").check()
+        page.locator("#forms .primary").click()
+        key(page, "The Owner's drop", "11")
+        expect(page.get_by_role("button", name="Fix the Owner's eleven")).to_be_visible()
+        card = page.get_by_role("note", name="The Owner's")
+        expect(card).to_be_in_viewport(ratio=1)
+        assert card.inner_text().split(": ")[1][:20] in page.locator("#news").inner_text()
+        tap(page, "Undo")
+        expect(page.get_by_role("dialog").get_by_role("button")).to_have_text(
+            ["No", "Take it back"]
+        )

@@ -10,6 +10,7 @@ STATM = Path("/proc/self/statm")
 PAGE_BYTES = 4096
 BLOCKS_A_DROP = 60
 """A drop's line, its outcomes and the state after it are kept, for undo."""
+MOST_ASKED = 0.02
 
 
 def memory():
@@ -19,11 +20,14 @@ def memory():
 
 def play_on(evening, players, drops):
     """Game after game, checking each call, and keeping no notes that would themselves grow."""
+    asked = 0
     for _ in range(drops):
         assert evening.clock.run_until(lambda: evening.calls, within=300), evening.heard[-12:]
         assert evening.calls in ([truth.call for truth in players.drops], ["unsure"])
+        asked += evening.calls == ["unsure"]
         for notes in (evening.calls, evening.heard, evening.sheet, players.drops):
             notes.clear()
+    assert asked <= MOST_ASKED * drops
 
 
 @pytest.mark.skipif(not STATM.exists(), reason="needs Linux's /proc to measure memory")

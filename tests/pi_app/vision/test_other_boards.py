@@ -38,9 +38,12 @@ def test_hands_that_fidget_between_drops_make_no_call(seed):
         lambda: table.place_bead("spill"),
         lambda: table.move_marble("red", dice.choice([None, *range(1, 13)])),
     ]
+    unsure = 0
     for turn in range(10):
         table.sit(turn % 6)
         truth = table.drop("spill" if turn % 4 == 3 else None)
         table.wait_for_bead(1.6)
         dice.choice(fidgets)()
-        assert table.watch() in ([truth.call], ["unsure"])
+        assert (calls := table.watch()) in ([truth.call], ["unsure"])
+        unsure += calls == ["unsure"]
+    assert unsure <= 1

@@ -109,6 +109,7 @@ def test_play_announces_every_drop_of_an_evening_or_asks(board, tmp_path):
     *lines, _ = map(json.loads, played.stdout.splitlines())
     made = [line for line in lines if "call" in line]
     assert len(made) == len(turns)
+    assert sum(call["call"] == "unsure" for call in made) <= 1
     ends = [*(call["t"] for call in made[1:]), math.inf]
     for turn, call, end in zip(turns, made, ends, strict=True):
         assert call["call"] in (turn["call"], "unsure")
@@ -151,12 +152,24 @@ def test_a_board_put_elsewhere_on_another_table_is_found_and_played(board):
         assert seen == {spool: colour for colour, spool in turn["marbles"].items()}, turn
 
 
+def calibrated_with_bead_of(other, board):
+    own, bead = profile_of(board), profile_of(other).board.bead
+    return own.model_copy(update={"board": own.board.model_copy(update={"bead": bead})})
+
+
+@each_table
+def test_drops_are_called_on_a_table_that_was_calibrated_with_the_next_tables_bead(board):
+    """Two of these beads are not announced as new, since the old one's look still finds them."""
+    other = TABLES[(TABLES.index(board) + 1) % len(TABLES)]
+    turns, said = first_turns(board, calibrated_with_bead_of(other, board), 4)
+    results = Counter(result(*each) for each in by_turn(turns, calls(said)))
+    assert results in (Counter(right=4), Counter(right=3, asked=1))
+
+
 @pytest.mark.parametrize(("played", "learned"), SWAPS.items())
 def test_another_bead_is_learned_from_its_first_drop(played, learned):
     board = SHARED / "tables" / played
-    own, bead = profile_of(board), profile_of(board.with_name(learned)).board.bead
-    profile = own.model_copy(update={"board": own.board.model_copy(update={"bead": bead})})
-    turns, said = first_turns(board, profile, 4)
+    turns, said = first_turns(board, calibrated_with_bead_of(board.with_name(learned), board), 4)
     [(learned_at, advised)] = of_kind(Advised, said)
     assert advised.advice is Advice.NEW_BEAD
     assert learned_at < turns[1]["from_t"]

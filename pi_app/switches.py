@@ -20,6 +20,8 @@ BUTTON_SETTLE_S = 0.025
 HALL_SETTLE_S = 0.1
 """A slow hall switch samples every 75 ms at worst, so one odd sample is outlasted."""
 HOLD_S = 1.5
+LONGEST_TAP_S = 0.8
+"""A longer press was meant as a hold, even if it is let go early. A hold alone changes nothing."""
 
 
 class _Bank:
@@ -113,5 +115,6 @@ class Buttons(_Bank):
                 inputs.append(ButtonDown(button))
             elif down_at is not None and (not down or now - down_at >= HOLD_S):
                 del self._down_at[button]
-                inputs.append(Pressed(button, held=down, down_at=down_at))
+                held = down or changed.get(index, down_at) - down_at > LONGEST_TAP_S
+                inputs.append(Pressed(button, held=held, down_at=down_at))
         return inputs

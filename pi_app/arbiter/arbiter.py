@@ -1,7 +1,7 @@
 """The arbiter referees a game: it turns messages and requests into records and cues."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import assert_never
 
@@ -9,6 +9,7 @@ from firmware.errors import TimediskError
 from pi_app.arbiter import words
 from pi_app.arbiter.call import Call
 from pi_app.arbiter.game_host import GameHost, InPlay
+from pi_app.arbiter.ledger import Ledger
 from pi_app.arbiter.menu import Menu
 from pi_app.arbiter.seats import Arm, have_moved
 from pi_app.dialogue import words as common_words
@@ -40,6 +41,17 @@ While a phone is connected, a question waits for good.
 """
 LONGEST_BACKLOG = 4
 """With more texts than this still to be said, a move from a screen cuts them off."""
+REGRET_S = 20.0
+"""For this long after one tap has made a move, such as a stand, a tap of B takes it back."""
+
+
+@dataclass(frozen=True, slots=True)
+class _TappedMove:
+    """A move that one tap made, with no question to confirm it."""
+
+    at: float
+    sheet: tuple[Ledger, int] | None
+    """The game and its revision just after."""
 
 
 def fixed_sentences(setup: TableSetup) -> list[str]:
@@ -66,6 +78,7 @@ class Arbiter:
         self._played_at = 0.0
         self._active_at = 0.0
         self._saved_seats = setup.seats
+        self._tapped = _TappedMove(0.0, None)
 
     def start(self, now: float, failures: Iterable[inputs.DeviceFailed] = ()) -> list[Output]:
         """Greet the table. The first prompt does not count on the devices in `failures`."""
@@ -135,6 +148,7 @@ class Arbiter:
             case observations.DropCalled():
                 devices.bead_in_play = False
                 self._take_drop(message)
+                self._greet_after_silence()
             case observations.HandsMoved(over_board):
                 devices.hands_over_board = over_board
             case observations.MarblesSettled(colours):
@@ -168,7 +182,16 @@ class Arbiter:
         on_hold = self._menu.open if press.button is inputs.Button.A else self._back_out
         asking = conversation.question is not None
         dispute = partial(self._dispute, game, press) if game and not asking else None
-        self._presses.press(press, self._prompt, on_hold, dispute)
+        prompt, before, regretted = self._prompt, self._sheet, self._tapped
+        self._presses.press(press, prompt, on_hold, dispute)
+        may_be_a_slip = prompt.deliberate if press.button is inputs.Button.A else prompt.on_b
+        if may_be_a_slip and not asking and self._sheet != before and self._tapped is regretted:
+            self._tapped = _TappedMove(conversation.now, self._sheet)
+
+    @property
+    def _sheet(self) -> tuple[Ledger, int] | None:
+        game = self._host.in_play
+        return (game.ledger, game.ledger.revision) if game else None
 
     def _back_out(self) -> None:
         conversation = self._conversation
@@ -180,7 +203,11 @@ class Arbiter:
     def _dispute(self, game: InPlay, press: inputs.Pressed) -> None:
         disputed = game.ledger.latest_heard(press.down_at)
         self._conversation.hush()
-        game.corrections.dispute(disputed)
+        if self._tapped.sheet == self._sheet and press.down_at - self._tapped.at < REGRET_S:
+            self._tapped = _TappedMove(0.0, None)
+            self._host.take_back()
+        else:
+            game.corrections.dispute(disputed)
 
     def _take_drop(self, called: observations.DropCalled) -> None:
         if (game := self._host.in_play) is None:
@@ -194,6 +221,16 @@ class Arbiter:
             return
         idle = now - self._played_at >= IDLE_S and not self._unattended
         game.calls.receive(call, self._prompt, suspect=idle)
+        if self._menu.on_break:
+            self._menu.ask_to_end_break(lambda: game.calls.receive_latest(self._prompt))
+
+    def _greet_after_silence(self) -> None:
+        """Answer a drop that cannot be used with the prompt, if the table has been left alone."""
+        conversation = self._conversation
+        is_idle = conversation.now - self._played_at >= IDLE_S and not self._unattended
+        if is_idle and self._prompt.drops == DropPolicy.IGNORED:
+            self._played_at = conversation.now
+            conversation.repeat()
 
     def _end_clip(self) -> None:
         self._drops_in_clip = 0
@@ -244,6 +281,8 @@ class Arbiter:
                     host.take_back()
                 case requests.CorrectCall(drop):
                     host.playing.calls.correct(drop)
+                case requests.MendDrop(index, drop, before):
+                    host.playing.calls.mend(index, drop, before=before)
                 case _:
                     assert_never(action)
         except TimediskError as error:
@@ -313,6 +352,7 @@ class Arbiter:
             self.view.revision + records,
             answers=prompt.drops != DropPolicy.TAKEN and bool(prompt.on_a or prompt.on_b),
             call=game.calls.view() if game else None,
+            recent=game.calls.recent() if game else (),
             undo=self._host.undoable,
             unfinished=self._host.unfinished,
             forms=self._host.forms,

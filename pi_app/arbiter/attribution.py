@@ -157,9 +157,9 @@ class Attribution:
         if not turns:
             self.settle()
         elif _weight(turns) <= (1 - self._worth_asking(turns[0])) * _weight(accounts):
-            self._ask(words.NOT_A_TURN, _is_no_turn)
+            self._ask(words.does_it_count(self._sure_drop), _is_turn)
         elif question := self._question_of_whose(turns):
-            self._ask(*question)
+            self._ask(joined(question[0], YES_OR_NO), question[1])
         else:
             self._enter(turns[0])
 
@@ -256,19 +256,19 @@ class Attribution:
     def _ask(self, text: str, claim: Claim) -> None:
         def answer(*, yes: bool) -> None:
             self._weighing.keep(lambda reading: claim(reading) == yes)
-            if not yes and claim is _is_no_turn:
+            if yes and claim is _is_turn:
                 self.confirm()
             self.decide()
 
-        no = partial(answer, yes=False)
-        question = yes_or_no(
-            joined(text, YES_OR_NO),
-            partial(answer, yes=True),
-            no,
-            drops=DropPolicy.SETTLES,
-            assumed=self.settle,
-        )
-        self._conversation.ask(replace(question, chime=Chime.QUESTION, on_back=no))
+        yes, no = partial(answer, yes=True), partial(answer, yes=False)
+        question = yes_or_no(text, yes, no, drops=DropPolicy.SETTLES, assumed=self.settle)
+        as_it_fell = yes if claim is _is_turn else no
+        self._conversation.ask(replace(question, chime=Chime.QUESTION, on_back=as_it_fell))
+
+    @property
+    def _sure_drop(self) -> Drop | None:
+        sighting = self._weighing.sighting
+        return next(iter(sighting.drops)) if sighting and len(sighting.drops) == 1 else None
 
     # The scoresheet
 

@@ -8,7 +8,7 @@ from functools import partial
 from pi_app.arbiter import words
 from pi_app.arbiter.attribution import Attribution
 from pi_app.arbiter.call import Call
-from pi_app.arbiter.corrections import RUNNERS_UP, CorrectionKind, Corrections, guess, review
+from pi_app.arbiter.corrections import RUNNERS_UP, Corrections, guess, review
 from pi_app.arbiter.entry import count_drop
 from pi_app.arbiter.ledger import Ledger
 from pi_app.dialogue import ring_marks
@@ -20,7 +20,7 @@ from pi_app.language.text import _, joined
 from pi_app.messages.cues import Chime
 from pi_app.messages.observations import Drop
 from pi_app.messages.records import Verdict
-from pi_app.messages.views import CallView
+from pi_app.messages.views import CallView, RecentDrop
 
 HELD_DROPS = 3
 """Nobody plays on further than this past an open question. More is a child at the disk."""
@@ -67,6 +67,11 @@ class Calls:
             if not has_room:
                 return
         self._waiting.append(_Waiting(call, suspect or bool(self._waiting)))
+
+    def receive_latest(self, prompt: Prompt) -> None:
+        """Take the latest call after all, though it was made while drops were ignored."""
+        if self._latest:
+            self.receive(self._latest, prompt, suspect=False)
 
     def revise(self, call: Call) -> None:
         """Replace the latest call, since its bead has moved by itself."""
@@ -176,6 +181,20 @@ class Calls:
         candidates, filmed = (call.candidates, call is self._latest) if call else ((), False)
         return CallView(move.spoken, move.drop, candidates, filmed)
 
+    def recent(self) -> tuple[RecentDrop, ...]:
+        """Return the drops that a screen may mend. While a call is in doubt, that comes first."""
+        moves = {} if self._in_question else self._ledger.recent_drops()
+        return tuple(
+            RecentDrop(at, move.spoken, move.drop) for at, move in moves.items() if move.drop
+        )
+
+    def mend(self, index: int, drop: Drop | None, *, before: bool) -> None:
+        """Change a recent drop, strike it out, or put one in before it. Raises `RuleError`."""
+        if index not in (recent.index for recent in self.recent()):
+            raise RuleError(_("that drop cannot be changed now: choose one from the list"))
+        self._conversation.close_passing_questions()
+        self._corrections.mend(index, drop, before=before)
+
     def _reopen(self, index: int, old: Call, new: Call) -> None:
         """Ask whether a call on the scoresheet should be replaced, since its bead has moved."""
         is_taken_at_once = new.sure and self._unattended
@@ -203,7 +222,7 @@ class Calls:
                 marks=ring_marks.YES_OR_NO if drop is None else ring_marks.asking_about(drop),
                 drops=self._during_doubt,
                 assumed=partial(self._judge, call),
-                screen=OnScreen(a=_("Count it"), b=_("Nobody's turn")),
+                screen=OnScreen(a=_("Count it"), b=_("Strike out the drop")),
             )
         )
 
@@ -228,36 +247,44 @@ class Calls:
 
     def _doubt(self, call: Call, preamble: str = "") -> None:
         settle = partial(self._settle, call)
-        again = partial(self._discard, call, "unknown")
         choices: list[Choice] = [
             guess(words.was_that(drop), drop, partial(settle, drop))
             for drop in call.candidates[: 1 + RUNNERS_UP]
         ]
         count = partial(count_drop, self._conversation, settle, give_up=partial(self._doubt, call))
         text = words.ANOTHER_NUMBER if choices else words.COUNT_IT_OUT
-        choices.append(CorrectionKind.ANOTHER_NUMBER.choice(count, text))
+        choices.append(Choice(text, count))
         choices = [replace(choice, label="") for choice in choices]  # the view's call has them all
         if silent := self._ledger.match.silent_move():
             first = partial(self._play_first, silent.line, call)
-            choices.append(CorrectionKind.SILENT_MOVE.choice(first, silent.spoken))
-        not_a_turn = partial(self._discard, call, "no drop")
-        is_first = self._attribution is not None and self._attribution.seems_no_turn
-        choices.insert(
-            0 if is_first else len(choices), CorrectionKind.NOT_A_TURN.choice(not_a_turn)
+            choices.append(Choice(silent.spoken, first, label=silent.spoken))
+        strike = Choice(
+            words.STRIKE_IT, partial(self._discard, call, "no drop"), label=_("Strike out the drop")
         )
-        choices.append(CorrectionKind.DROP_AGAIN.choice(again))
+        is_first = self._attribution is not None and self._attribution.seems_no_turn
+        choices.insert(0 if is_first else len(choices), strike)
+        title = joined(preamble if call.candidates else words.BEAD_UNSEEN, _("What was that drop?"))
+        still_open = Prompt(
+            text=words.STILL_OPEN,
+            screen=OnScreen(text=title, choices=tuple(choices)),
+            marks=ring_marks.YES_OR_NO,
+            on_a=partial(self._doubt, call),
+            on_b=partial(self._doubt, call),
+            on_back=partial(self._doubt, call),
+            drops=self._during_doubt,
+            assumed=partial(self._give_up, call),
+        )
 
         self._in_question, self._number_in_doubt = call, True
         self._conversation.offer(
             choices,
             preamble if call.candidates else words.BEAD_UNSEEN,
             YES_OR_NO,
-            title=joined(
-                preamble if call.candidates else words.BEAD_UNSEEN, _("What was that drop?")
-            ),
+            title=title,
             chime=Chime.QUESTION,
             drops=self._during_doubt,
-            assumed=partial(self._give_up, call),
+            assumed=still_open.assumed,
+            otherwise=partial(self._conversation.ask, still_open),
         )
 
     def _settle(self, call: Call, drop: Drop) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
 from pi_app.games.protocol import NOBODY, Game, LineUp, Match
-from pi_app.messages.views import Form
+from pi_app.messages.views import Form, SeatChoice
 from pi_app.spelling import fold
 
 
@@ -22,6 +22,10 @@ class Forms:
         game = registry.game_of(match.heading)
         self._matches.pop(game, None)
         self._matches[game] = match
+
+    def last_seats(self, game: Game, setup: TableSetup) -> tuple[SeatChoice, ...]:
+        """Return who sat at the latest match of a game, under their present names."""
+        return _line_up(self._matches[game], setup).seats if game in self._matches else ()
 
     def current(self, setup: TableSetup, on_offer: Collection[Game]) -> tuple[Form, ...]:
         """Return each game's form. It is asked at every step, so they are made only on a change."""

@@ -26,7 +26,7 @@ from pi_app.messages.inputs import GamesAmended
 from pi_app.messages.observations import Drop
 from pi_app.messages.outcomes import OfferChanged
 from pi_app.messages.records import GameWithdrawn, HeadingChanged
-from pi_app.messages.views import Form, GameView
+from pi_app.messages.views import Form, GameView, SeatChoice
 from pi_app.spelling import fold
 
 STRUCK_OUT = _("This game has been struck out.")
@@ -65,6 +65,8 @@ class GameHost:
         """The game before this one if it was finished, for an undo to go back into."""
         self._just_restarted = False
         """Nothing has been begun since that game, so an undo is of its last event."""
+        self._has_played = False
+        """Whether any game has been played since the table was switched on."""
         self._offered_back: Ledger | None = None
         """The unfinished game that is on show, while the players are asked to carry on with it."""
         self._preset = registry.named(setup.game) if setup.game else None
@@ -110,7 +112,7 @@ class GameHost:
 
     def ask_for_new_game(self) -> None:
         if self.unfinished:
-            self._conversation.ask(yes_or_no(words.CONFIRM_NEW_GAME, self._new_game))
+            self._conversation.ask(yes_or_no(words.CONFIRM_NEW_GAME, self._new_game, final=True))
         else:
             self._new_game()
 
@@ -171,7 +173,11 @@ class GameHost:
             self._start_playing(renamed) if self.in_play else self._offer_back(renamed)
 
     def offer_undo(self) -> None:
-        if move := self.undoable:
+        """Offer to undo. Where a tap of B has another use, the other corrections follow."""
+        game = self.in_play
+        if game and self.prompt_source.prompt().on_b and game.ledger.latest_drop() is not None:
+            game.corrections.dispute(game.ledger.latest(), self.take_back)
+        elif move := self.undoable:
             ask_to_undo(self._conversation, move, self.take_back)
         else:
             self._conversation.say(words.NOTHING_TO_TAKE_BACK)
@@ -257,6 +263,7 @@ class GameHost:
         with self._conversation.aloud():
             self._take_up(ledger).play(line)
         if ledger.match.over:
+            self._has_played = False
             self._new_game(preset=True)
 
     def _new_game(self, *, preset: bool = False) -> None:
@@ -278,10 +285,9 @@ class GameHost:
             Choice(
                 joined(self._language_note(game), words.offer_game(game.title)),
                 partial(self._set_up, game),
-                ring_marks.counting(place),
-                game.title,
+                label=game.title,
             )
-            for place, game in enumerate(self._on_offer, 1)
+            for game in self._on_offer
         ]
         self._conversation.offer(
             choices, hint=YES_OR_NO, title=_("Which game?"), assumed=choices[0].callback
@@ -345,7 +351,7 @@ class GameHost:
     def _start_playing(self, ledger: Ledger) -> Ledger:
         if ledger.recorded:
             ledger.record()
-        self._just_restarted = False
+        self._just_restarted, self._has_played = False, True
         self._turn_to(registry.game_of(ledger.match.heading))
         corrections = Corrections(self._conversation, ledger)
         calls = Calls(self._conversation, ledger, corrections, unattended=self.setup.unattended)
@@ -375,6 +381,10 @@ class GameHost:
     @property
     def switched_on(self) -> bool:
         return self._is_on(self._game)
+
+    @property
+    def last_players(self) -> Sequence[SeatChoice]:
+        return () if self._has_played else self._forms.last_seats(self._game, self.setup)
 
     @property
     def manner(self) -> Manner:

@@ -52,6 +52,8 @@ class Ledger:
         self._calls: dict[int, Call] = {}
         """By index. A silent move has the call of the drop that brought it to light."""
         self._announcements: dict[int, Utterance] = {}
+        self._recent: tuple[int | None, dict[int, Move]] = None, {}
+        """The recent drops and their revision, kept because every view lists them."""
 
     def open(self) -> None:
         self._conversation.clear()
@@ -118,11 +120,16 @@ class Ledger:
             index = earlier
         return index
 
+    def recent_drops(self) -> Mapping[int, Move]:
+        """Return the drops that can still be corrected, by index, the latest first."""
+        if self._recent[0] != self.revision:
+            moves = ((index, self.match.move(index)) for index in reversed(range(len(self.match))))
+            own = islice(((at, move) for at, move in moves if not move.forced), REMEMBERED_EVENTS)
+            self._recent = self.revision, {at: move for at, move in own if move.drop is not None}
+        return self._recent[1]
+
     def latest_drop(self, before: int | None = None) -> int | None:
-        end = len(self.match) if before is None else before
-        moves = ((index, self.match.move(index)) for index in reversed(range(len(self.match))))
-        own = islice(((index, move) for index, move in moves if not move.forced), REMEMBERED_EVENTS)
-        return next((index for index, move in own if index < end and move.drop is not None), None)
+        return next((at for at in self.recent_drops() if before is None or at < before), None)
 
     def silent_move_at(self, index: int) -> Move | None:
         with self._rewound(index):

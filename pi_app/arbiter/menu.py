@@ -1,7 +1,10 @@
-"""The menu that opens when A is held."""
+"""The menu that opens when A is held.
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+Its order never changes. No list is long, so that eight presses reach any item.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
@@ -20,20 +23,27 @@ from pi_app.dialogue.prompts import (
     nothing,
     yes_or_no,
 )
+from pi_app.games.protocol import GameMenu
 from pi_app.language.catalogue import codes, language
 from pi_app.language.text import _, joined
-from pi_app.messages.cues import Mark, Pattern
 from pi_app.messages.outcomes import NetworkChosen
 from pi_app.messages.requests import Calibrate, SayPhoneAddress, SayStandings, ShutDown
 
 SILENCE_S = 10.0
+SCALE_SILENCE_S = 5.0
+"""Both buttons turn a scale, so it is silence that closes it."""
 VOLUMES = {notch / 5: words.volume(notch) for notch in range(1, 6)}
 """The lowest is still heard, so that nobody can lose the voice by accident."""
 SPEEDS = {speed: words.speed(notch) for notch, speed in enumerate((0.7, 0.85, 1.0, 1.2, 1.4), 1)}
 
 _Value = TypeVar("_Value")
 _LEAVE = Timeout(SILENCE_S, nothing)
-_PAUSED = (Mark((3, 6, 9, 12), "blue", Pattern.BREATHE),)
+
+
+@dataclass(frozen=True, slots=True)
+class _Submenu:
+    text: str
+    items: Sequence[Choice]
 
 
 class Menu:
@@ -42,75 +52,140 @@ class Menu:
         """What "say it again" says."""
         self._conversation = conversation
         self._host = host
+        self._break: Prompt | None = None
+        """The latest question that a break has put."""
 
     def open(self) -> None:
         self._conversation.close_passing_questions()
-        items = [*self._items(), Choice(words.MENU_LEAVE, nothing, label=_("Leave the menu"))]
-        choices = _marked(items)
-        self._conversation.offer(choices, words.MENU, title=_("Menu"), eager=True, timeout=_LEAVE)
+        choices = [
+            Choice(item.text, partial(self._open_submenu, item))
+            if isinstance(item, _Submenu)
+            else item
+            for item in self._items()
+        ]
+        self._offer([*choices, Choice(words.MENU_LEAVE, nothing)], words.MENU)
 
     def buttons(self) -> dict[str, Callback]:
         """Return, by label, the items that a screen has no other way to do."""
-        return {item.label: item.callback for item in self._items() if item.label}
+        return {item.label: item.callback for item in self._leaves() if item.label}
 
-    def _items(self) -> list[Choice]:
-        say, send = self._conversation.say, self._conversation.send
-        first, now, later = self._game_items()
-        calibrate = Choice(words.MENU_CALIBRATE, partial(send, Calibrate()))
-        network = Choice(words.MENU_NETWORK, self._ask_which_network, label=_("Wi-Fi network"))
-        urgent = self._conversation.devices.needs_calibrating
-        again = self.last_announcement
-        return [
-            *([calibrate] if urgent else []),
-            *first,
+    @property
+    def on_break(self) -> bool:
+        return self._break is not None and self._conversation.question is self._break
+
+    def ask_to_end_break(self, count_drop: Callback) -> None:
+        """Ask whether a drop that was made in the break ends it, or was only for fun."""
+        self._conversation.answer(
+            partial(self._ask_in_break, yes_or_no(words.END_THE_BREAK, count_drop, self._pause))
+        )
+
+    def _open_submenu(self, submenu: _Submenu) -> None:
+        self._offer([*submenu.items, Choice(words.MENU_BACK, self.open)])
+
+    def _offer(self, choices: Sequence[Choice], preamble: str = "") -> None:
+        """A screen is offered every item at once, whichever list is being read out."""
+        shown = [Choice("", callback, label=label) for label, callback in self.buttons().items()]
+        shown.append(Choice("", nothing, label=_("Leave the menu")))
+        spoken = [replace(choice, label="") for choice in choices]
+        self._conversation.offer(
+            [*spoken, *shown], preamble, title=_("Menu"), eager=True, timeout=_LEAVE
+        )
+
+    def _leaves(self) -> Iterator[Choice]:
+        for item in self._items():
+            yield from item.items if isinstance(item, _Submenu) else (item,)
+
+    def _items(self) -> list[Choice | _Submenu]:
+        say, send, game = self._conversation.say, self._conversation.send, self._host.in_play
+        own, again = game.ledger.dialogue.menu() if game else GameMenu(), self.last_announcement
+        this_game = [
+            Choice(words.MENU_SCORE, self._say_score, label=_("The score") if game else ""),
             Choice(words.MENU_AGAIN, partial(say, again), label=_("Say it again") if again else ""),
-            *now,
+            *own.game,
             Choice(words.MENU_PAUSE, self._pause, label=_("Take a break")),
-            *later,
             Choice(words.MENU_NEW_GAME, self._host.ask_for_new_game),
-            Choice(words.MENU_STANDINGS, partial(send, SayStandings()), label=_("The standings")),
+        ]
+        sound = [
             Choice(words.MENU_VOLUME, self._volume),
             Choice(words.MENU_MANNER, self._manner),
             Choice(words.MENU_SPEED, self._speed),
             Choice(words.MENU_LANGUAGE, self._language),
-            Choice(words.MENU_PHONE, partial(send, SayPhoneAddress())),
-            *([network] if self._host.setup.hotspot else []),
-            *([] if urgent else [calibrate]),
+        ]
+        standings = partial(send, SayStandings())
+        players = [*own.players, Choice(words.MENU_STANDINGS, standings, label=_("The standings"))]
+        enter = Choice(words.MENU_ENTER, self._enter_drop)
+        phone = Choice(words.MENU_PHONE, partial(send, SayPhoneAddress()))
+        network = Choice(words.MENU_NETWORK, self._ask_which_network, label=_("Wi-Fi network"))
+        return [
+            _Submenu(words.MENU_GAME, this_game),
+            _Submenu(words.MENU_SOUND, sound),
+            _Submenu(words.MENU_ENTER, own.drops) if own.drops else enter,
+            _Submenu(words.MENU_PLAYERS, players),
+            _Submenu(words.MENU_PHONES, [phone, network]) if self._host.setup.hotspot else phone,
+            Choice(words.MENU_CALIBRATE, partial(send, Calibrate())),
             Choice(words.MENU_SHUT_DOWN, self._ask_to_shut_down, label=_("Shut down")),
         ]
 
-    def _game_items(self) -> tuple[list[Choice], list[Choice], list[Choice]]:
-        if (game := self._host.in_play) is None:
-            return [], [], []
-        conversation, dialogue = self._conversation, game.ledger.dialogue
-        now = [
-            Choice(
-                words.MENU_SCORE, lambda: conversation.say(dialogue.score()), label=_("The score")
-            )
-        ]
-        if dialogue.prompt().drops == DropPolicy.TAKEN:
-            now.append(
-                Choice(words.MENU_ENTER, partial(count_drop, conversation, game.calls.enter))
-            )
-        first, later = dialogue.menu()
-        return list(first), now, list(later)
+    def _say_score(self) -> None:
+        game = self._host.in_play
+        self._conversation.say(game.ledger.dialogue.score() if game else words.NO_GAME_YET)
+
+    def _enter_drop(self) -> None:
+        game = self._host.in_play
+        if game and game.ledger.dialogue.prompt().drops == DropPolicy.TAKEN:
+            count_drop(self._conversation, game.calls.enter)
+        else:
+            self._conversation.say(words.NO_DROP_DUE)
 
     def _pause(self) -> None:
-        paused = yes_or_no(
-            words.PAUSED, nothing, self._pause, marks=_PAUSED, drops=DropPolicy.IGNORED
-        )
-        self._conversation.ask(replace(paused, screen=OnScreen(a=_("Go on")), patient=True))
+        paused = yes_or_no(words.PAUSED, nothing, self._pause, screen=OnScreen(a=_("Go on")))
+        self._ask_in_break(paused)
+
+    def _ask_in_break(self, question: Prompt) -> None:
+        self._break = replace(question, drops=DropPolicy.IGNORED, patient=True)
+        self._conversation.ask(self._break)
 
     def _volume(self) -> None:
-        conversation = self._conversation
-        self._dial(VOLUMES, _nearest(VOLUMES, conversation.volume), conversation.set_volume)
+        conversation, screen = self._conversation, OnScreen(a=_("Louder"), b=_("Softer"))
+        self._scale(
+            VOLUMES, conversation.volume, conversation.set_volume, screen, words.VOLUME_HELP
+        )
 
     def _manner(self) -> None:
         self._dial(words.MANNERS, self._conversation.manner, self._conversation.set_manner)
 
     def _speed(self) -> None:
-        conversation = self._conversation
-        self._dial(SPEEDS, _nearest(SPEEDS, conversation.speed), conversation.set_speed)
+        conversation, screen = self._conversation, OnScreen(a=_("Faster"), b=_("Slower"))
+        self._scale(SPEEDS, conversation.speed, conversation.set_speed, screen, words.SPEED_HELP)
+
+    def _scale(
+        self,
+        notches: Mapping[float, str],
+        value: float,
+        apply: Callable[[float], None],
+        screen: OnScreen,
+        hint: str = "",
+    ) -> None:
+        """Name a setting's value. A turns it up a notch and B down, as far as its ends."""
+        values = list(notches)
+        notch = values.index(_nearest(values, value))
+
+        def turn(step: int) -> None:
+            apply(following := values[min(max(notch + step, 0), len(values) - 1)])
+            self._scale(notches, following, apply, screen)
+
+        self._conversation.ask(
+            Prompt(
+                text=joined(notches[values[notch]], hint),
+                screen=screen,
+                marks=ring_marks.in_list(notch + 1),
+                on_a=partial(turn, 1),
+                on_b=partial(turn, -1),
+                on_back=nothing,
+                eager=True,
+                timeout=Timeout(SCALE_SILENCE_S, nothing),
+            )
+        )
 
     def _language(self) -> None:
         """The hint comes with every language, since the one before may have meant nothing."""
@@ -137,7 +212,7 @@ class Menu:
             Prompt(
                 text=joined(notches[value], hint),
                 screen=OnScreen(a=_("Keep it"), b=_("Change it")),
-                marks=(Mark(ring_marks.ALL_ROUND[:notch], "blue"),),
+                marks=ring_marks.in_list(notch),
                 on_a=nothing,
                 on_b=turn,
                 eager=True,
@@ -158,11 +233,11 @@ class Menu:
             Choice(words.LEAVE_IT, nothing, label=_("Leave it as it is")),
         ]
         title = _("Which Wi-Fi network? If it changes, this phone must change too.")
-        self._conversation.offer(_marked(items), words.WHICH_NETWORK, title=title, timeout=_LEAVE)
+        self._conversation.offer(items, words.WHICH_NETWORK, title=title, timeout=_LEAVE)
 
     def _ask_to_shut_down(self) -> None:
         screen = OnScreen(a=_("Switch off"), b=_("Play on"))
-        question = yes_or_no(words.CONFIRM_SHUT_DOWN, self._shut_down, screen=screen)
+        question = yes_or_no(words.CONFIRM_SHUT_DOWN, self._shut_down, screen=screen, final=True)
         self._conversation.ask(replace(question, timeout=_LEAVE))
 
     def _shut_down(self) -> None:
@@ -183,16 +258,3 @@ class Menu:
 
 def _nearest(notches: Iterable[float], value: float) -> float:
     return min(reversed(list(notches)), key=lambda notch: round(abs(notch - value), 6))
-
-
-def _marked(items: Iterable[Choice]) -> list[Choice]:
-    return [
-        choice if choice.marks else replace(choice, marks=_item_marks(index))
-        for index, choice in enumerate(items)
-    ]
-
-
-def _item_marks(index: int) -> tuple[Mark, ...]:
-    """One light moves round a place for each item. On its second lap, spool 12 is lit too."""
-    pointer = Mark((index % 12 + 1,), "blue", Pattern.BLINK)
-    return (pointer,) if index < 12 else (pointer, Mark((12,), "blue"))

@@ -267,7 +267,7 @@ class Conversation:
             self._report_fault(words.ADVICE[advice])
         else:
             self.say(words.ADVICE[advice])
-            self.flash(() if advice is Advice.SEEING_AGAIN else ring_marks.ADVICE)
+            self.flash(ring_marks.REFUSED if advice is Advice.SPIN_FIRST else ())
 
     def _fail(self, device: Device, reason: str) -> None:
         if self.devices.fail(self.now, device, reason):
@@ -304,26 +304,29 @@ class Conversation:
         timeout: Timeout | None = None,
         assumed: Callback | None = None,
         chime: Chime | None = None,
+        otherwise: Callback | None = None,
     ) -> None:
-        """Ask about each choice in turn, round and round, until one is taken.
+        """Ask about each choice in turn, until one is taken.
 
-        The last is the way out. Unless silence closes the list, holding B only skips to it.
-        A screen shows them all at once, under the `title`.
+        After the last comes `otherwise`, or else the first again. Holding B closes a list that
+        silence closes, and skips to the last choice of any other. A screen shows them all at once,
+        under the `title`. A choice with no text is for screens alone.
         """
         screen = OnScreen(text=title, choices=tuple(choices))
+        spoken = [choice for choice in choices if choice.text]
 
         def ask_about(index: int, *, first: bool = False) -> None:
-            choice = choices[index % len(choices)]
+            choice, following = spoken[index], partial(ask_about, (index + 1) % len(spoken))
             self.ask(
                 Prompt(
                     text=joined(preamble, choice.text, hint) if first else choice.text,
                     screen=screen,
                     reminder=joined(preamble, choice.text, hint),
-                    marks=choice.marks,
+                    marks=choice.marks or ring_marks.in_list(index + 1),
                     on_a=choice.callback,
-                    on_b=partial(ask_about, index + 1),
+                    on_b=otherwise if otherwise and choice is spoken[-1] else following,
                     chime=chime if first else None,
-                    on_back=None if timeout else partial(ask_about, len(choices) - 1),
+                    on_back=None if timeout else partial(ask_about, len(spoken) - 1),
                     drops=drops,
                     eager=eager,
                     timeout=timeout,

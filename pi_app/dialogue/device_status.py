@@ -40,11 +40,6 @@ class DeviceStatus:
         return self.works(Device.CAMERA) and self._blinded_by is None
 
     @property
-    def needs_calibrating(self) -> bool:
-        """Whether the players have been told to hold A to calibrate."""
-        return self._blinded_by in (Advice.MOVED_TOO_FAR, Advice.DISK_UNREADABLE)
-
-    @property
     def senses_marbles(self) -> bool:
         # When one switch sticks the others go on working, and then marbles are still reported.
         feels = self.works(Device.HALLS) or (Device.HALLS in self._failed and bool(self.marbles))

@@ -10,6 +10,8 @@ DOUBLE_TAP_S = 0.7
 """A second tap within this is the same tap, and not an answer to the next question."""
 DELIBERATE_S = 1.0
 """How long after any other press it takes to stand, so that nobody stands for the next player."""
+FINAL_S = 2.0
+"""The same for a yes that ends a round or a game. Impatient taps come faster than this."""
 
 
 class PressHandler:
@@ -47,7 +49,7 @@ class PressHandler:
         """Return whether the tap counted."""
         if self._is_double(press):
             return False
-        hasty = prompt.deliberate and since_any < DELIBERATE_S
+        hasty = since_any < _pause_before(prompt)
         if hasty or not self._knew(press, prompt, eager=prompt.eager and not prompt.deliberate):
             if prompt.on_a:
                 self._on_early_a()
@@ -74,3 +76,10 @@ class PressHandler:
         if eager:
             return self._conversation.was_posed(press.down_at)
         return self._conversation.was_heard(prompt, press.down_at)
+
+
+def _pause_before(prompt: Prompt) -> float:
+    """Return how long the buttons must have been left alone for an A to count."""
+    if prompt.final:
+        return FINAL_S
+    return DELIBERATE_S if prompt.deliberate else -math.inf

@@ -42,6 +42,7 @@ class Choice:
     text: str
     callback: Callback
     marks: tuple[Mark, ...] = ()
+    """How the ring shows it, if not by its place in the list."""
     label: str = ""
     """Its button on a screen. It has none if the page has a better way to do it."""
 
@@ -88,6 +89,8 @@ class Prompt:
     """Taps count before the words have begun, and a quick second B counts too."""
     deliberate: bool = False
     """A tap of A is ignored soon after any other press."""
+    final: bool = False
+    """A ends a round or a game, so it is ignored until there has been time to listen."""
     routine: bool = False
     """The ring shows all of it, so in the manner of chimes it is spoken only as a reminder."""
     patient: bool = False
@@ -125,9 +128,17 @@ def yes_or_no(
     drops: DropPolicy = DropPolicy.HELD,
     assumed: Callback | None = None,
     screen: OnScreen = YES_NO,
+    final: bool = False,
 ) -> Prompt:
     return Prompt(
-        text=text, screen=screen, marks=marks, on_a=yes, on_b=no, drops=drops, assumed=assumed
+        text=text,
+        screen=screen,
+        marks=marks,
+        on_a=yes,
+        on_b=no,
+        drops=drops,
+        assumed=assumed,
+        final=final,
     )
 
 
@@ -135,7 +146,7 @@ def read_out(ask: Callable[[Prompt], None], parts: Sequence[str], skip: str, at:
     """Say the parts in turn, after `skip`, which tells that B stops them. A hurries to the next."""
     if at < len(parts):
         go_on = partial(read_out, ask, parts, skip, at + 1)
-        text, marks = joined("" if at else skip, parts[at]), ring_marks.counting(at + 1)
+        text, marks = joined("" if at else skip, parts[at]), ring_marks.in_list(at + 1)
         screen = OnScreen(text=without_buttons(parts[at]) or parts[at], a=_("Next"), b=_("Stop"))
         part = yes_or_no(text, go_on, marks=marks, screen=screen)
         ask(replace(part, timeout=Timeout(BREATH_S, go_on)))

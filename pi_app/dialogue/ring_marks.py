@@ -1,4 +1,4 @@
-"""The ring's marks that every game shares. Each differs in shape or motion, not only in colour."""
+"""The ring's marks that every game shares. They are few, so that a child learns them in a game."""
 
 from collections.abc import Container
 
@@ -12,14 +12,17 @@ FLASH_S = 2.0
 ALL_ROUND = tuple(range(1, 13))
 YES_OR_NO = (Mark((3, 9), "yellow", Pattern.BLINK),)
 WAITING = (Mark(ALL_ROUND, "white", Pattern.CHASE),)
-ADVICE = (Mark(ALL_ROUND, "orange", Pattern.CHASE),)
+REFUSED = (Mark(ALL_ROUND, "red", Pattern.BLINK),)
 
 
 def drop_places(drop: Drop) -> tuple[int, ...]:
-    """A number is that many lights, a spill every other light, and a sloppy-drop three pairs."""
-    if isinstance(drop, int):
-        return ALL_ROUND[:drop]
-    return ALL_ROUND[1::2] if drop == "spill" else (1, 2, 5, 6, 9, 10)
+    """A number is that many lights. A spill or a sloppy-drop is every other light."""
+    return ALL_ROUND[:drop] if isinstance(drop, int) else ALL_ROUND[1::2]
+
+
+def in_list(place: int) -> tuple[Mark, ...]:
+    """Each item of a list has one more blue light than the item before."""
+    return (Mark(ALL_ROUND[:place], "blue"),)
 
 
 def faults(failed: Container[Device]) -> tuple[Mark, ...]:
@@ -33,4 +36,4 @@ def asking_about(drop: Drop) -> tuple[Mark, ...]:
 
 
 def counting(drop: Drop) -> tuple[Mark, ...]:
-    return (Mark(drop_places(drop), "white"),) if drop else (Mark((12,), "white", Pattern.BLINK),)
+    return asking_about(drop) if drop else YES_OR_NO

@@ -39,10 +39,10 @@ ADVICE = {
     Advice.TOO_DARK: _("It is too dark for me to see. Turn on a lamp."),
     Advice.LENS_COVERED: _("Something is covering the camera. Please move it."),
     Advice.MOVED_TOO_FAR: _(
-        "The board or the camera has moved. Put it back[, or hold A to calibrate]."
+        "The board or the camera has moved. Put it back[, or calibrate from the menu]."
     ),
     Advice.DISK_UNREADABLE: _(
-        "I cannot read the disk. Give it more light[, or hold A to calibrate]."
+        "I cannot read the disk. Give it more light[, or calibrate from the menu]."
     ),
     Advice.SEEING_AGAIN: _("I can see again."),
     Advice.BOARD_FOUND: _("I have found the board in its new place."),

@@ -226,6 +226,10 @@ class Host(Protocol):
         """Whether this game may be played again. If not, `rematch` sets up another."""
 
     @property
+    def last_players(self) -> Sequence[SeatChoice]:
+        """Who played this game before the table was switched on, until a game has been begun."""
+
+    @property
     def manner(self) -> Manner:
         """How much to say now. For `CHIMES` use the brief words, which screens still show."""
 
@@ -276,6 +280,16 @@ class PromptSource(Protocol):
     def view(self) -> GameView: ...
 
 
+@dataclass(frozen=True, slots=True)
+class GameMenu:
+    """A game's own items in the menu, by the list that they go in."""
+
+    game: Sequence[Choice] = ()
+    players: Sequence[Choice] = ()
+    drops: Sequence[Choice] = ()
+    """Drops that are quicker to choose than to count. With none, the drop is counted."""
+
+
 class GameDialogue(PromptSource, Protocol):
     """A match as it is played aloud."""
 
@@ -293,8 +307,7 @@ class GameDialogue(PromptSource, Protocol):
     def timeout(self) -> Timeout | None:
         """Return a timer that speaks about the pieces if the table stays as it is, or None."""
 
-    def menu(self) -> tuple[Sequence[Choice], Sequence[Choice]]:
-        """Return the game's own menu items: those that come first, and those that come later."""
+    def menu(self) -> GameMenu: ...
 
 
 class Game(Protocol):

@@ -26,6 +26,16 @@ class CorrectCall:
 
 
 @dataclass(frozen=True, slots=True)
+class MendDrop:
+    """Change one of the view's recent drops, or put in a forgotten drop `before` it."""
+
+    index: int
+    drop: Drop | None
+    """None strikes it out."""
+    before: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class BeginGame:
     heading: str
     """A scoresheet's settings, which also say what game it is."""
@@ -156,7 +166,7 @@ class TellTime:
 
 
 HistoryRequest = ResumeGame | StrikeGame | RenamePlayer | UndoMerge
-Action = PlayLine | CorrectCall | BeginGame | TakeBack | Answer | Choose | OfferGame
+Action = PlayLine | CorrectCall | MendDrop | BeginGame | TakeBack | Answer | Choose | OfferGame
 """The arbiter decides these. The wizard takes an `Answer` or a `Choose`, and refuses the rest."""
 Adjustment = SetVolume | SetBrightness | SetManner | SetSpeed | SetLanguage
 ModeRequest = Action | Adjustment

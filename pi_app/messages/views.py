@@ -113,6 +113,16 @@ class CallView:
 
 
 @dataclass(frozen=True, slots=True)
+class RecentDrop:
+    """A drop that `MendDrop` can change."""
+
+    index: int
+    spoken: str
+    """As in "Red's seven"."""
+    drop: Drop
+
+
+@dataclass(frozen=True, slots=True)
 class WizardStep:
     """One line of the wizard's checklist."""
 
@@ -144,6 +154,8 @@ class View:
     answers: bool = False
     """Whether the prompt is a question that the buttons answer."""
     call: CallView | None = None
+    recent: tuple[RecentDrop, ...] = ()
+    """The latest comes first."""
     undo: str = ""
     """What `TakeBack` would take back, as it is spoken."""
     unfinished: bool = False

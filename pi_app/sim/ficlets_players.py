@@ -36,7 +36,7 @@ class FicletsPlayers(GamePlayers):
         yes, no = then(self._yes), then(self._no)
         return {
             r"Carry on with it|Shall I explain|Will you use real": no,
-            r"Leave this game unfinished|Change the dice|Shall I roll": yes,
+            r"This game\.|Leave this game unfinished|Change the dice|Shall I roll": yes,
             r"Will you use the disk": then(lambda: self._say(self._rounds_left > 0)),
             MENU_ITEMS: no,
             r"Play (.*)\?": then(lambda title: self._say(title == "Ficlets")),

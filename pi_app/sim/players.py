@@ -18,13 +18,11 @@ SAFE_DISTANCE = 6
 """A leader with fewer steps to go than this would rather stand."""
 TARGETS = (8, 9, 10, 11, 12, 12)
 """In steps. Far ones make the longer rounds."""
-MENU_ITEMS = (
-    "Say it again|The score|Enter a|Take a break|How to play|New game|Volume|Phone address"
-    "|Somebody is|Language|Calibrate|Shut down|Leave the menu"
-)
+MENU_ITEMS = "Say it again|The score|How to play|Take a break|New game|Back to the menu"
+"""Those of the menu's first list that the players pass over."""
 NAMES = "|".join((*MARBLES, r"Player \d", "Time"))
 WRONG_REMEDIES = (
-    r"Had .* stood|Was that nobody's turn|Drop again|Was an earlier call|Leave it as it"
+    r"Had .* stood|Shall I strike|Did I miss|Was an earlier call|That drop is still open"
 )
 
 
@@ -99,6 +97,7 @@ class Players(GamePlayers):
             r"There is an unfinished game, of (.*)\.": self._recognise,
             r"Carry on with it": self._then(lambda: self._say(self._carry_on)),
             r"Leave this game unfinished": self._then(self._yes),
+            r"The same again\?": self._then(self._no),
             r"Who plays|Next marble": self._then(self._join),
             r"How many play|\w+ players?\.": self._then(self._check_player_count),
             r"How long": self._then(lambda: self._say(self._short)),
@@ -125,6 +124,7 @@ class Players(GamePlayers):
                 lambda: self.take_turn(self._name, may_stand=False)
             ),
             r"Drop,? or": self._then(lambda: self.take_turn(self._name, may_stand=True)),
+            r".*, stand and end the round|Does .* stand\?": self._then(self._yes),
             r"<name> may not stand": self._then(self.drop),
             r"\[call\]": self._note_progress,
             r"[^,]+, <drop>[.!]": self._check_call,
@@ -142,7 +142,7 @@ class Players(GamePlayers):
             r"Let them play on anyway|Play on\?": self._then(
                 lambda: self._say(self._rounds_left > 0)
             ),
-            r"We are tired|Stop here, and let|.*, risk it all|So .* the toss": self._then(
+            r"This game\.|We are tired|Stop here,|.*, risk it all|So .* the toss": self._then(
                 self._yes
             ),
             MENU_ITEMS: self._then(self._no),

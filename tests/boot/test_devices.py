@@ -85,6 +85,8 @@ def test_a_phone_joins_the_pis_own_network_and_opens_the_page(pi):
     pi.says("modprobe mac80211_hwsim && ip netns add phone && udevadm settle", user="root")
     pi.says("iw phy phy1 set netns name phone && iw reg set DE", user="root")
     pi.press("ENTER", seconds=2, until="Menu")
+    pi.choose("Phones and Wi-Fi")
+    pi.press("ENTER", until="Phone address")
     pi.choose("Wi-Fi network")
     pi.press("ENTER", until="My own")
     pi.press("ENTER", until="My own network is on")

@@ -30,7 +30,7 @@ def test_a_child_taps_twice_and_toys_with_the_disk(plug_in):
     table.drop(5)
     evening.hears("Blue, a fiver!", "Red wins the round.")
     evening.tap(B)
-    while "Was that nobody's turn?" not in evening.lull():
+    while "Shall I strike it out?" not in evening.lull():
         evening.tap(B)
     evening.tap(A)
     evening.hears("Red gives Blue a beast.", "Blue, five to go.")

@@ -31,6 +31,7 @@ from pi_app.sim.players import Players
 from pi_app.sim.table import Table
 from pi_app.storage.data_folder import DataFolder
 from tests.support import fakes
+from tests.support.menu import way_to
 
 A, B = Button.A, Button.B
 BOARD = Board(fps=15.0)
@@ -282,11 +283,12 @@ class TableHarness(Harness):
         self.pause()
         self.table.press(A, hold=True)
         self.runs_until("Menu.")
-        self.pause()
-        while not self.heard[-1].startswith(item):
-            self.tap_when_quiet(B)
+        for step in way_to(item):
             self.pause()
-        self.tap_when_quiet(A)
+            while not self.heard[-1].startswith(step):
+                self.tap_when_quiet(B)
+                self.pause()
+            self.tap_when_quiet(A)
 
     def move_camera(self, **change):
         world = self.table.world

@@ -16,7 +16,7 @@ from pi_app.games.ficlets.game_setup import SEEDS, explain_the_game, which_dice
 from pi_app.games.ficlets.heading import Dice
 from pi_app.games.ficlets.model import FACES, LEAST_PRICE, ROLLING, Offer, Phase
 from pi_app.games.ficlets.scoresheet import Scoresheet
-from pi_app.games.protocol import Host
+from pi_app.games.protocol import GameMenu, Host
 from pi_app.language.text import joined
 from pi_app.messages.cues import Manner, Mark
 from pi_app.messages.views import GameView
@@ -71,7 +71,7 @@ class FicletsDialogue:
         self._view = self._view or screen.view(self._sheet)
         return self._view
 
-    def menu(self) -> tuple[Sequence[Choice], Sequence[Choice]]:
+    def menu(self) -> GameMenu:
         host = self._host
         dice = Choice(
             words.MENU_DICE,
@@ -81,7 +81,7 @@ class FicletsDialogue:
         explain = Choice(
             words.MENU_RULES, partial(explain_the_game, host), label="Explain the game"
         )
-        return [], [dice, explain]
+        return GameMenu(game=(dice, explain))
 
     def prompt(self) -> Prompt:
         state = self._sheet.now

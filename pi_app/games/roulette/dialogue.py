@@ -16,8 +16,8 @@ from pi_app.dialogue.prompts import (
     nothing,
     yes_or_no,
 )
-from pi_app.games.protocol import Host
-from pi_app.games.roulette import announcements, display, rules, words
+from pi_app.games.protocol import GameMenu, Host
+from pi_app.games.roulette import announcements, display, questions, rules, words
 from pi_app.games.roulette.endgame import Endgame
 from pi_app.games.roulette.game_setup import explain_the_game
 from pi_app.games.roulette.marbles import MarbleChecker
@@ -52,7 +52,7 @@ class RouletteDialogue:
         self._marbles = MarbleChecker(host, sheet)
         self._seating = Seating(host, sheet, self._marbles, self._note_heading)
         self._targets = TargetChooser(host, sheet, self._marbles, self._seating, seed)
-        self._endgame = Endgame(host, sheet)
+        self._endgame = Endgame(host, sheet, self._rematch)
         self._told = sheet.now
         self._practised = self._is_practised()
         self._recorded_heading = sheet.heading
@@ -112,18 +112,17 @@ class RouletteDialogue:
             return self._endgame.prompt(state.to_play)
         return self._drop_prompt(state.to_play)
 
-    def menu(self) -> tuple[Sequence[Choice], Sequence[Choice]]:
+    def menu(self) -> GameMenu:
         state = self._sheet.now
         tired = Choice(words.MENU_TIRED, self._ask_if_tired)
         explain = Choice(
             words.MENU_RULES, partial(explain_the_game, self._host), label=_("Explain the game")
         )
-        if state.phase == Phase.TARGET:
-            return [tired], [*self._seating.menu(), explain]
-        if state.to_play is None or state.phase == Phase.TOSS:
-            return [], [explain]
-        first = [] if self._host.sees else self._short_ways(state.to_play)
-        return first, [tired, *self._seating.menu(), explain]
+        if state.phase in (Phase.TOSS, Phase.OVER):
+            return GameMenu(game=[explain])
+        seat = None if self._host.sees else state.to_play
+        drops = [] if seat is None else self._short_ways(seat)
+        return GameMenu([tired, explain], self._seating.menu(), drops)
 
     def _note_told(self) -> None:
         self._told = self._sheet.now
@@ -189,7 +188,8 @@ class RouletteDialogue:
 
     def _ask_if_tired(self) -> None:
         void = "" if self._sheet.now.phase == Phase.TARGET else words.ROUND_WOULD_BE_VOID
-        self._host.ask(self._yes_or_no(joined(void, words.CONFIRM_TIRED), self._playing(Tired())))
+        question = self._yes_or_no(joined(void, words.CONFIRM_TIRED), self._playing(Tired()))
+        self._host.ask(replace(question, final=True))
 
     # Drops
 
@@ -248,10 +248,29 @@ class RouletteDialogue:
         elif self._sheet.terms.is_time(seat):
             refusal = words.TIME_WILL_NOT_STAND
         else:
-            self._playing(Stood(seat))()
+            self._confirm_stand(seat)
             return
         self._host.say(refusal, Chime.BAD)
-        self._host.flash(display.REFUSED)
+        self._host.flash(ring_marks.REFUSED)
+
+    def _confirm_stand(self, seat: int) -> None:
+        """Ask first if the stand ends the round, or if a tap of B could not take it back."""
+        stand, state = self._playing(Stood(seat)), self._sheet.now
+        ends_round = rules.play(self._sheet.terms, state, Stood(seat))[0].phase != Phase.TURN
+        if self._host.sees and not ends_round:
+            stand()
+            return
+        text = questions.confirm_stand(state.names[seat], ends_round=ends_round)
+        question = self._yes_or_no(text, stand)
+        self._host.ask(
+            replace(
+                question,
+                drops=DropPolicy.TAKEN,
+                on_play_on=nothing,
+                deliberate=True,
+                final=ends_round,
+            )
+        )
 
     def _read_move(self, seat: int, spool: int) -> None:
         if (number := self._marbles.drop_shown_by(spool)) is None:
@@ -270,25 +289,22 @@ class RouletteDialogue:
         ]
         if overshoot := rules.overshoot(state):
             ways.insert(0, (words.MENU_TOO_FAR, overshoot))
-        return [
-            Choice(text, self._playing(event), ring_marks.asking_about(event.drop))
-            for text, event in ways
-        ]
+        return [Choice(text, self._playing(event)) for text, event in ways]
 
     # The end
 
-    def _rematch_prompt(self) -> Prompt:
-        def rematch() -> None:
-            self._host.rematch(Scoresheet(self._seating.next_game()))
+    def _rematch(self) -> None:
+        self._host.rematch(Scoresheet(self._seating.next_game()))
 
+    def _rematch_prompt(self) -> Prompt:
         return Prompt(
             text=words.REMATCH_BRIEFLY if self._brief else words.REMATCH,
             screen=OnScreen(text=_("The game is over."), a=_("Rematch")),
             reminder=words.REMATCH,
             marks=ring_marks.YES_OR_NO,
-            on_a=rematch,
+            on_a=self._rematch,
             drops=DropPolicy.IGNORED,
             deliberate=True,
             patient=True,
-            assumed=None if self._host.setup.unattended else rematch,
+            assumed=None if self._host.setup.unattended else self._rematch,
         )

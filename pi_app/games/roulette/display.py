@@ -7,8 +7,6 @@ from pi_app.dialogue.ring_marks import ALL_ROUND
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games.roulette import narration, rules, screen, words
 from pi_app.games.roulette.model import (
-    FIVER,
-    SHORT_GAME_ROUNDS,
     Drew,
     GameDecided,
     Moved,
@@ -29,16 +27,8 @@ from pi_app.messages.views import GameView, SeatView
 
 Marks = tuple[Mark, ...]
 
-_LEFT_HALF, _RIGHT_HALF = ALL_ROUND[:5], ALL_ROUND[6:11]
-
 POINTING_S = 5.0
 """Long enough to find the spool and carry a marble there."""
-
-REFUSED = (Mark((6, 12), "red", Pattern.BLINK),)
-HOW_LONG = (Mark(ALL_ROUND[:SHORT_GAME_ROUNDS], "yellow", Pattern.BLINK),)
-WHICH_GAME = (Mark((3,), "yellow", Pattern.BLINK), Mark((8, 9), "yellow", Pattern.BLINK))
-CLOCKWISE = (Mark(ALL_ROUND[::-1], "yellow", Pattern.CHASE),)
-TOSSING = (Mark(_LEFT_HALF, "green", Pattern.BREATHE), Mark(_RIGHT_HALF, "red", Pattern.BLINK))
 
 
 def board(state: State, seat_colours: Sequence[str]) -> Marks:
@@ -76,14 +66,6 @@ def proposed_target(steps: int) -> Marks:
     return (Mark((steps,), "yellow", Pattern.BLINK),)
 
 
-def risking(colour: str) -> Marks:
-    return (Mark((6, 12), colour), *ring_marks.YES_OR_NO)
-
-
-def toss_read_back(toss: Toss) -> Marks:
-    return (Mark(_LEFT_HALF if toss == Toss.WON else _RIGHT_HALF, "yellow", Pattern.BLINK),)
-
-
 def pointing(places: dict[int, int | None], seat_colours: Sequence[str]) -> Marks:
     """Show where marbles belong. One that should be off the board is shown across the ring."""
     return tuple(
@@ -111,10 +93,8 @@ def _of_play(outcome: Outcome, after: State, colour: Sequence[str]) -> Marks:
         case Moved(seat, start, end, _, int(displaced)):
             back = Mark((start,), colour[displaced], Pattern.BLINK)
             return (Mark(ALL_ROUND[start:end], colour[seat], Pattern.SWEEP), back)
-        case WentOut(_, number):
-            return (
-                Mark(ALL_ROUND[:FIVER] if number == FIVER else ALL_ROUND, "red", Pattern.BLINK),
-            )
+        case WentOut():
+            return ring_marks.REFUSED
         case TurnLost(seat, drop):
             return (Mark(ring_marks.drop_places(drop), colour[seat], Pattern.BREATHE),)
         case Stood(seat) if after.phase == Phase.TURN:
@@ -129,7 +109,7 @@ def _of_ends(outcome: Outcome, colour: Sequence[str]) -> Marks:
         case RoundEnded(int(seat)) | GameDecided(int(seat)):
             return (Mark(ALL_ROUND, colour[seat], Pattern.SWEEP),)
         case Tossed(seat, Toss.LOST):
-            return (Mark(ALL_ROUND[::-1], "red", Pattern.SWEEP),)
+            return ring_marks.REFUSED
         case Tossed(seat):
             return (Mark(ALL_ROUND, colour[seat], Pattern.SWEEP),)
     return ()

@@ -9,22 +9,46 @@ from pi_app.dialogue.prompts import (
     DropPolicy,
     OnScreen,
     Prompt,
-    nothing,
     yes_or_no,
 )
 from pi_app.games.protocol import Host
-from pi_app.games.roulette import display, words
+from pi_app.games.roulette import questions, words
 from pi_app.games.roulette.model import Toss
 from pi_app.games.roulette.scoresheet import Scoresheet
-from pi_app.language.text import _, joined
+from pi_app.language.text import _, joined, without_buttons
 
 
 class Endgame:
-    def __init__(self, host: Host, sheet: Scoresheet) -> None:
+    def __init__(self, host: Host, sheet: Scoresheet, rematch: Callback) -> None:
         self._host = host
         self._sheet = sheet
+        self._rematch = rematch
 
     def prompt(self, seat: int) -> Prompt:
+        is_passed_on = self._sheet.entries[-1].event == Toss.LOST
+        return self._offer_to_stop(seat) if is_passed_on else self._offer(seat)
+
+    def _offer_to_stop(self, seat: int) -> Prompt:
+        """With two players a lost toss hands over the Endgame, which could go on for ever."""
+        stop, offer = self._playing(Toss.DECLINED), partial(self._host.ask, self._offer(seat))
+
+        def new_game() -> None:
+            stop()
+            self._rematch()
+
+        question = partial(yes_or_no, drops=DropPolicy.IGNORED, assumed=stop)
+        choices = (
+            Choice("", stop, label=_("Stop here")),
+            Choice("", new_game, label=_("Rematch")),
+            Choice("", offer, label=_("Another toss")),
+        )
+        text = questions.stop_after_toss(self._sheet.now.names[seat])
+        screen = OnScreen(text=without_buttons(text), choices=choices)
+        or_new_game = question(questions.OFFER_NEW_GAME, new_game, offer, screen=screen)
+        stopping = question(text, stop, partial(self._host.ask, or_new_game), screen=screen)
+        return replace(stopping, deliberate=True)
+
+    def _offer(self, seat: int) -> Prompt:
         decline = self._playing(Toss.DECLINED)
         if self._sheet.terms.is_time(seat):
             tossing = self._tossing(seat)
@@ -33,7 +57,6 @@ class Endgame:
             words.risk_it_all(self._sheet.now.names[seat]),
             lambda: self._host.ask(self._tossing(seat)),
             decline,
-            marks=display.risking(self._sheet.colours[seat]),
             drops=DropPolicy.IGNORED,
             assumed=decline,
             screen=OnScreen(a=_("Risk it"), b=_("Keep the win")),
@@ -49,7 +72,6 @@ class Endgame:
             words.TOSS_IT,
             partial(self._read_back, seat, Toss.WON),
             partial(self._read_back, seat, Toss.LOST),
-            marks=display.TOSSING,
             drops=DropPolicy.IGNORED,
             assumed=self._playing(Toss.DECLINED),
             screen=OnScreen(choices=results),
@@ -57,15 +79,14 @@ class Endgame:
 
     def _read_back(self, seat: int, toss: Toss) -> None:
         text = words.confirm_toss(self._sheet.now.names[seat], toss)
-        again = (
-            nothing
-            if self._sheet.terms.is_time(seat)
-            else lambda: self._host.ask(self._tossing(seat))
+        question = yes_or_no(
+            text,
+            self._playing(toss),
+            lambda: self._host.ask(self._tossing(seat)),
+            drops=DropPolicy.IGNORED,
+            final=True,
         )
-        marks = display.toss_read_back(toss)
-        self._host.ask(
-            yes_or_no(text, self._playing(toss), again, marks=marks, drops=DropPolicy.IGNORED)
-        )
+        self._host.ask(question)
 
     def _playing(self, toss: Toss) -> Callback:
         return partial(self._host.play, self._sheet.notation.write(toss))

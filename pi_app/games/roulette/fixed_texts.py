@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from pi_app.games.roulette import narration, rules, wit, words
+from pi_app.games.roulette import narration, questions, rules, wit, words
 from pi_app.games.roulette.model import (
     BEASTS,
     FULL_TABLE,
@@ -54,6 +54,7 @@ def fixed_texts(names: Sequence[str]) -> Iterator[str]:
         yield from (words.joins(name), words.drop_for_order(name), words.had_stood(name))
         yield from (words.starts(name), words.joins_next_round(name))
         yield from (words.is_leaving(name), words.leaves(name))
+        yield from (questions.confirm_stand(name, ends_round=ends) for ends in (True, False))
         yield narration.in_full(names, _endings(seat), payments=False)
         yield words.herds([name] * (BEASTS + 1), range(BEASTS + 1))
         yield from (words.may_not_stand(name, reason) for reason in rules.MustDrop)

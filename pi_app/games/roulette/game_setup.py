@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from pi_app.dialogue import ring_marks
 from pi_app.dialogue.prompts import (
     Callback,
     Choice,
@@ -16,7 +17,7 @@ from pi_app.dialogue.prompts import (
 )
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games.protocol import Host, RuleError
-from pi_app.games.roulette import display, family, words
+from pi_app.games.roulette import family, questions, words
 from pi_app.games.roulette.heading import heading_for, is_colour
 from pi_app.games.roulette.marbles import await_colour
 from pi_app.games.roulette.model import FULL_TABLE, PLAYER_COUNTS, SHORT_GAME_ROUNDS, Target
@@ -85,6 +86,7 @@ class GameSetup:
             self._settings["game"] = setup.game or "1"
 
         needed: list[tuple[Callable[[], Prompt], bool]] = [
+            (self._same_players, not self._seats and bool(host.last_players)),
             (self._who_plays, not self._seats),
             (self._how_long, "game" not in self._settings and ROUNDS not in self._settings),
             (self._which_game, "game" not in self._settings),
@@ -110,6 +112,20 @@ class GameSetup:
 
     def _colours(self) -> tuple[str, ...]:
         return family.with_spare_colours([seat.marble for seat in self._seats])
+
+    def _same_players(self) -> Prompt:
+        """Offer the last game's players. A marble that is none of theirs says no."""
+        seats = [Seat(seat.name, seat.colour or None) for seat in self._host.last_players]
+
+        def seat_them() -> None:
+            self._seats = seats
+            del self._questions[:2]
+
+        is_stranger = {*self._host.marbles.values()} - {None, *(seat.marble for seat in seats)}
+        text = questions.same_players([seat.name for seat in seats])
+        question = yes_or_no(text, seat_them, self._next, assumed=self._next)
+        asked = at_once(self._next) if is_stranger or not seats else question
+        return replace(asked, on_marble=self._arriving.append)
 
     def _who_plays(self) -> Prompt:
         if self._arriving:
@@ -194,7 +210,7 @@ class GameSetup:
         """Say that a colour is taken, unless its one marble has only been moved."""
         if colour and list(self._host.marbles.values()).count(colour) > 1:
             self._host.say(words.colour_taken(colour), Chime.BAD)
-            self._host.flash(display.REFUSED)
+            self._host.flash(ring_marks.REFUSED)
 
     def _is_seated(self, colour: str | None) -> bool:
         return colour is not None and any(seat.marble == colour for seat in self._seats)
@@ -213,7 +229,6 @@ class GameSetup:
             words.WHICH_LENGTH,
             short,
             self._next,
-            marks=display.HOW_LONG,
             assumed=short,
             screen=screen,
         )
@@ -221,14 +236,12 @@ class GameSetup:
     def _which_game(self) -> Prompt:
         one, two = self._choose("game", "1"), self._choose("game", "2")
         screen = OnScreen(a=_("Game One"), b=_("Game Two, with the Endgame"))
-        return yes_or_no(
-            words.WHICH_GAME, one, two, marks=display.WHICH_GAME, assumed=one, screen=screen
-        )
+        return yes_or_no(words.WHICH_GAME, one, two, assumed=one, screen=screen)
 
     def _which_numbering(self) -> Prompt:
         yes = self._choose("numbering", "clockwise")
         no = self._choose("numbering", "counterclockwise")
-        return yes_or_no(words.WHICH_NUMBERING, yes, no, marks=display.CLOCKWISE, assumed=no)
+        return yes_or_no(words.WHICH_NUMBERING, yes, no, assumed=no)
 
     def _want_the_rules(self) -> Prompt:
         def explain() -> None:

@@ -17,8 +17,8 @@ from pi_app.games.roulette.seating import Seating
 from pi_app.language.text import _, joined
 from pi_app.messages.observations import Drop
 
-UNDECIDED_S = 10.0
-"""When no hand has moved for this long, nobody minds which target it is."""
+LAST_MOVE_S = 10.0
+"""When no hand has moved for this long, a marble is no longer the last move of the round."""
 FAR_ENOUGH = range(7, SPOOLS + 1)
 """The steps that the arbiter chooses from. At a nearer target most first drops go out."""
 
@@ -36,7 +36,8 @@ class TargetChooser:
         self._marbles = marbles
         self._seating = seating
         self._seed = seed
-        self._suggested = False
+        self._is_cleared = False
+        """The table has been still since the round ended, so any marble proposes a target."""
         self._arriving: int | None = None
         """The spool of a marble that may be a pointer, a latecomer's, or a late last move."""
         self._interrupted: int | None = None
@@ -44,14 +45,14 @@ class TargetChooser:
 
     def reset(self) -> None:
         """Note that the scoresheet has changed."""
-        self.played_on = self.goes_without_saying = self._suggested = False
+        self.played_on = self.goes_without_saying = self._is_cleared = False
         self._arriving = self._interrupted = None
 
     def timeout(self) -> Timeout | None:
         host = self._host
-        if self._suggested or host.setup.unattended or not (host.sees and self._sheet.last_target):
+        if self._is_cleared or host.setup.unattended or not (host.sees and self._sheet.last_target):
             return None
-        return Timeout(UNDECIDED_S, self._suggest)
+        return Timeout(LAST_MOVE_S, self._forget_last_move)
 
     def prompt(self, *, practised: bool, brief: bool) -> Prompt:
         host, propose = self._host, partial(self._propose, brief=brief)
@@ -62,9 +63,6 @@ class TargetChooser:
             return replace(
                 waiting, on_marble=self._note_marble, drops=DropPolicy.TAKEN, on_play_on=hurry
             )
-        if self._suggested and host.sees:
-            # B is left to dispute the last round, as it was before the arbiter spoke up.
-            return replace(self._proposal(self._own_choice(), brief=brief), on_b=None)
 
         last = self._sheet.last_target
         how = words.how_to_choose(sees=host.sees, senses_marbles=host.senses_marbles)
@@ -99,8 +97,8 @@ class TargetChooser:
         steps = Random(f"{self._seed} target {len(self._sheet)}").choice(FAR_ENOUGH)
         return self._sheet.terms.spool_at(steps)
 
-    def _suggest(self) -> None:
-        self._suggested = True
+    def _forget_last_move(self) -> None:
+        self._is_cleared = True
         self._marbles.forget_last_move()
 
     def _note_marble(self, spool: int, *, proposed: int | None = None) -> None:
@@ -118,7 +116,6 @@ class TargetChooser:
 
     def _propose(self, spool: Drop, *, brief: bool) -> None:
         if isinstance(spool, int):
-            self._suggested = False
             self._host.ask(self._proposal(spool, brief=brief))
         else:
             self._host.say(words.NO_SUCH_TARGET)

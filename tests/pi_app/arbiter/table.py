@@ -18,6 +18,7 @@ from pi_app.messages.inputs import (
 from pi_app.messages.observations import DropBegun, DropCalled, MarblesSettled
 from pi_app.messages.records import GameBegun, GameWithdrawn, HeadingChanged, Played
 from pi_app.messages.requests import PlayLine
+from tests.support.menu import way_to
 
 MARBLES = ("red", "blue", "green", "yellow", "purple", "white")
 SECONDS_PER_CHARACTER = 0.06
@@ -116,10 +117,15 @@ class Table:
         return self.tap(A)
 
     def choose(self, words):
-        """Tap B until this is offered, then A."""
+        """Tap B until this is offered, then A. A menu that has just opened is searched."""
+        for item in way_to(words) if self.said[-1].startswith("Menu.") else [words]:
+            self._step_to(item).tap(A)
+        return self
+
+    def _step_to(self, words):
         for _ in range(20):
             if words in self.said[-1]:
-                return self.tap(A)
+                return self
             self.tap(B)
         raise AssertionError(f"{words!r} was never offered: {self.said[-20:]}")
 

@@ -22,12 +22,13 @@ class TestDoubt:
         assert turns(host.tap(A)) == ["Red 8"]
         assert host.sent(CallReviewed) == [CallReviewed(asked_at, (7, 8), 8)]
 
-    def test_b_goes_through_every_remedy_and_round_again(self):
+    def test_b_goes_through_every_remedy_once(self):
         host = Table.in_a_round().drop(1, 2).call(3, "sloppy", sure=False)
-        assert host.tap(B, B, B, B, B, B).lately == (
-            "Was that a sloppy-drop? Was it another number? Had Red stood? "
-            "Was that nobody's turn? Drop again? Was that a three?"
+        assert host.tap(B, B, B, B, B).lately == (
+            "Was that a sloppy-drop? Was it another number? Had Red stood? Shall I strike it out? "
+            "That drop is still open. Tap B to hear the choices again."
         )
+        assert host.tap(B).heard("Was that a three?")
 
     def test_a_player_who_had_stood_passes_the_drop_on(self):
         host = Table.in_a_round().drop(1, 2).call(4, sure=False).choose("Had Red stood?")
@@ -39,7 +40,7 @@ class TestDoubt:
         assert turns(host.tap(A).count(4)) == ["Red 4"]
 
     def test_not_a_turn_leaves_the_same_player_to_drop(self):
-        host = Table.in_a_round().call(3, sure=False).choose("nobody's turn")
+        host = Table.in_a_round().call(3, sure=False).choose("strike it out")
         assert host.heard("Red, seven to go.")
         assert host.sent(CallReviewed)[-1].verdict == "no drop"
 
@@ -73,7 +74,7 @@ class TestDoubt:
     def test_holding_b_does_not_throw_the_drop_away_unasked(self):
         host = Table.in_a_round().call(3, sure=False)
         assert host.choose("another number").tap(B).hold(B).heard("Was that a three?")
-        assert host.hold(B).lately == "Drop again?"
+        assert host.hold(B).lately == "Shall I strike it out?"
 
     def test_a_number_can_be_counted_straight_after_choosing_to(self):
         host = Table.in_a_round().call(sure=False).tap(A, listen=False)
@@ -181,7 +182,7 @@ class TestThatWasWrong:
         assert turns(host.choose("miss a drop").count(13)) == ["Red spill", "Blue 4", "Green 1"]
 
     def test_a_toyed_drop_is_struck_out_and_the_next_goes_to_its_owner(self):
-        host = Table.in_a_round().drop(1, 3).tap(B).choose("earlier call").choose("nobody's turn")
+        host = Table.in_a_round().drop(1, 3).tap(B).choose("earlier call").choose("strike it out")
         assert turns(host) == ["Red 3"]
 
     def test_a_correction_does_not_leak_into_the_next_round(self):
@@ -189,8 +190,8 @@ class TestThatWasWrong:
         host.choose("earlier call").choose("a one").tap(A)
         assert turns(host) == ["Red 3", "Blue 1"]
 
-    def test_a_stand_can_be_taken_back(self):
-        host = Table.in_a_round().drop(1, 2).tap(A)
+    def test_a_stand_can_be_taken_back_later_too(self):
+        host = Table.in_a_round().drop(1, 2).tap(A).wait(21).listen()
         assert host.tap(B).heard("Take back Red's stand?")
         assert host.tap(A).state["to_play"] == "Red"
 

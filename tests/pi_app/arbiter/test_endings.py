@@ -17,10 +17,9 @@ def four_broke(**setup):
     return host.drop(9, 7, 9, 9, 9, 9)
 
 
-def test_tired_comes_first_in_the_menu_between_rounds():
-    host = red_ahead().hold(A)
-    assert host.heard("We are tired.")
-    assert host.tap(A).state["phase"] == "target"
+def test_being_tired_is_asked_about_and_then_ends_the_game():
+    host = red_ahead().hold(A).choose("We are tired.")
+    assert host.state["phase"] == "target"
     assert host.tap(A).heard("Red wins the game.")
     assert host.arbiter.over
 
@@ -89,12 +88,12 @@ class TestAPlugPulledBeforeTheEnd:
         host = Table(last_sheet=red_ahead().sheet)
         assert host.tap(B).heard("Were you tired? Then Red has won.")
         assert host.tap(A).heard("Red wins the game.")
-        assert host.heard("Who plays?")
+        assert host.heard("Last time it was Red, Blue and Green.")
         assert host.lines[-1] == "tired"
 
     def test_or_still_be_left_unfinished(self):
         host = Table(last_sheet=red_ahead().sheet).tap(B, B, A)
-        assert host.heard("Who plays?")
+        assert host.heard("Last time it was Red, Blue and Green.")
         assert "tired" not in host.lines
 
     def test_the_endgame_is_still_played(self):

@@ -17,7 +17,7 @@ def test_the_menu_changes_the_manner_and_the_speed():
     assert host.tap(B, B).lately == "Chimes for calls. In full."
     assert host.sent(MannerChanged) == [MannerChanged(Manner.CHIMES), MannerChanged(Manner.FULL)]
     assert host.tap(A).hold(A).choose("How fast I speak.").heard("Speed three.")
-    assert host.tap(B).sent(SpeedChanged) == [SpeedChanged(1.2)]
+    assert host.tap(A).sent(SpeedChanged) == [SpeedChanged(1.2)]
 
 
 @pytest.mark.parametrize("speed", [0, 1.6, float("nan")])

@@ -135,7 +135,7 @@ class TestWithNoCamera:
         host = self.host()
         assert host.hold(A).choose("spill").lines[-1] == "Red spill"
         assert host.hold(A).choose("fiver").lines[-1] == "Blue 5"
-        assert host.hold(A).tap(A).heard("Red, too far. Sudden Death.")
+        assert host.hold(A).choose("too far").heard("Red, too far. Sudden Death.")
         assert host.lines[-1] == "Red 8 # too far; number not noted"
 
     def test_a_whole_game_needs_only_the_buttons(self):

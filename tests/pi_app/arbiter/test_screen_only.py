@@ -51,4 +51,4 @@ def test_a_question_waits_for_the_page_to_be_opened():
 def test_whoever_uses_the_keys_hears_what_they_do():
     host = Table.in_a_round(devices=LAPTOP | {Device.BUTTONS}, screen_only=True)
     assert host.hold(A).heard("Tap B for the next")
-    assert host.tap(B).heard("The score.")
+    assert host.tap(B).heard("Sound and language.")

@@ -61,14 +61,14 @@ def test_two_may_have_stood():
 
 def test_a_stand_that_would_end_the_round_is_not_inferred_from_one_drop():
     host = red_may_stand(RED, BLUE).tap(A).drop_from(RED, 1)
-    assert host.heard("Was that nobody's turn?")
-    assert host.tap(B).heard("Had Blue stood?")
+    assert host.heard("Does that one count?")
+    assert host.tap(A).heard("Had Blue stood?")
     assert host.tap(B).lines[-2:] == ["Red stand", "Blue 1"]
 
 
 def test_nobody_is_stood_who_may_not_stand():
     host = next_round(red_may_stand())
-    assert host.drop_from(BLUE, 4).tap(B).lines[-1] == "Red 4"
+    assert host.drop_from(BLUE, 4).tap(A).lines[-1] == "Red 4"
 
 
 def test_a_film_is_refereed_alike():
@@ -86,7 +86,7 @@ def test_undo_takes_back_the_stand_with_the_drop():
 def test_a_drop_that_was_no_turn_takes_its_stand_with_it():
     host = red_may_stand()
     before = host.state
-    assert host.drop_from(BLUE, 4).tap(B).choose("nobody's turn").state == before
+    assert host.drop_from(BLUE, 4).tap(B).choose("strike it out").state == before
 
 
 def test_b_and_a_give_the_drop_back():
@@ -144,8 +144,8 @@ def test_a_table_that_always_taps_to_stand_comes_not_to_be_asked():
 
 def test_after_a_swap_of_seats_it_asks_for_a_turn_and_then_knows():
     host = next_round(red_may_stand())
-    assert host.drop_from(BLUE, 9).heard("Was that nobody's turn?")
-    host.tap(B).drop_from(RED, 2).tap(B).drop_from(GREEN, 1)
+    assert host.drop_from(BLUE, 9).heard("Does that nine count?")
+    host.tap(A).drop_from(RED, 2).tap(A).drop_from(GREEN, 1)
     first_turns(next_round(host), BLUE, RED, GREEN)
     assert host.drop_from(RED, 1).lately.startswith("Red stands. Blue, one.")
 

@@ -187,6 +187,26 @@ class TestTarget:
         assert Table.in_a_round(target=3).drop(3, 9).heard("Choose a target.")
 
 
+class TestTheSamePlayers:
+    def switched_on(self):
+        return Table(last_sheet=Table.in_a_round(players=3).drop(7, 9, 9).play("tired").sheet)
+
+    def test_one_tap_seats_them(self):
+        host = self.switched_on()
+        assert host.heard("Last time it was Red, Blue and Green. The same again?")
+        assert host.tap(A).heard("How long?")
+        assert list(host.tap(A, A).state["herds"]) == ["Red", "Blue", "Green"]
+
+    def test_b_asks_who_plays(self):
+        assert self.switched_on().tap(B).heard("Who plays?")
+
+    def test_a_strangers_marble_says_no_and_joins(self):
+        assert self.switched_on().put("yellow", 1).heard("Yellow joins.")
+
+    def test_their_own_marbles_leave_the_question_open(self):
+        assert self.switched_on().put("blue", 1).tap(A).heard("How long?")
+
+
 class TestResuming:
     def unfinished(self):
         return Table.in_a_round(players=3).drop(3, 9)
@@ -208,10 +228,10 @@ class TestResuming:
     def test_leaving_it_takes_an_a(self):
         host = Table(last_sheet=self.unfinished().sheet)
         assert host.tap(B, B).heard("Carry on with it?")
-        assert host.tap(B, A).heard("Who plays?")
+        assert host.tap(B, A).heard("The same again?")
 
     def test_a_finished_game_is_not_offered(self):
-        assert Table(last_sheet="players: Una\ntired").heard("Who plays?")
+        assert Table(last_sheet="players: Una\ntired").heard("Last time it was Una.")
 
     def test_an_unreadable_one_is_said_and_left(self):
         host = Table(last_sheet="players: Una\nnonsense")

@@ -43,14 +43,15 @@ def test_in_the_first_round_a_tap_has_the_arbiter_choose_a_far_one(numbering):
     assert {host.arbiter.view.game.target for host in tables} == set(range(7, 13))
 
 
-def test_if_nobody_chooses_the_arbiter_proposes_and_can_be_overruled():
+def test_the_arbiter_never_chooses_unasked_so_a_late_drop_still_chooses():
     host = between_rounds()
-    assert host.wait(20).heard("as the target?")
-    assert host.drop(2).lines[-1] == "Red 2"
+    assert not host.wait(60).heard("as the target?")
+    assert host.drop(8).heard("Spool eight as the target?")
+    assert host.drop(2).lines[-2:] == ["target 8", "Red 2"]
     assert between_rounds().wait(20).put("red", 3).drop(2).lines[-2:] == ["target 3", "Red 2"]
 
 
-def test_its_proposal_does_not_stand_in_the_way_of_a_correction():
+def test_the_wait_does_not_stand_in_the_way_of_a_correction():
     assert between_rounds().wait(20).tap(B).heard("About Blue's nine.")
 
 

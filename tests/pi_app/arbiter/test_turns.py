@@ -69,6 +69,7 @@ class TestStanding:
     def test_it_is_said_by_name(self):
         host = Table.in_a_round().drop(3, 2)
         assert host.tap(A).heard("Red stands.")
+        assert host.tap(A).heard("Blue, stand and end the round?")
         assert host.tap(A).heard("Blue stands. All stand. Red wins the round.")
 
     def test_a_refusal_says_why(self):
@@ -105,7 +106,7 @@ class TestStanding:
         host = Table.in_a_round(devices=without(Device.SPEAKER)).drop(3, 2)
         host.tap(A, listen=False).pass_time(0.8).tap(A)
         assert host.state["to_play"] == "Blue"
-        assert host.tap(A).state["round_winners"] == ["Red"]
+        assert host.tap(A).wait(2).tap(A).state["round_winners"] == ["Red"]
 
 
 class TestSolo:
@@ -161,12 +162,12 @@ class TestTheRing:
         assert board == {"red": (6,), "blue": (2,), "white": (9,)}
         assert host.ring[Layer.TURN][0].places == (6, 7, 8, 9)
 
-    def test_each_kind_of_event_has_a_shape_of_its_own(self):
-        shapes = set()
+    def test_a_move_a_bump_going_out_and_a_lost_turn_each_have_one_shape(self):
+        shapes = {}
         for drop in (1, 2, 5, 9, "spill", "sloppy"):
             marks = Table.in_a_round(players=3).drop(2, drop).ring[Layer.EVENT]
-            shapes.add(tuple((mark.places, mark.pattern) for mark in marks))
-        assert len(shapes) == 6
+            shapes.setdefault(tuple((mark.places, mark.pattern) for mark in marks), []).append(drop)
+        assert list(shapes.values()) == [[1], [2], [5, 9], ["spill", "sloppy"]]
 
     def test_it_is_calm_while_the_bead_is_in_play(self):
         host = Table.in_a_round().tell(DropBegun())

@@ -171,8 +171,8 @@ class TestTheEndOfARound:
 class TestNobodysTurn:
     def test_a_drop_out_of_turn_is_asked_about_and_one_tap_strikes_it(self):
         host = after_a_lap(2, 9, 1)
-        assert host.drop_from(GREEN, 5).lately.startswith("Was that nobody's turn?")
-        assert later(host.tap(A)) == []
+        assert host.drop_from(GREEN, 5).lately.startswith("Does that five count?")
+        assert later(host.tap(B)) == []
         assert later(host.drop_from(RED, 1)) == ["Red 1"]
 
     def test_unanswered_it_is_struck_when_the_right_player_drops(self):
@@ -185,7 +185,7 @@ class TestNobodysTurn:
 
     def test_a_second_try_after_a_spill_is_noticed(self):
         host = after_a_lap(2, 4, 6).drop_from(RED, "spill").drop_from(RED, 11)
-        assert host.heard("Was that nobody's turn?")
+        assert host.heard("Does that eleven count?")
         assert later(host.drop_from(BLUE, 3)) == ["Red spill", "Blue 3"]
 
     def test_a_players_own_drop_for_fun_is_struck_when_they_drop_again_and_move(self):
@@ -194,7 +194,7 @@ class TestNobodysTurn:
 
     def test_b_offers_it_first_for_a_throw_that_the_camera_followed(self):
         host = after_a_lap(2, 4, 6).drop_from(RED, 11, 10)
-        assert host.tap(B).heard("About Red's eleven. Was that nobody's turn?")
+        assert host.tap(B).heard("About Red's eleven. Shall I strike it out?")
         assert later(host.tap(A)) == []
 
 

@@ -18,6 +18,7 @@ from tests.support.harness import FakeHarness
 EVERY_REQUEST = (
     requests.PlayLine("Ada 1"),
     requests.CorrectCall(3),
+    requests.MendDrop(3, 4),
     requests.BeginGame("players: Una, Vic"),
     requests.TakeBack(),
     requests.Answer(Button.A),
@@ -62,11 +63,8 @@ def stop_the_wizard(table):
 
 def volume_in_the_menu(table):
     table.press("A", seconds=2)
-    for _ in range(15):
-        if table.said.endswith("Volume."):
-            break
-        table.press("B")
-    table.press("A")
+    for button in "BAA":
+        table.press(button)
     return table.loop.of(View)[-1].prompt.partition(".")[0]
 
 
@@ -103,7 +101,7 @@ def test_an_offer_that_the_wizard_refuses_is_neither_saved_nor_remembered(table)
 def test_the_menu_goes_on_from_the_volume_that_a_phone_set(table):
     table.clock.post(SetVolume(0.2))
     assert volume_in_the_menu(table) == "Volume one"
-    table.press("B")
+    table.press("A")
     assert table.speaker.volume == load_settings(table.folder.settings).sound.volume == 0.4
 
 

@@ -64,10 +64,11 @@ def choose(table, label):
 
 def test_the_buttons_raise_it_and_a_phone_goes_back(table, tools):
     table.press("A", seconds=1.5)
-    for _ in range(20):
-        if not table.said.endswith(menu_words.MENU_NETWORK):
-            table.press("B")
-    table.press("A")
+    for item in (menu_words.MENU_PHONES, menu_words.MENU_NETWORK):
+        for _ in range(8):
+            if not table.said.endswith(item):
+                table.press("B")
+        table.press("A")
     assert (tools / "calls").read_text() == ""
     table.press("A")
     assert table.said.count(PASSWORD) == 2

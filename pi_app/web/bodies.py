@@ -36,6 +36,10 @@ class Pairing(_Body):
     name: _Short = ""
 
 
+class PhoneName(_Body):
+    name: _Short
+
+
 class OnView(_Body):
     """An action that is refused unless `view` is the latest."""
 
@@ -246,6 +250,7 @@ _OnHistory = _Resume | _Strike | _Rename | _Unmerge
 Act = _OnViews | _OnHistory | _Level | _Manner | _Speed | _Language | _Time | VisitorRequest
 ACT: TypeAdapter[Act] = TypeAdapter(Annotated[Act, Field(discriminator="do")])
 PAIRING = TypeAdapter(Pairing)
+PHONE_NAME = TypeAdapter(PhoneName)
 
 
 async def read(request: Request, kind: TypeAdapter[_Kind]) -> _Kind:

@@ -92,7 +92,7 @@ class Page:
 
     def _extras(self) -> Json:
         visitor, pairings = self._context.visitor, self._context.pairings
-        return {"demo": visitor and visitor.requests(), "phones": pairings and pairings.ids()}
+        return {"demo": visitor and visitor.requests(), "phones": pairings and pairings.revision()}
 
     def _serve(self) -> None:
         """Whatever goes wrong here is printed, and ends only this thread."""

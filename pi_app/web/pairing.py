@@ -8,6 +8,7 @@ file's name and time must tell all. What a disk will not take at all, the table 
 """
 
 import hashlib
+import itertools
 import logging
 import math
 import os
@@ -85,6 +86,7 @@ class Pairings:
         self._local_code: _Code | None = None
         self._clock = clock
         self._wrong_at: deque[float] = deque(maxlen=WRONG_GUESSES)
+        self._renamings = 0
         self._inviting = threading.Lock()  # the menu and a phone may ask at once
         if serving:
             with suppress(OSError):  # a folder needs room, so it is made while there is some
@@ -93,7 +95,7 @@ class Pairings:
     def invite(self) -> str:
         """Return the code in force, or else a new one. It is good for ten minutes from now."""
         with self._inviting:
-            code = self._code() or _draw_code()
+            code = self.code() or _draw_code()
             with suppress(OSError):
                 self._delete(self._empty_code_files())
             stored = _Code(code=code, made=self._clock())
@@ -107,7 +109,7 @@ class Pairings:
 
     def is_open(self) -> bool:
         """Return whether a phone is paired, or a code for one is in force."""
-        return bool(self._files(_PHONE) or self._code())
+        return bool(self._files(_PHONE) or self.code())
 
     def pair(self, guess: str, name: str) -> str:
         """Check the code, and return the phone's token. Only the token's hash is kept."""
@@ -115,28 +117,52 @@ class Pairings:
         if len(self._wrong_at) == WRONG_GUESSES and 0 <= now - self._wrong_at[0] < GUESS_S:
             raise TooManyGuessesError(math.ceil(self._wrong_at[0] + GUESS_S - now))
         digits = "".join(char for char in guess if char in "0123456789")
-        codes = {_PHONE: self._code(), _LOCAL: self._in_force(self._local_code)}
+        codes = {_PHONE: self.code(), _LOCAL: self._in_force(self._local_code)}
         kinds = [k for k, code in codes.items() if code and secrets.compare_digest(digits, code)]
         if not kinds:
             self._wrong_at.append(now)
             raise WrongCodeError(_("That code is wrong, or too old. Ask the table for it again."))
         token = secrets.token_urlsafe(32)
-        name = "".join(filter(str.isprintable, name)).strip() or _UNNAMED
+        phone = Phone(id=id_of(token), name=self._own_name(name, id_of(token)), paired=_iso(now))
         path = self._file_of(kinds[0], token)
-        self._save(path, Phone(id=id_of(token), name=name, paired=_iso(now)), if_full=path)
+        self._save(path, phone, if_full=path)
         return token
+
+    def rename(self, phone_id: str, name: str) -> None:
+        for path in self._phone_files():
+            if _id_in(path) == phone_id and (phone := self._phone_at(path)):
+                renamed = phone.model_copy(update={"name": self._own_name(name, phone_id)})
+                self._save(path, renamed, if_full=None)
+                self._renamings += 1
+                return
+        raise NoSuchPhoneError(phone_id)
+
+    def _own_name(self, wish: str, phone_id: str) -> str:
+        """Return a name that no other phone has, as in "Android 2"."""
+        name = "".join(filter(str.isprintable, wish)).strip() or _UNNAMED
+        taken = {phone.name for phone in self.phones() if phone.id != phone_id}
+        numbered = (f"{name} {number}" if number > 1 else name for number in itertools.count(1))
+        return next(each for each in numbered if each not in taken)
 
     def knows(self, token: str) -> bool:
         paths = (self._file_of(kind, token) for kind in (_PHONE, _LOCAL))
         return any(path in self._unsaved or path.is_file() for path in paths)
 
     def phones(self) -> list[Phone]:
-        found = (self._unsaved.get(path) or _read_phone(path) for path in self._phone_files())
-        return sorted((each for each in found if isinstance(each, Phone)), key=lambda p: p.paired)
+        found = filter(None, map(self._phone_at, self._phone_files()))
+        return sorted(found, key=lambda phone: (phone.paired, phone.name))
+
+    def _phone_at(self, path: Path) -> Phone | None:
+        unsaved = self._unsaved.get(path)
+        return unsaved if isinstance(unsaved, Phone) else _read_phone(path)
 
     def ids(self) -> list[str]:
         """Return the paired phones' ids, without reading their files."""
         return sorted(map(_id_in, self._phone_files()))
+
+    def revision(self) -> str:
+        """Return a text that changes whenever the list of phones does."""
+        return " ".join((str(self._renamings), *self.ids()))
 
     def revoke(self, phone: str) -> None:
         """Unpair a phone by its id, or "all". The code goes too, since it may have been seen."""
@@ -153,7 +179,8 @@ class Pairings:
         for path in filter(Path.exists, paths):  # a read-only disk refuses even what is not there
             path.unlink(missing_ok=True)
 
-    def _code(self) -> str | None:
+    def code(self) -> str | None:
+        """Return the code that would pair a phone now, if any would."""
         stored = [self._unsaved.get(self._code_file)]
         with suppress(OSError, ValidationError):  # the next invitation writes it anew
             stored.append(_Code.model_validate_json(self._code_file.read_bytes()))
@@ -176,12 +203,12 @@ class Pairings:
     def _files(self, kind: str) -> list[Path]:
         pattern = f"{kind}-*.json"
         unsaved = [path for path in list(self._unsaved) if path.match(pattern)]
-        return [*self._folder.glob(pattern), *unsaved]
+        return list({*self._folder.glob(pattern), *unsaved})
 
     def _phone_files(self) -> list[Path]:
         return self._files(_PHONE) + self._files(_LOCAL)
 
-    def _save(self, path: Path, stored: _Code | Phone, *, if_full: Path) -> None:
+    def _save(self, path: Path, stored: _Code | Phone, *, if_full: Path | None) -> None:
         with self._writing():
             try:
                 self._write(path, stored, if_full)
@@ -191,7 +218,7 @@ class Pairings:
                     raise
                 self._unsaved[path] = stored
 
-    def _write(self, path: Path, stored: _Code | Phone, if_full: Path) -> None:
+    def _write(self, path: Path, stored: _Code | Phone, if_full: Path | None) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         # The installer's folder is setgid, for the service and its owner to share.
         shared = self._folder.stat().st_mode & stat.S_ISGID
@@ -199,6 +226,8 @@ class Pairings:
         try:
             save_atomically(path, stored.model_dump_json().encode(), mode=mode)
         except OSError:
+            if if_full is None:
+                raise
             if not shared:
                 self._folder.chmod(0o700)  # or other users could read the code in the name
             if_full.touch(mode)

@@ -185,3 +185,13 @@ def test_only_the_tables_own_users_can_read_the_code(tmp_path, folder_mode, shut
     finally:
         os.umask(umask)
     assert (tmp_path / "code.json").stat().st_mode & 0o777 == 0o666 & ~shut_out
+
+
+def test_phones_of_one_kind_get_names_of_their_own_and_can_be_given_others(pairings, tmp_path):
+    first, second, _ = (id_of(pairings.pair(pairings.invite(), "Android")) for _ in range(3))
+    assert [phone.name for phone in pairings.phones()] == ["Android", "Android 2", "Android 3"]
+    pairings.revoke(first)
+    pairings.rename(second, " Ada's\n")
+    assert [phone.name for phone in Pairings(tmp_path).phones()] == ["Ada's", "Android 3"]
+    with pytest.raises(TimediskError, match="No phone has the id"):
+        pairings.rename(first, "Ben's")

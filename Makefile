@@ -5,7 +5,7 @@ STACK ?=
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint catalogues long long-vision long-speech long-system long-play
+.PHONY: demo test lint animation catalogues long long-vision long-speech long-system long-play
 .PHONY: parts deb wheels long-boot long-boot-package long-boot-evening long-boot-devices long-boot-upgrade
 
 demo: $(VENV)/has-product
@@ -19,6 +19,10 @@ lint: $(VENV)/has-test $(VENV)/has-hardware $(VENV)/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The README's animation of a drop being called.
+animation: $(VENV)/has-product
+	$(BIN)/python -m tests.manual.animation docs/drop.gif
 
 # DEB='--release trixie --package timedisk' builds less, and DEB='--architecture amd64' for a PC.
 deb:

@@ -56,9 +56,13 @@ class OwnSounds:
     def step(self, now: float, message: Message) -> tuple[()]:
         if now >= self._look_at:
             self._look_at = now + LOOK_S
-            with suppress(OSError):  # the page and the doctor tell of it
-                self._look()
+            self.look()
         return ()
+
+    def look(self) -> None:
+        """Take up what has changed in the folder. It waits for the decoder."""
+        with suppress(OSError):  # the page and the doctor tell of it
+            self._load_all()
 
     def chime_of(self, say: Say) -> Sound | None:
         """Return the sound that comes before the words. It never waits for a file."""
@@ -75,14 +79,15 @@ class OwnSounds:
         self._turns[pool] += 1
         return sounds[(self._turns[pool] - 1) % len(sounds)].sound
 
-    def _look(self) -> None:
+    def _load_all(self) -> None:
         loaded = {}
         for place, path in enumerate(sound_files(self._folder.sounds)):
             with suppress(OSError):  # it has just been removed
                 cached = cache_of(self._folder, path, place)
-                is_known = cached in self._loaded
+                # The page may since have decoded a file on which the decoder failed here.
+                is_known = cached in self._loaded and (self._loaded[cached] or not cached.exists())
                 loaded[cached] = self._loaded[cached] if is_known else self._load(path, place)
-        if loaded.keys() != self._loaded.keys():
+        if loaded != self._loaded:
             self._loaded, self._ready = loaded, tuple(filter(None, loaded.values()))
             for outdated in {*self._folder.sound_cache.glob("[!.]*")} - loaded.keys():
                 outdated.unlink()

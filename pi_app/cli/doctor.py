@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 PARTS = (
     "version", "settings", "storage", "profile", "gpio", "halls", "buttons",
-    "wled", "ring", "speaker", "voice", "camera", "mqtt", "power",
+    "wled", "ring", "speaker", "voice", "sounds", "camera", "mqtt", "power",
 )  # fmt: skip
 
 
@@ -85,7 +85,7 @@ def _row(part: str, result: CheckResult) -> RenderableType:
 
     style = {"ok": "green", "FAILED": "bold red", "note": "yellow"}[result.status.value]
     row = Table.grid(Column(width=9), Column(width=7, style=style), Column(overflow="fold"))
-    row.add_row(part, result.status.value, Text(result.text))
+    row.add_row(part, result.status.value, Text(result.private + result.text))
     return row
 
 

@@ -3,6 +3,7 @@
 import json
 import platform
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from importlib import metadata
 
 from firmware.board import pi_model
@@ -14,7 +15,7 @@ from pi_app.doctor.computer import check_power, check_profile, check_settings, c
 from pi_app.doctor.context import CheckContext, CheckResult, CheckStatus, failed, note, ok
 from pi_app.doctor.house import check_mqtt, check_wled
 from pi_app.doctor.ring import check_ring
-from pi_app.doctor.sound import check_speaker, check_voice
+from pi_app.doctor.sound import check_sounds, check_speaker, check_voice
 from pi_app.doctor.switches import check_buttons, check_gpio, check_halls
 from pi_app.runtime.program import find_layout
 from pi_app.runtime.wired_parts import WIRED, known_parts
@@ -37,6 +38,7 @@ CHECKS: dict[str, Callable[[CheckContext], Iterator[CheckResult]]] = {
     "ring": check_ring,
     "speaker": check_speaker,
     "voice": check_voice,
+    "sounds": check_sounds,
     "camera": check_camera,
     "mqtt": check_mqtt,
     "power": check_power,  # last, so that the others have drawn their current
@@ -69,7 +71,7 @@ def excused(result: CheckResult) -> CheckResult:
 
 
 def line(part: str, result: CheckResult) -> str:
-    return f"{part:<9}{result.status.value:<7}{result.text}"
+    return f"{part:<9}{result.status.value:<7}{result.private}{result.text}"
 
 
 def report(context: CheckContext, results: Iterable[tuple[str, CheckResult]]) -> str:
@@ -84,7 +86,7 @@ def report(context: CheckContext, results: Iterable[tuple[str, CheckResult]]) ->
         f"python: {platform.python_version()}",
         *(f"{package}: {_version(package)}" for package in _PACKAGES),
         "",
-        *(line(part, result) for part, result in results),
+        *(line(part, replace(result, private="")) for part, result in results),
         "",
         "settings in force:",
         *(f"{name}: {json.dumps(values)}" for name, values in settings.items()),

@@ -6,6 +6,7 @@ from functools import partial
 
 from calibration.layout import Layout
 from pi_app.announce.lights import Lights
+from pi_app.announce.own_sounds import OwnSounds
 from pi_app.announce.speech import READING_PER_LETTER_S, SPEAKING_PER_LETTER_S, Speech
 from pi_app.camera.process import CameraProcess
 from pi_app.messages.inbox import Clock
@@ -19,10 +20,16 @@ from pi_app.storage.doubts import DoubtFolder
 
 class DeviceParts:
     def __init__(
-        self, devices: Devices, settings: Settings, layout: Layout, doubts: DoubtFolder | None
+        self,
+        devices: Devices,
+        settings: Settings,
+        layout: Layout,
+        doubts: DoubtFolder | None,
+        own_sounds: OwnSounds,
     ) -> None:
         self._devices = devices
         self._doubts = doubts
+        self._own_sounds = own_sounds
         sound = settings.sound
         speech = Speech(
             devices.speaker,
@@ -30,6 +37,7 @@ class DeviceParts:
             volume=sound.volume,
             speed=sound.speed,
             letter_s=SPEAKING_PER_LETTER_S if devices.page_may_speak else READING_PER_LETTER_S,
+            chime_of=own_sounds.chime_of,
         )
         draw = partial(
             Lights,
@@ -61,13 +69,14 @@ class DeviceParts:
 
     def parts(self, slowdown: float) -> list[Part]:
         """Return the parts for one thread to step on simulated time."""
+        self._own_sounds.look()  # only once, or the clock could never jump ahead
         return [*self._sensors(slowdown).values(), *self._announcers.values()]
 
     def background_parts(self, clock: Clock, listeners: Sequence[Part]) -> list[BackgroundPart]:
         """Return the parts, each in its own thread or process, for the real clock."""
         open_camera = None if self._devices.table else self._devices.camera
         parts = {f"listener {n}": listener for n, listener in enumerate(listeners)}
-        parts |= self._announcers
+        parts |= self._announcers | {"own sounds": self._own_sounds}
         parts |= {"pins": self._pins} if open_camera else self._sensors(slowdown=0)
         workers = [Worker(name, part, clock) for name, part in parts.items()]
         return [*workers, *([CameraProcess(open_camera, self._doubts)] if open_camera else [])]

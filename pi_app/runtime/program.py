@@ -14,6 +14,7 @@ from calibration.layout import Layout
 from calibration.profile_file import load_layout
 from firmware.camera import Camera
 from firmware.errors import TimediskError
+from pi_app.announce.own_sounds import OwnSounds
 from pi_app.arbiter import Arbiter, TableSetup, fixed_sentences
 from pi_app.arbiter import words as arbiter_words
 from pi_app.backup import restoring
@@ -177,7 +178,7 @@ class Program:
             stack.callback(self._journal.close)
             self._play_mode = self._new_play_mode(self._presets)
             self._device_parts = DeviceParts(
-                devices, self._settings, self._layout or Layout(), self._doubts()
+                devices, self._settings, self._layout or Layout(), self._doubts(), OwnSounds(folder)
             )
             stack.callback(self._device_parts.close)
             self._core = Core(

@@ -32,6 +32,7 @@ from pi_app.web.index import STATIC, index
 from pi_app.web.loop_bridge import RefusedError
 from pi_app.web.receipts import NoAnswerError, Receipts
 from pi_app.web.route_context import RouteContext
+from pi_app.web.sound_routes import SoundRoutes
 
 COOKIE_S = 400 * 24 * 3600
 """The longest that browsers keep one. Each visit renews it."""
@@ -67,6 +68,7 @@ def application(context: RouteContext) -> Starlette:
             Route("/api/history/{game}/commentary", table.commentary),
             Route("/api/history/{game}/scoresheet", table.scoresheet),
             Route("/api/rules/{name}", table.rules),
+            *SoundRoutes(context).routes(),
             *BackupRoutes(context).routes(),
             *FootageRoutes(context.folder.doubts).routes(),
             *HouseRoutes(context).routes(),

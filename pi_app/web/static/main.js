@@ -13,14 +13,20 @@ import { openNewGame } from "./new-game.js";
 import { measureRoom } from "./room.js";
 import { openRules } from "./rules.js";
 import { showSetUp } from "./set-up.js";
+import { showSounds } from "./sounds.js";
 import { isDisplay, showTable } from "./table.js";
 
 const VERSION = 1;
-const TABS = { table() {}, "new-game": openNewGame, history: showHistory, rules: openRules, "set-up": showFootage };
+const TABS = { table() {}, "new-game": openNewGame, history: showHistory, rules: openRules, "set-up": openSetUp };
 const KINDS = ["iPhone", "iPad", "Android", "TV", "Windows", "Mac", "Linux"];
 
 let table = null;
 let isReloading = false;
+
+function openSetUp(latest) {
+  showFootage();
+  showSounds(latest);
+}
 
 function reveal(name) {
   document.querySelectorAll("main > section").forEach((tab) => (tab.hidden = tab.id !== `${name}-tab`));

@@ -8,7 +8,7 @@ import { playerName } from "./names.js";
 
 const audio = new Audio();
 const limits = el("p", { class: "faint" });
-const list = el("ul", { class: "phones" });
+const list = el("ul", { class: "stack" });
 const occasion = el("select", {});
 const seated = el("datalist", { id: "sound-players" });
 const player = el("input", { list: seated.id, placeholder: _("Everybody"), autocomplete: "off" });
@@ -19,8 +19,8 @@ const status = el("p", { role: "status" });
 
 let megabytes;
 
-byId("sounds").append(card(_("Your own sounds"), limits, list,
-  el("div", { class: "stack" },
+byId("sounds").append(card(_("Your own sounds"), limits,
+  el("div", { class: "stack" }, list,
     el("label", { class: "stack" }, _("Occasion"), occasion),
     el("label", { class: "stack" }, _("For which player"), player),
     seated, adder, picker, status)));
@@ -45,9 +45,10 @@ function row({ name, occasion: kind, player: whose, fault }, occasions) {
     showSounds();
   });
   return el("li", {},
-    el("span", {}, fault ? el("span", { class: "bad" }, fault) : title, el("small", {}, name)),
-    !fault && el("button", { "data-key": `hear ${name}`, onclick: () => listen(path) }, pgettext("sound", "Listen")),
-    el("button", { "data-key": `remove ${name}`, onclick: remove }, pgettext("sound", "Remove")));
+    el("p", {}, fault ? el("span", { class: "bad" }, fault) : title, el("small", {}, name)),
+    el("div", { class: "row" },
+      !fault && el("button", { "data-key": `hear ${name}`, onclick: () => listen(path) }, pgettext("sound", "Listen")),
+      el("button", { "data-key": `remove ${name}`, onclick: remove }, pgettext("sound", "Remove"))));
 }
 
 function listen(path) {

@@ -15,6 +15,7 @@ from pi_app.journal import log
 from tests.boot import cards
 from tests.boot.computer import DATA, Chroot, wait_until
 from tests.boot.container import Container
+from tests.support.recordings import recording
 
 pytestmark = pytest.mark.long
 
@@ -43,6 +44,7 @@ def test_from_apt_install_through_an_upgrade_and_back_to_a_purge(root, release, 
     with pi.powered():
         install(pi, this)
         share_the_table_with_the_maker(pi)
+        decode_a_sound_in_the_service(pi, root)
         outlive_a_crash_and_a_hang(pi)
         shut_down_as_the_menu_does(pi)
     with pi.powered():
@@ -85,6 +87,13 @@ def share_the_table_with_the_maker(pi):
     wait_for_another_process(pi, playing)
 
     assert pi.run("systemctl --no-ask-password stop systemd-journald")[0] != 0
+
+
+def decode_a_sound_in_the_service(pi, root):
+    (root / "srv/Fiver.m4a").write_bytes(recording("m4a"))
+    pi.says(f"cp /srv/Fiver.m4a {DATA}/sounds")
+    wait_until(lambda: pi.run(f"ls {DATA}/phrases/sounds/*.wav")[0] == 0)
+    assert "libavcodec" not in pi.says(f"cat /proc/{pi.service('MainPID')}/maps", user="root")
 
 
 def outlive_a_crash_and_a_hang(pi):

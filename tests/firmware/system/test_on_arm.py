@@ -15,12 +15,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from firmware.sound.recording import sound_from
 from firmware.system.build_deb import PACKAGES, build
 from firmware.system.releases import RELEASES
 from firmware.voice.download import DEFAULT_VOICE, download
 from firmware.voice.piper_voice import Piper
 from pi_app.sim.board import Board
 from pi_app.sim.recordings import write_board
+from tests.support.recordings import FORMATS, pitch, recording
 
 pytestmark = pytest.mark.long
 
@@ -113,6 +115,7 @@ def test_arm_makes_the_same_calls_and_sounds(arm_python, tmp_path, monkeypatch, 
     here = spoken(model)
     monkeypatch.setattr(sys, "executable", str(arm_python))
     monkeypatch.setattr("firmware.voice.piper_voice.TIMEOUT_S", 900)  # qemu is slower than a Pi
+    assert {pitch(sound_from(recording(form))) for form in FORMATS} == {440}
     on_arm = spoken(model)
     assert len(on_arm) == len(here)
     assert np.corrcoef(on_arm, here)[0, 1] > 0.99

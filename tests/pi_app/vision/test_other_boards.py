@@ -44,6 +44,7 @@ def test_hands_that_fidget_between_drops_make_no_call(seed):
         truth = table.drop("spill" if turn % 4 == 3 else None)
         table.wait_for_bead(1.6)
         dice.choice(fidgets)()
-        assert (calls := table.watch()) in ([truth.call], ["unsure"])
+        calls = table.watch()
+        assert calls in ([truth.call], ["unsure"])
         unsure += calls == ["unsure"]
     assert unsure <= 1

@@ -24,6 +24,7 @@ LAST_CREDIBLE_TIME = 4_102_444_800
 
 _Short = Annotated[str, Field(max_length=40)]
 _Text = Annotated[str, Field(max_length=300)]
+_Drop = Annotated[int, Field(ge=1, le=12)] | Literal["spill", "sloppy"]
 _Kind = TypeVar("_Kind")
 
 
@@ -73,7 +74,7 @@ class _Play(OnView):
 
 class _Correct(OnView):
     do: Literal["correct"]
-    drop: Annotated[int, Field(ge=1, le=12)] | Literal["spill", "sloppy"]
+    drop: _Drop
 
     @property
     def key(self) -> str:
@@ -81,6 +82,20 @@ class _Correct(OnView):
 
     def request(self) -> requests.Request:
         return requests.CorrectCall(self.drop)
+
+
+class _Mend(OnView):
+    do: Literal["mend"]
+    index: int
+    drop: _Drop | None
+    before: bool = False
+
+    @property
+    def key(self) -> str:
+        return self.do
+
+    def request(self) -> requests.Request:
+        return requests.MendDrop(self.index, self.drop, self.before)
 
 
 class _Undo(OnView):
@@ -245,7 +260,7 @@ class VisitorRequest(_Body):
     wish: _Short
 
 
-_OnViews = _Play | _Correct | _Undo | _Answer | _Choose | _Begin | _Offer | _Calibrate
+_OnViews = _Play | _Correct | _Mend | _Undo | _Answer | _Choose | _Begin | _Offer | _Calibrate
 _OnHistory = _Resume | _Strike | _Rename | _Unmerge
 Act = _OnViews | _OnHistory | _Level | _Manner | _Speed | _Language | _Time | VisitorRequest
 ACT: TypeAdapter[Act] = TypeAdapter(Annotated[Act, Field(discriminator="do")])

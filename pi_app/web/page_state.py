@@ -114,6 +114,7 @@ class PageState:
             "unfinished": view.unfinished,
             "journal": f"{self._run}-{self._records}",
             "call": view.call and asdict(view.call) | {"picture": self._calls},
+            "recent": [asdict(drop) for drop in view.recent],
             "forms": [asdict(form) for form in view.forms],
             "rules": [{"name": form.rules, "title": wording.put(form.title)} for form in on_offer],
             "steps": [asdict(step) for step in view.steps],

@@ -71,6 +71,14 @@ def test_a_hold_comes_while_the_button_is_down_and_only_once(wiring):
     assert wiring.buttons.at_rest
 
 
+@pytest.mark.parametrize(
+    ("seconds", "held"), [(0.1, False), (0.7, False), (0.9, True), (1.4, True)]
+)
+def test_a_hold_that_is_let_go_early_is_still_a_hold(wiring, seconds, held):
+    (press,) = (wiring.close(A, seconds) + wiring.open(A, 1))[1:]
+    assert press.held is held
+
+
 def test_a_spike_is_nothing(wiring):
     hall = PINS.halls[0]
     assert wiring.close(A, 0.015) + wiring.open(A, 1) == []

@@ -1,19 +1,17 @@
 // The buttons: answers, the game's offers, corrections and undo. They come from the table's view.
 
 import { act } from "./api.js";
-import { closeDialog, confirmFirst, isShowing, openDialog } from "./dialogs.js";
+import { SETTLE_MS, closeDialog, confirmFirst, isShowing, openDialog } from "./dialogs.js";
 import { byId, capital, el, paint } from "./dom.js";
+import { showEarlierDrops } from "./earlier-drops.js";
 import { askNewcomer } from "./joining.js";
 import { followGame } from "./keyboard.js";
 import { _, inGameLanguage, pgettext } from "./language.js";
-import { dropName, shortener } from "./names.js";
+import { DROPS, dropName, shortener } from "./names.js";
 import { measureRoom } from "./room.js";
 
-const DROPS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, "spill", "sloppy"];
 const LIKELIEST = 3;
 const FEW = 3; // more choices than this are a list, of which none is the likeliest
-// A finger already on its way down was aimed at the buttons that were here before.
-const SETTLE_MS = 400;
 
 const node = byId("controls");
 let latest = {};
@@ -103,7 +101,7 @@ function answers({ choices: labels }, isPlain = false) {
     el("div", { class: `answers ${isKeypad ? "keys" : "row"}`, role: "group", "aria-labelledby": "prompt" }, labels.map(answer));
 }
 
-function openMenu({ menu, game }) {
+function openMenu({ menu, game, recent }) {
   const item = (label) => button(label, (table) => {
     closeDialog();
     scrollTo(0, 0); // to where the table answers
@@ -111,6 +109,7 @@ function openMenu({ menu, game }) {
   });
   const freeSeat = game.seating.find(({ name }) => name);
   openDialog(_("Menu"), el("div", { class: "menu" }, menu.map(item),
+    recent.length > 0 && button(_("Earlier drops"), showEarlierDrops),
     freeSeat && button(_("Join at the next round"), () => askNewcomer(() => latest, freeSeat)),
     el("a", { class: "button", href: "#set-up" }, _("Sound, light and phones"))));
 }
@@ -152,7 +151,7 @@ function correct(table) {
   // Translators: The heading above the keys that correct a call. {call} is as in "Red's seven".
   const title = _("{call} was really…", { call: shorten(table.call.spoken) });
   // Translators: A button that closes a dialog and changes nothing.
-  openDialog(capital(title), correction, { leave: _("Leave it") });
+  openDialog(capital(title), correction, { leave: _("Leave it"), button: button(_("Earlier drops"), showEarlierDrops) });
 }
 
 /** In a dialog, a choice is about the table as it was when that opened. */

@@ -4,6 +4,8 @@ import { byId, capital, el } from "./dom.js";
 import { _, pgettext, wordingTag } from "./language.js";
 
 const COMPLAINT_MS = 6000;
+// A finger already on its way down was aimed at the buttons that were here before.
+export const SETTLE_MS = 400;
 
 const dialog = byId("dialog");
 let complaintTimer;

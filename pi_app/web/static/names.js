@@ -25,6 +25,8 @@ export const colourName = (colour) => lookUp("player", capital(colour));
 
 export const marbleColour = (colour) => lookUp("marble", colour);
 
+export const DROPS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, "spill", "sloppy"];
+
 export const dropName = (drop) => ({ spill: _("Spill"), sloppy: _("Sloppy") })[drop] || String(drop);
 
 /** Return a function that shortens the players' shown names wherever they stand in a text. */

@@ -1,3 +1,4 @@
+from pi_app.games import registry
 from pi_app.messages.cues import Manner
 from pi_app.messages.records import HeadingChanged
 from tests.pi_app.arbiter.table import A, B, Table
@@ -65,6 +66,32 @@ def test_after_a_loss_it_says_who_gets_how_many_and_asks_to_play_on():
     host = at_the_endgame().tap(A, B, A)
     assert host.heard("Blue gets six. Green gets six. Play on?")
     assert host.tap(B, A).heard("no winner")
+
+
+class TestALostTossBetweenTwo:
+    def lost(self):
+        return Table.in_a_round(game="2").drop(7, 9).play("tired").tap(A, B, A)
+
+    def test_stopping_is_offered_first(self):
+        host = self.lost()
+        assert host.heard("Stop here, with Blue as the winner?")
+        assert not host.heard("risk it all")
+        assert host.tap(A).lines[-2:] == ["toss lost", "toss declined"]
+        assert host.state["winner"] == "Blue"
+
+    def test_then_a_new_game_which_leaves_the_same_winner(self):
+        host = self.lost()
+        assert host.tap(B).heard("Shall we play a new game?")
+        assert host.tap(A).state["herds"] == {"Red": 6, "Blue": 6}
+        assert registry.read("\n".join(host.games[0])).state()["winner"] == "Blue"
+
+    def test_another_toss_is_still_allowed(self):
+        host = self.lost()
+        assert host.tap(B, B).heard("Blue, risk it all?")
+        assert host.tap(A, B, A).heard("Stop here, with Red as the winner?")
+
+    def test_a_screen_has_all_three(self):
+        assert self.lost().arbiter.view.question.choices == ("Stop here", "Rematch", "Another toss")
 
 
 def test_the_first_to_run_out_brings_the_offer_to_play_on():

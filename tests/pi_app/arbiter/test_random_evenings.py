@@ -13,7 +13,7 @@ from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned
 from pi_app.messages.observations import Advice, Advised, DropBegun, DropVoid, HandsMoved
 from pi_app.messages.outcomes import Refused
 from pi_app.messages.records import Record
-from pi_app.messages.requests import BeginGame, Choose, CorrectCall, PlayLine
+from pi_app.messages.requests import BeginGame, Choose, CorrectCall, MendDrop, PlayLine
 from tests.pi_app.arbiter.table import MARBLES, A, B, Table, without
 
 
@@ -51,6 +51,7 @@ def do_something(host, chance):
         (5, lambda: host.wait(chance.choice([1, 4, 12, 40, 1000]))),
         (6, lambda: host.tell(chance.choice(news), listen)),
         (5, lambda: choose_on_a_screen(host, chance)),
+        (2, lambda: mend_on_a_screen(host, chance, drop)),
         (3, lambda: host.tell(chance.choices(phone, [4, 4, 1, 4, 4, 4, 1])[0], listen)),
     ]
     weights, doings = zip(*deeds, strict=True)
@@ -61,6 +62,13 @@ def choose_on_a_screen(host, chance):
     view, refusals = host.arbiter.view, len(host.sent(Refused))
     host.tell(Choose(chance.choice(view.question.choices or view.menu)))
     assert len(host.sent(Refused)) == refusals
+
+
+def mend_on_a_screen(host, chance, drop):
+    if recent := host.arbiter.view.recent:
+        index, refusals = chance.choice(recent).index, len(host.sent(Refused))
+        host.tell(MendDrop(index, chance.choice([drop, drop, None]), chance.random() < 0.5))
+        assert len(host.sent(Refused)) == refusals
 
 
 def assert_fit_for_a_screen(view):

@@ -1,11 +1,13 @@
 """No slip of a finger costs a turn or a game, wherever the game stands."""
 
 import random
+import re
 
 import pytest
 
 from pi_app.dialogue.phrasing import DROPS
 from pi_app.games import registry
+from pi_app.language.catalogue import LOCALE, forms, read_catalogue
 from pi_app.messages.cues import Manner
 from pi_app.messages.inputs import Device
 from tests.pi_app.arbiter.table import A, B, Table, without
@@ -90,3 +92,10 @@ def test_a_drop_closes_the_question_of_a_stand_and_counts():
     host = Table.in_a_round().drop(1, 2).tap(A)
     assert host.tap(A).heard("Blue, stand and end the round?")
     assert host.drop(3).lines[-2:] == ["Red stand", "Blue 3"]
+
+
+def test_no_question_is_put_in_the_negative():
+    texts = [forms(message.id)[0] for message in read_catalogue(LOCALE / "timedisk.pot")]
+    questions = [question for text in texts for question in re.findall(r"[^.?]*\?(?!\w)", text)]
+    assert len(questions) > 50
+    assert list(filter(re.compile(r"(?i)\b(not?|nobody|never|none)\b|n't").search, questions)) == []

@@ -11,7 +11,7 @@ const STILL_IN_HAND = 504;
 let unanswered = 0;
 
 /** The response, or else the refusal. If the reply `isLost`, the request may have been granted. */
-async function send(path, method, body, signal) {
+export async function send(path, method, body, signal) {
   const json = body && { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(`/api/${path}`, { method, signal, ...json }).catch(() => null);
   if (!response || response.status === STILL_IN_HAND) return { error: _("The table is out of reach."), isLost: true };

@@ -1,8 +1,8 @@
 // The card that sets up a WLED strip and Home Assistant's MQTT broker.
 
-import { fetchJson } from "./api.js";
+import { fetchJson, send } from "./api.js";
 import { isShowing, openDialog } from "./dialogs.js";
-import { card, el } from "./dom.js";
+import { capital, card, el } from "./dom.js";
 import { _ } from "./language.js";
 
 const PLAIN_PORT = 1883;
@@ -64,12 +64,9 @@ async function open(makeForm) {
     event.preventDefault();
     button.disabled = true;
     tell(_("Trying it…"), "faint");
-    const sent = { method: "PUT", headers: { "content-type": "application/json" }, body: JSON.stringify(body()) };
-    const { error } = await fetch(`/api/house/${path}`, sent)
-      .then((response) => (response.ok ? {} : response.json()))
-      .catch(() => ({ error: _("The table is out of reach.") }));
+    const { error } = await send(`house/${path}`, "PUT", body());
     button.disabled = false;
-    if (error) tell(error, "bad").scrollIntoView({ block: "nearest" });
+    if (error) tell(capital(error), "bad").scrollIntoView({ block: "nearest" });
     else if (isShowing(status)) openDialog(title, el("p", {}, _("Saved. The table is starting again, and keeps your game.")));
   }
 

@@ -14,7 +14,10 @@ from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
 from pi_app.announce.home_assistant import table_name
-from tests.pi_app.web.served import eventually
+from pi_app.messages.requests import PlayLine
+from pi_app.settings import Settings
+from tests.pi_app.web.served import ADA_AND_BEN, eventually
+from tests.support.harness import FakeHarness
 
 HOST = "127.0.0.1"
 USER, PASSWORD = "table", ' s3cret "#\\ \u2013 \u201cß\U0001f3b2 '
@@ -145,3 +148,19 @@ class Watcher:
     @property
     def status(self):
         return eventually(lambda: self.on(f"{TOPIC}/status"))[-1]
+
+
+class Table(FakeHarness):
+    """The whole program, joined to a `Mosquitto`."""
+
+    def __init__(self, path, mosquitto, presets=ADA_AND_BEN, **mqtt):
+        settings = Settings(mqtt=mosquitto.settings | mqtt, doubts={"keep": False})
+        super().__init__(path, presets=presets, settings=settings)
+
+    def play(self, *lines):
+        for line in lines:
+            self.clock.post(PlayLine(line))
+            self.wait(0.1)
+
+    def until(self, condition):
+        return eventually(lambda: self.wait(0.05) or condition())

@@ -14,27 +14,12 @@ from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned
 from pi_app.messages.observations import Advice, Advised
 from pi_app.messages.outcomes import SettingSaved, SettingsFault, VolumeChanged
 from pi_app.messages.records import Played
-from pi_app.messages.requests import BeginGame, CorrectCall, PlayLine
+from pi_app.messages.requests import BeginGame, CorrectCall
 from pi_app.messages.views import SeatChoice, View
-from pi_app.settings import Settings, load_settings
+from pi_app.settings import load_settings
 from tests.pi_app.doctor.test_doctor import examine
-from tests.pi_app.house.peers import CONFIG, HOST, TOPIC, port_of, stalled_peer
+from tests.pi_app.house.peers import CONFIG, HOST, TOPIC, Table, port_of, stalled_peer
 from tests.pi_app.web.served import ADA_AND_BEN, eventually
-from tests.support.harness import FakeHarness
-
-
-class Table(FakeHarness):
-    def __init__(self, path, mosquitto, presets=ADA_AND_BEN, **mqtt):
-        settings = Settings(mqtt=mosquitto.settings | mqtt, doubts={"keep": False})
-        super().__init__(path, presets=presets, settings=settings)
-
-    def play(self, *lines):
-        for line in lines:
-            self.clock.post(PlayLine(line))
-            self.wait(0.1)
-
-    def until(self, condition):
-        return eventually(lambda: self.wait(0.05) or condition())
 
 
 def told(watcher, table):

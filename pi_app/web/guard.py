@@ -7,9 +7,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pi_app.language.text import _
 from pi_app.web.address import is_nearby
+from pi_app.web.pairing import Pairings
 from pi_app.web.route_context import RouteContext
 
 COOKIE = "timedisk"
+"""How a cookie's name begins. A browser sends all of a computer's cookies to each of its ports."""
+MOST_COOKIES = 20
 PAIR_PATH = "/api/pair"
 HEADERS = {
     "cache-control": "no-cache",
@@ -28,11 +31,18 @@ def refusal(status: int, why: str, headers: dict[str, str] | None = None) -> Res
 
 
 def token_of(connection: HTTPConnection) -> str:
-    return connection.cookies.get(COOKIE, "")
+    """Return the token with which the guard let a request in. It is empty in the demo."""
+    return str(connection.scope.get("token", ""))
 
 
 def is_paired(context: RouteContext, connection: HTTPConnection) -> bool:
     return context.pairings is None or context.pairings.knows(token_of(connection))
+
+
+def _own_token(pairings: Pairings, connection: HTTPConnection) -> str:
+    """Find this table's token among those of the other tables on this computer."""
+    tokens = [token for name, token in connection.cookies.items() if name.startswith(COOKIE)]
+    return next(filter(pairings.knows, tokens[-MOST_COOKIES:]), "")  # the newest come last
 
 
 class Guard:
@@ -67,8 +77,10 @@ class Guard:
         if headers.get("origin", own).lower() != own:
             return refusal(403, "another site asked for this: open the table's own page")
         needs_pairing = is_private and scope["path"] != PAIR_PATH
-        if needs_pairing and not is_paired(self._context, HTTPConnection(scope)):
-            return self._refusal(401, _("this phone is not paired: enter the table's code"))
+        if needs_pairing and (pairings := self._context.pairings):
+            scope["token"] = _own_token(pairings, HTTPConnection(scope))
+            if not scope["token"]:
+                return self._refusal(401, _("this phone is not paired: enter the table's code"))
         return None
 
     def _refusal(self, status: int, why: str) -> Response:

@@ -57,8 +57,10 @@ def application(context: RouteContext) -> Starlette:
             Mount("/static", StaticFiles(directory=STATIC)),
             Route(PAIR_PATH, phones.pair, methods=["POST"]),
             Route("/api/invitation", phones.invite, methods=["POST"]),
+            Route("/api/invitation", phones.code_in_force),
             Route("/api/phones", phones.list),
             Route("/api/phones/{id}", phones.revoke, methods=["DELETE"]),
+            Route("/api/phones/{id}", phones.rename, methods=["PATCH"]),
             Route("/api/events", table.events),
             Route("/api/act", table.act, methods=["POST"]),
             Route("/api/camera/{shot}", table.camera),
@@ -199,6 +201,9 @@ class _Phones:
         picture = qr.svg_data_uri(light="white", omitsize=True)
         return JSONResponse({"address": address.url, "code": code, "qr": picture})
 
+    def code_in_force(self, _request: Request) -> Response:
+        return JSONResponse({"code": self._pairings.code()})
+
     def list(self, request: Request) -> Response:
         own = pairing.id_of(token_of(request))
         return JSONResponse(
@@ -207,6 +212,12 @@ class _Phones:
                 for phone in self._pairings.phones()
             ]
         )
+
+    async def rename(self, request: Request) -> Response:
+        asked = await bodies.read(request, bodies.PHONE_NAME)
+        self._pairings.rename(request.path_params["id"], asked.name)
+        self._context.bridge.wake()
+        return Response(status_code=204)
 
     async def revoke(self, request: Request) -> Response:
         self._pairings.revoke(request.path_params["id"])
@@ -223,7 +234,8 @@ def _as_refusal() -> Iterator[None]:
 
 
 def _with_cookie(response: Response, token: str) -> Response:
-    response.set_cookie(COOKIE, token, max_age=COOKIE_S, httponly=True, samesite="strict")
+    name = f"{COOKIE}-{pairing.id_of(token)}"
+    response.set_cookie(name, token, max_age=COOKIE_S, httponly=True, samesite="strict")
     return response
 
 

@@ -59,7 +59,7 @@ class Bench:
     def watched(self):
         spawn = multiprocessing.get_context("spawn")
         line, theirs = spawn.Pipe()
-        given = (self._table.url, self._phone.cookies["timedisk"], theirs)
+        given = (self._table.url, self._phone.token, theirs)
         viewers = spawn.Process(target=watch, args=given)
         viewers.start()
         line.recv()

@@ -137,6 +137,11 @@ class Phone(httpx.Client):
         # There is no TLS here, and loading the certificates is most of a client's cost.
         super().__init__(base_url=url, timeout=PATIENCE_S, trust_env=False, verify=False)
 
+    @property
+    def token(self):
+        (token,) = self.cookies.values()
+        return token
+
     @contextmanager
     def watching(self):
         with self.stream("GET", "/api/events") as stream:

@@ -62,7 +62,7 @@ def test_a_backup_is_restored_as_the_table_stops(table, elsewhere):
     assert table.folder.settings.read_text() == "# from elsewhere"
     assert read_games(DataFolder(table.folder.path / "replaced-1").journal) == played
     assert last_backup.read(table.folder).off_card.place == "restored"
-    assert table.pairings.knows(phone.cookies["timedisk"])
+    assert table.pairings.knows(phone.token)
 
 
 def test_what_cannot_be_restored_is_named_and_play_goes_on(table, elsewhere, monkeypatch):

@@ -1,6 +1,7 @@
 """What a phone or a TV keeps, and what it is told, as people move between the tabs."""
 
 from pi_app.dialogue.table_setup import TableSetup
+from pi_app.web.pairing import id_of
 from tests.pi_app.runtime.test_amendments import write_games
 from tests.pi_app.web.served import Served, with_voices
 from tests.pi_app.web.test_browser import expect, key, link, tap
@@ -89,3 +90,31 @@ def test_ficlets_on_a_german_table(tmp_path, browse):
         expect(page.get_by_role("dialog").get_by_role("button")).to_have_text(
             ["No", "Take it back"]
         )
+
+
+def test_two_tables_on_one_computer_keep_their_pairings(table, tmp_path_factory):
+    phone = table.phone()
+    with Served(tmp_path_factory.mktemp("other"), hardware=False) as other:
+        assert phone.get(f"{other.url}api/phones").status_code == 401
+        phone.post(f"{other.url}api/pair", json={"code": other.pairings.invite()})
+        for url in (table.url, other.url):
+            assert [each["you"] for each in phone.get(f"{url}api/phones").json()] == [True]
+
+
+def test_a_phone_is_renamed_on_every_screen_and_a_dead_code_is_taken_down(table, browse):
+    page, phone = browse(link(table)), table.stranger()
+    phone.post("/api/pair", json={"code": table.pairings.invite(), "name": "Android"})
+    tap(page, "Set-up", "link")
+    page.get_by_role("listitem").filter(has_text="Android").get_by_text("Rename").click()
+    page.get_by_role("textbox", name="Name").fill("Ada's")
+    page.keyboard.press("Enter")
+    expect(page.locator(".phones")).to_contain_text("Ada's")
+
+    tap(page, "Pair another phone")
+    expect(page.locator(".invitation b")).to_be_visible()
+    table.pairings.revoke(id_of(phone.token))
+    expect(page.get_by_role("dialog")).to_contain_text("That code no longer works.")
+    expect(page.locator(".invitation")).to_have_count(0)
+    tap(page, "Show a new code")
+    code = page.locator(".invitation b").inner_text()
+    assert phone.post("/api/pair", json={"code": code}).status_code == 204

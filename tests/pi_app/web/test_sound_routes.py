@@ -40,8 +40,7 @@ def test_refusals_name_their_cause_and_store_nothing(table):
     with socket.create_connection((address.host, address.port), timeout=10) as line:
         line.sendall(
             b"POST /api/sounds?occasion=spill HTTP/1.1\r\nHost: localhost\r\n"
-            b"Content-Length: 10000001\r\nCookie: timedisk=%b\r\n\r\n"
-            % phone.cookies["timedisk"].encode()
+            b"Content-Length: 10000001\r\nCookie: timedisk=%b\r\n\r\n" % phone.token.encode()
         )
         assert b" 409 " in line.recv(1000)  # before a byte of it is sent
     assert not table.folder.sounds.exists()

@@ -88,7 +88,7 @@ def test_the_ring_is_mirrored_layer_by_layer_and_an_event_goes_out_by_itself():
 def test_a_stalled_viewer_holds_up_nobody_and_then_skips_to_the_latest_view(table):
     eventually(lambda: table.events)
     phone, taps = table.phone(), 100
-    with open_events(table.url, phone.cookies["timedisk"], stalled=True) as stalled:
+    with open_events(table.url, phone.token, stalled=True) as stalled:
         for _ in range(taps):
             phone.act("play", line="Ada spill").raise_for_status()
         latest, missed = phone.look()["view"].encode() + b'"', b""

@@ -53,7 +53,7 @@ def test_a_game_with_no_sound_is_played_by_the_ring(plug_in):
     evening.tap(A)
     evening.sees("yellow", range(1, 9))  # the short game's eight rounds
     evening.tap(A)
-    evening.sees("yellow", {3, 8, 9})  # one light for Game One, two for Game Two
+    evening.sees("yellow", {1})  # Game One
     evening.tap(A)
     evening.sees(*yes_or_no)
     evening.tap(B)

@@ -229,6 +229,7 @@ class GameSetup:
             words.WHICH_LENGTH,
             short,
             self._next,
+            marks=ring_marks.asking_about(SHORT_GAME_ROUNDS),
             assumed=short,
             screen=screen,
         )
@@ -236,7 +237,8 @@ class GameSetup:
     def _which_game(self) -> Prompt:
         one, two = self._choose("game", "1"), self._choose("game", "2")
         screen = OnScreen(a=_("Game One"), b=_("Game Two, with the Endgame"))
-        return yes_or_no(words.WHICH_GAME, one, two, assumed=one, screen=screen)
+        marks = ring_marks.asking_about(1)
+        return yes_or_no(words.WHICH_GAME, one, two, marks=marks, assumed=one, screen=screen)
 
     def _which_numbering(self) -> Prompt:
         yes = self._choose("numbering", "clockwise")

@@ -21,7 +21,7 @@ from pi_app.games.protocol import Equipped, Game, Match, PromptSource, RuleError
 from pi_app.games.sheets import SheetError
 from pi_app.language.catalogue import ENGLISH
 from pi_app.language.text import _, joined
-from pi_app.messages.cues import Chime, Manner, Mark
+from pi_app.messages.cues import Chime, Manner, Mark, Occasion
 from pi_app.messages.inputs import GamesAmended
 from pi_app.messages.observations import Drop
 from pi_app.messages.outcomes import OfferChanged
@@ -390,8 +390,10 @@ class GameHost:
     def manner(self) -> Manner:
         return self._conversation.manner
 
-    def narrate(self, text: str, chime: Chime | None = None) -> None:
-        self._conversation.narrate(text, chime)
+    def narrate(
+        self, text: str, chime: Chime | None = None, occasions: tuple[Occasion, ...] = ()
+    ) -> None:
+        self._conversation.narrate(text, chime, occasions)
 
     def say(self, text: str, chime: Chime | None = None) -> None:
         self._conversation.say(text, chime)

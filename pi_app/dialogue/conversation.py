@@ -30,6 +30,7 @@ from pi_app.messages.cues import (
     Light,
     Manner,
     Mark,
+    Occasion,
     Say,
 )
 from pi_app.messages.inputs import Device, Notice, Pressed
@@ -185,17 +186,21 @@ class Conversation:
     def _send_speech(self, cue: Say | Hush) -> None:
         self.send(replace(cue, language=self.translator.speaking) if isinstance(cue, Say) else cue)
 
-    def say(self, text: str, chime: Chime | None = None) -> None:
+    def say(
+        self, text: str, chime: Chime | None = None, occasions: tuple[Occasion, ...] = ()
+    ) -> None:
         if text := without_buttons(text) if self.screen_only else text:
-            self.speech.say(self.now, text, chime, gives_way=False)
+            self.speech.say(self.now, text, chime, gives_way=False, occasions=occasions)
             self.narrated.append(text)
 
-    def narrate(self, text: str, chime: Chime | None = None) -> None:
+    def narrate(
+        self, text: str, chime: Chime | None = None, occasions: tuple[Occasion, ...] = ()
+    ) -> None:
         """Tell what the ring also shows. In the manner of chimes, only a chime is sounded."""
         if not self._wordless:
-            self.say(text, chime)
+            self.say(text, chime, occasions)
         elif text:
-            self.speech.say(self.now, "", chime or Chime.CALL, gives_way=False)
+            self.speech.say(self.now, "", chime or Chime.CALL, gives_way=False, occasions=occasions)
             self.narrated.append(text)
 
     @contextmanager

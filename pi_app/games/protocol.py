@@ -8,7 +8,7 @@ from firmware.errors import TimediskError
 from pi_app.dialogue.prompts import Choice, Prompt, Timeout
 from pi_app.dialogue.ring_marks import FLASH_S
 from pi_app.dialogue.table_setup import TableSetup
-from pi_app.messages.cues import Chime, Manner, Mark
+from pi_app.messages.cues import Chime, Manner, Mark, Occasion
 from pi_app.messages.observations import Drop
 from pi_app.messages.views import Form, GameView, SeatChoice
 
@@ -236,7 +236,9 @@ class Host(Protocol):
     def say(self, text: str, chime: Chime | None = None) -> None:
         """Say something in every manner: an answer, a refusal, or what the ring cannot show."""
 
-    def narrate(self, text: str, chime: Chime | None = None) -> None:
+    def narrate(
+        self, text: str, chime: Chime | None = None, occasions: tuple[Occasion, ...] = ()
+    ) -> None:
         """Tell what the ring also shows. In the manner of chimes, only a chime is sounded."""
 
     def flash(self, marks: Sequence[Mark], seconds: float = FLASH_S) -> None:

@@ -30,6 +30,7 @@ from pi_app.games.roulette.model import (
     Tired,
     Toss,
 )
+from pi_app.games.roulette.occasions import occasions
 from pi_app.games.roulette.scoresheet import Scoresheet
 from pi_app.games.roulette.seating import Seating
 from pi_app.games.roulette.targets import TargetChooser
@@ -70,7 +71,8 @@ class RouletteDialogue:
         if not self._targets.goes_without_saying:
             brief = self._brief or self._targets.played_on
             told = announcements.latest(self._sheet, self._wit, brief=brief)
-            self._host.narrate(told, announcements.chime(entry.outcomes))
+            marked = tuple(occasions(entry.after.names, entry.outcomes))
+            self._host.narrate(told, announcements.chime(entry.outcomes), marked)
         self._host.flash(display.event(entry.outcomes, entry.after, self._sheet.colours))
         self._note_told()
 

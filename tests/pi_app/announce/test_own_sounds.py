@@ -1,16 +1,23 @@
 """The family's own sounds: their names, their folder, and when they are played."""
 
 import logging
+from unittest.mock import patch
 
 import pytest
 
+from firmware.errors import DeviceError
 from firmware.sound import recording as decoding
-from pi_app.announce.own_sounds import OwnSounds
+from pi_app.announce.own_sounds import OwnSounds, load
 from pi_app.announce.sound_names import free_path, read_name
+from pi_app.games.roulette.model import GameDecided, RoundEnded, WentOut
+from pi_app.games.roulette.occasions import occasions
 from pi_app.messages.cues import Chime, Occasion, OccasionKind, Say
 from pi_app.messages.inputs import Tick
+from pi_app.settings import Settings
 from pi_app.storage.data_folder import DataFolder
 from pi_app.storage.sound_files import MOST_FILES, BadSoundError
+from tests.pi_app.doctor.test_doctor import BARE, doctor
+from tests.support.harness import FakeHarness
 from tests.support.recordings import recording
 
 
@@ -144,3 +151,54 @@ def test_files_beyond_the_limits_are_not_even_read(tmp_path, decoded, caplog):
     assert len(decoded) == MOST_FILES - 1
     assert "over 10 MB" in caplog.text
     assert "takes 40 sounds" in caplog.text
+
+
+@pytest.mark.parametrize("manner", ["full", "chimes"])
+def test_at_the_table_each_occasion_has_its_sound(manner, tmp_path, decoded):
+    with_files(tmp_path, "spill Ada.mp3", "fiver.mp3", "on the target.mp3", "round won Ben.mp3")
+    with FakeHarness(tmp_path, settings=Settings(sound={"manner": manner})) as table:
+        table.draw_the_order()
+        del table.speaker.heard[:]
+        for drop in ("spill", "spill", "sloppy", 12, 5):
+            table.drop(drop)
+    chimes = [heard[1:-1] for heard in table.speaker.heard if heard.startswith("[")]
+    assert chimes == ["spill Ada.mp3", "bad", "bad", "on the target.mp3", "round won Ben.mp3"]
+
+
+def test_a_fiver_that_decides_the_game_is_three_occasions():
+    outcomes = [WentOut(0, 5), RoundEnded(1), GameDecided(1, 24)]
+    assert [(each.kind, each.player) for each in occasions(("Ada", "Ben"), outcomes)] == [
+        ("game", "Ben"),
+        ("round", "Ben"),
+        ("fiver", "Ada"),
+    ]
+    assert not [
+        *occasions(("Ada", "Ben"), [WentOut(0, 9), RoundEnded(None), GameDecided(None, 12)])
+    ]
+
+
+def test_the_first_occasion_that_has_a_sound_is_heard(tmp_path, decoded):
+    sounds = with_files(tmp_path, "fiver.mp3", "game won Ada.mp3")
+    marked = (Occasion(OccasionKind.GAME, "Ben"), Occasion(OccasionKind.FIVER, "Ada"))
+    assert sounds.chime_of(Say(1, "", Chime.FANFARE, occasions=marked)).caption == "[fiver.mp3]"
+
+
+def test_the_doctor_names_each_file_but_its_report_does_not(tmp_path):
+    with_files(tmp_path, "fiver Zelda.mp3", "Zelda.mp3")
+    run = doctor(tmp_path, BARE, "sounds", "--report", tmp_path / "report.txt")
+    assert run.returncode == 1
+    assert "FAILED Zelda.mp3: The file is named for no occasion" in run.stdout
+    assert "ok     fiver Zelda.mp3: Fiver, for only the player" in run.stdout
+    report = (tmp_path / "report.txt").read_text()
+    assert "no occasion" in report
+    assert "Zelda" not in report
+
+
+def test_a_sound_that_the_page_can_play_is_played_though_the_decoder_once_failed(tmp_path, decoded):
+    with patch.object(decoding, "sound_from", side_effect=DeviceError("no answer")):
+        sounds = with_files(tmp_path, "fiver.mp3")
+    say = Say(1, "", Chime.BAD, occasions=(Occasion(OccasionKind.FIVER, "Ada"),))
+    assert sounds.chime_of(say).caption == "[bad]"
+    load(folder := DataFolder(tmp_path), folder.sounds / "fiver.mp3", 0)
+    sounds.look()
+    assert sounds.chime_of(say).caption == "[fiver.mp3]"

@@ -60,7 +60,8 @@ class GameEvents:
         if not self._new:  # a game that is resumed or gone back to has won nothing anew
             return events
         winners = round_winners(game)
-        if winners and winners[-1] and winners != round_winners(before)[: len(winners)]:
+        known = round_winners(before)[len(winners) - 1 : len(winners)]
+        if winners and winners[-1] and winners[-1:] != known:
             events.append(_event("round_won", winners[-1], game) | {"round": len(winners)})
         if (winner := _winner(game)) and winner != _winner(before):
             events.append(_event("game_won", winner, game))

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import threading
+from contextlib import closing
 from dataclasses import replace
 
 from firmware import broker
@@ -152,6 +153,15 @@ def test_a_broker_that_is_late_and_then_restarts(tmp_path, mosquitto, monkeypatc
             assert watcher.on(CONFIG)
             table.loop.messages.clear()
             mosquitto.kill()
+
+
+def test_a_fresh_event_waits_for_the_broker(monkeypatch, mosquitto):
+    monkeypatch.setattr(broker, "FRESH_S", 60)
+    watcher = mosquitto.start().watch()
+    with closing(broker.Broker(**mosquitto.settings, tls=False)) as connection:
+        connection.publish(f"{TOPIC}/event", "{}")
+        connection.open(f"{TOPIC}/status", {})
+        assert eventually(lambda: watcher.events) == [{}]
 
 
 def test_a_wrong_password_is_named_once_and_never_shown(tmp_path, mosquitto):

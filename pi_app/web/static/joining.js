@@ -10,16 +10,20 @@ import { LONGEST_NAME, playerName } from "./names.js";
 export function askNewcomer(latest, chosen) {
   const seats = latest().game.seating.filter(({ name }) => name);
   const input = el("input", { "aria-label": _("Name"), maxlength: LONGEST_NAME, pattern: "[^#;]*", autocomplete: "off", dir: "auto" });
-  const suggestName = () => (input.placeholder = playerName(seats[marble.selectedIndex].name));
-  const marble = el("select", { "aria-label": _("Marble"), onchange: suggestName },
-    seats.map(({ label, line }) => el("option", { selected: line === chosen.line }, label)));
-  suggestName();
+  let seat;
+  function choose(each) {
+    seat = each;
+    input.placeholder = playerName(seat.name);
+  }
+  const marble = el("fieldset", { "aria-label": _("Marble") }, seats.map((each) =>
+    el("label", {}, el("input", { type: "radio", name: "marble", checked: each.line === chosen.line, onchange: () => choose(each) }), each.label)));
+  choose(chosen);
 
   function onsubmit(event) {
     event.preventDefault();
     closeDialog();
     scrollTo(0, 0); // to where the table answers
-    const { name, line } = seats[marble.selectedIndex];
+    const { name, line } = seat;
     act(latest(), { do: "play", line: (input.value.trim() || name) + line.slice(name.length) });
   }
 

@@ -71,8 +71,8 @@ function type(digit) {
 
 addEventListener("keydown", (event) => {
   const { key, target, repeat, ctrlKey, altKey, metaKey } = event;
-  if (target.matches("input, select, textarea") || ctrlKey || altKey || metaKey || key === "Shift") return;
   isInUse = true;
+  if (target.matches("input, select, textarea") || ctrlKey || altKey || metaKey || key === "Shift") return;
   if (/^\d$/.test(key)) {
     if (!repeat && (isOpen() || tab.offsetParent) && !document.documentElement.matches(".display")) type(key);
   } else if (begun && (key === "Enter" || key === " ")) {

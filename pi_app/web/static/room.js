@@ -13,6 +13,8 @@ export function measureRoom() {
   root.classList.toggle("cramped", Math.min(width, height) < LEAST_REM * rem);
   const docked = [...document.querySelectorAll(".dock, .dock > .pad")].find((each) => getComputedStyle(each).position === "fixed");
   const isAcross = docked && docked.offsetLeft < innerWidth / 2; // or else it stands beside the page
+  root.classList.toggle("keyless", !document.querySelector(".pad"));
+  root.style.setProperty("--keys", `${docked ? docked.offsetHeight : 0}px`);
   root.style.setProperty("--dock", `${isAcross ? docked.offsetHeight : 0}px`);
 }
 

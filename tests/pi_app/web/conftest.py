@@ -1,4 +1,7 @@
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -28,6 +31,17 @@ AN_OLDER_BROWSER = "".join(
 def table(tmp_path):
     with Served(tmp_path) as served:
         yield served
+
+
+@pytest.fixture
+def demo(tmp_path):
+    (tmp_path / "settings.toml").write_text('[sound]\ndevice = "none"\n')
+    command = [Path(sys.executable).with_name("timedisk"), "demo", "--json", "--data-dir", tmp_path]
+    with (tmp_path / "out").open("w") as out:
+        process = subprocess.Popen(command, stdout=out, stderr=subprocess.PIPE, text=True)
+    with process:
+        yield process
+        process.kill()
 
 
 @pytest.fixture(scope="module")

@@ -2,9 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -15,17 +12,6 @@ expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not in
 pytestmark = pytest.mark.long
 
 MINUTES = 180_000
-
-
-@pytest.fixture
-def demo(tmp_path):
-    (tmp_path / "settings.toml").write_text('[sound]\ndevice = "none"\n')
-    command = [Path(sys.executable).with_name("timedisk"), "demo", "--json", "--data-dir", tmp_path]
-    with (tmp_path / "out").open("w") as out:
-        process = subprocess.Popen(command, stdout=out, stderr=subprocess.PIPE, text=True)
-    with process:
-        yield process
-        process.kill()
 
 
 def test_a_visitor_watches_and_plays(demo, browse, tmp_path):

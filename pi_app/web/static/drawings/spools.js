@@ -1,7 +1,7 @@
 // The clock of spools with its marbles, the herds, and the chances of the next drop.
 
 import { capital, el, stillness, svg } from "../dom.js";
-import { _, listed, ngettext, pgettext } from "../language.js";
+import { _, inOrder, listed, ngettext, pgettext } from "../language.js";
 import { colourOf, marble, marbleShape } from "../marbles.js";
 import { dropName, playerName, shortener } from "../names.js";
 import { PLACES, pointAt, sockets } from "../ring.js";
@@ -147,7 +147,7 @@ function victory({ seats, state, details: { herds } }) {
       best.map((seat, place) =>
         svg("g", { transform: `scale(${size}) translate(${21 * (place - (best.length - 1) / 2)})` }, marbleShape(seat, seats)))),
     el("h2", {}, index < 0 ? _("Nobody wins") : _("{name} wins!", { name: names })),
-    el("p", {}, index >= 0 ? won : best.length > 1 ? level : `${names}: ${best[0].holding}`));
+    el("p", {}, inOrder(index >= 0 ? won : best.length > 1 ? level : `${names}: ${best[0].holding}`)));
 }
 
 function seats({ seats, details: { herds = [] }, target }) {

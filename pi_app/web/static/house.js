@@ -16,7 +16,7 @@ export const houseCard = card(_("In the house"),
 
 const text = (value) => el("input", { value, autocapitalize: "off", autocomplete: "off", spellcheck: "false" });
 const number = (value, min, max) => el("input", { type: "number", value, min, max, required: true });
-const field = (label, input) => el("label", { class: "field" }, label, input);
+const field = (label, input) => el("label", {}, label, el("span", { class: "row" }, input));
 
 function stripForm({ wled: stored }) {
   const address = text(stored.wled);
@@ -46,7 +46,7 @@ function brokerForm({ mqtt: stored }) {
       field(_("Username"), username),
       field(_("Password"), password),
       stored.has_password && el("p", { class: "faint" }, _("A password is stored. Type it again if you change anything else.")),
-      el("label", { class: "tick" }, tls, _("Encrypt with TLS")),
+      el("fieldset", {}, el("label", {}, tls, _("Encrypt with TLS"))),
     ],
     body: () => ({ host: host.value, port: port.valueAsNumber, username: username.value, password: password.value, tls: tls.checked }),
   };

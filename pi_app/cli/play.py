@@ -84,7 +84,7 @@ def play(
     presets = TableSetup(
         screen_only=screen_only or invites_phone,
         invites_phone=invites_phone,
-        asks_language=settings.language == ASK and not screen_only,
+        asks_language=settings.language == ASK,
         hotspot=hotspot is not None,
         players=seated,
         game=game,

@@ -60,7 +60,7 @@ def fixed_sentences(setup: TableSetup) -> list[str]:
     games = dict.fromkeys([*(preset or [registry.DEFAULT]), *map(registry.named, setup.games)])
     spoken = [game for game in games if setup.language == ENGLISH or game in registry.TRANSLATED]
     texts = [text for game in spoken for text in game.sentences(setup)]
-    translator = Translator(setup.language)
+    translator = Translator(setup.language, setup.spellings)
     translator.remember([registry.DEFAULT.form(setup)])
     return translator.sentences([common_words.GREETING, *texts, *words.fixed_texts()])
 
@@ -174,6 +174,7 @@ class Arbiter:
             self._played_at = self._active_at = self._conversation.now
             self._host.resume(amendment.scoresheet, amendment.new_names)
         else:
+            self._conversation.translator.spellings = amendment.spellings
             self._host.amend(amendment)
 
     def _take_press(self, press: inputs.Pressed) -> None:

@@ -97,7 +97,7 @@ class Conversation:
         self.speed = setup.speed
         self.devices = DeviceStatus(setup)
         self.outputs: list[Output] = []
-        self.translator = Translator(setup.language)
+        self.translator = Translator(setup.language, setup.spellings)
         self.speech = SpeechTracker(self._send_speech)
         self.narrated: list[str] = []
         """All but prompts that has been said in this step."""

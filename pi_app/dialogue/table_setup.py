@@ -55,8 +55,10 @@ class TableSetup:
     """Those of earlier games, oldest first, which name the marbles. None keeps to the colours."""
     new_names: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By heading, the like of `last_names`."""
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    """By folded name, how to spell it for the voice."""
     games_played: int = 0
-    """Newcomers are offered the rules, and old hands get shorter prompts."""
+    """Old hands get shorter prompts."""
     games: tuple[str, ...] = ()
     """The games on offer besides the default one, by name."""
     read_file: Callable[[str, int], bytes | None] = no_files

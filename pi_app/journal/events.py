@@ -84,6 +84,8 @@ class Notes:
                     self.boots[boot] = int(seconds)
                 case "named", [identity, name]:
                     self.people.rename(identity, name)
+                case "spoken", [identity, spelling]:
+                    self.people.spell(identity, spelling)
                 case "merged", [identity, into]:
                     self.people.merge(identity, into)
 

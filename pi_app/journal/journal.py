@@ -182,6 +182,8 @@ class Journal:
                 self._add("struck" if struck else "restored", "", number)
             case records.PlayerRenamed(identity, name):
                 self._add("named", f"{identity}\n{name}", NOTES)
+            case records.NameSpelled(identity, spelling):
+                self._add("spoken", f"{identity}\n{spelling}", NOTES)
             case records.PlayersMerged(identity, into):
                 self._add("merged", f"{identity}\n{into or ''}", NOTES)
             case records.TimeTold(seconds):

@@ -15,6 +15,14 @@ class People:
         """By folded identity, the name that a person has been given."""
         self.merged: dict[str, tuple[str, str]] = {}
         """By folded identity: that identity as spelled, and the one that it is counted as."""
+        self._spellings: dict[str, tuple[str, str]] = {}
+        """By folded identity: that identity as spelled, and how a voice is to spell the name."""
+
+    @property
+    def spellings(self) -> dict[str, str]:
+        """By folded present name, the spellings for speech that people have been given."""
+        own = (pair for key, pair in self._spellings.items() if key not in self.merged)
+        return {fold(self.name(identity)): spelling for identity, spelling in own if spelling}
 
     @property
     def changed(self) -> set[str]:
@@ -24,6 +32,10 @@ class People:
     def rename(self, identity: str, name: str) -> None:
         self._names.pop(fold(identity), None)  # of two who were given one name, the later has it
         self._names[fold(identity)] = name
+        self._spellings.pop(fold(identity), None)  # it was the old name's
+
+    def spell(self, identity: str, spelling: str) -> None:
+        self._spellings[fold(identity)] = identity, spelling
 
     def merge(self, identity: str, into: str) -> None:
         """Count one person as another, or with `into` empty, as themselves again."""

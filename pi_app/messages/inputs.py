@@ -1,7 +1,7 @@
 """What reaches the loop from the buttons, the halls, the speaker and the clock."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 
 
@@ -98,6 +98,7 @@ class GamesAmended:
     previous_sheet: str | None
     previous_names: Mapping[str, str]
     new_names: Mapping[str, Mapping[str, str]]
+    spellings: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -73,6 +73,14 @@ class PlayerRenamed:
 
 
 @dataclass(frozen=True, slots=True)
+class NameSpelled:
+    """A person's name is spoken as it is spelled here, or with `spelling` empty, as it is shown."""
+
+    identity: str
+    spelling: str
+
+
+@dataclass(frozen=True, slots=True)
 class PlayersMerged:
     """One person's games count as another's, or with `into` None, as their own again."""
 
@@ -88,7 +96,7 @@ class TimeTold:
     """Since 1970."""
 
 
-Amendment = GameResumed | GameStruck | PlayerRenamed | PlayersMerged | TimeTold
+Amendment = GameResumed | GameStruck | PlayerRenamed | NameSpelled | PlayersMerged | TimeTold
 """A record about games that are in the journal already. It changes no scoresheet."""
 Record = GameBegun | HeadingChanged | Played | Seated | SheetRewritten | GameWithdrawn | Amendment
 

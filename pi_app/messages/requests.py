@@ -151,6 +151,14 @@ class RenamePlayer:
 
 
 @dataclass(frozen=True, slots=True)
+class SpellName:
+    """Give the voice its own spelling of a player's name. An empty one takes it away."""
+
+    name: str
+    spelling: str
+
+
+@dataclass(frozen=True, slots=True)
 class UndoMerge:
     """Give a player who was merged into another their own games and name back."""
 
@@ -165,7 +173,7 @@ class TellTime:
     """Since 1970."""
 
 
-HistoryRequest = ResumeGame | StrikeGame | RenamePlayer | UndoMerge
+HistoryRequest = ResumeGame | StrikeGame | RenamePlayer | SpellName | UndoMerge
 Action = PlayLine | CorrectCall | MendDrop | BeginGame | TakeBack | Answer | Choose | OfferGame
 """The arbiter decides these. The wizard takes an `Answer` or a `Choose`, and refuses the rest."""
 Adjustment = SetVolume | SetBrightness | SetManner | SetSpeed | SetLanguage

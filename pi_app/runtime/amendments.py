@@ -1,4 +1,4 @@
-"""Decides what people ask of past games: to take one up, strike one out, or rename a player."""
+"""Decides what people ask of past games: to take one up, strike one out, or change a name."""
 
 from pathlib import Path
 from typing import NamedTuple, assert_never
@@ -11,12 +11,15 @@ from pi_app.games.sheets import quoted, tidy
 from pi_app.journal.events import SavedGame
 from pi_app.journal.journal import Journal
 from pi_app.journal.store import Store
+from pi_app.language.catalogue import codes, language
+from pi_app.language.names import sayable
 from pi_app.language.text import _
 from pi_app.messages.inputs import GamesAmended
 from pi_app.messages.records import (
     Amendment,
     GameResumed,
     GameStruck,
+    NameSpelled,
     PlayerRenamed,
     PlayersMerged,
 )
@@ -24,12 +27,15 @@ from pi_app.messages.requests import (
     HistoryRequest,
     RenamePlayer,
     ResumeGame,
+    SpellName,
     StrikeGame,
     UndoMerge,
 )
 from pi_app.runtime.history_keeper import is_caught_up
 from pi_app.runtime.past_games import results_of
 from pi_app.spelling import fold
+
+LONGEST_SPELLING = 40
 
 
 class _Seat(NamedTuple):
@@ -58,6 +64,8 @@ def decide(request: HistoryRequest, journal: Path) -> Amendment:
             return GameStruck(_numbered(number, store)[0].number, struck)
         case RenamePlayer(name, new_name):
             return _renaming(tidy(name), tidy(new_name), store)
+        case SpellName(name, spelling):
+            return _spelling(tidy(name), tidy(spelling), store)
         case UndoMerge(identity):
             return _parting(identity, store)
         case _:
@@ -69,7 +77,8 @@ def latest_games(journal: Journal) -> GamesAmended:
     games = journal.game(), journal.game(games_back=1)
     last, previous = (game.scoresheet if game and not game.struck else None for game in games)
     last_names, previous_names = (journal.notes.new_names(game) if game else {} for game in games)
-    return GamesAmended(last, last_names, previous, previous_names, journal.headings)
+    spellings = journal.notes.people.spellings
+    return GamesAmended(last, last_names, previous, previous_names, journal.headings, spellings)
 
 
 def _numbered(number: int, store: Store) -> tuple[SavedGame, bool]:
@@ -107,6 +116,22 @@ def _renaming(name: str, new_name: str, store: Store) -> PlayerRenamed | Players
     if merges:
         return PlayersMerged(notes.people.called(name), notes.people.called(new_name))
     return PlayerRenamed(notes.people.called(name), new_name)
+
+
+def _spelling(name: str, spelling: str, store: Store) -> NameSpelled:
+    check_name(name)
+    if spelling and not (len(spelling) <= LONGEST_SPELLING and _can_be_said(spelling)):
+        why = _(
+            "the voice cannot say {name}: spell it in up to {most} ordinary letters",
+            name=quoted(spelling),
+            most=LONGEST_SPELLING,
+        )
+        raise TimediskError(why)
+    return NameSpelled(store.notes.people.called(name), spelling)
+
+
+def _can_be_said(spelling: str) -> bool:
+    return any(sayable(spelling, language(code)) for code in codes())
 
 
 def _parting(identity: str, store: Store) -> PlayersMerged:

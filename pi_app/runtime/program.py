@@ -21,6 +21,7 @@ from pi_app.backup import restoring
 from pi_app.camera.watchers import watch_board
 from pi_app.journal.journal import Journal
 from pi_app.journal.store import Store
+from pi_app.language.names import player
 from pi_app.language.text import _
 from pi_app.marbles.sense import MarbleSense
 from pi_app.messages.camera_orders import FrameWatcher
@@ -40,7 +41,7 @@ from pi_app.messages.outcomes import (
     WizardFinished,
 )
 from pi_app.messages.part import Message, Part
-from pi_app.messages.records import GameStruck, PlayerRenamed, PlayersMerged, TimeTold
+from pi_app.messages.records import GameStruck, NameSpelled, PlayerRenamed, PlayersMerged, TimeTold
 from pi_app.messages.requests import (
     Calibrate,
     HistoryRequest,
@@ -52,6 +53,7 @@ from pi_app.messages.requests import (
     SayPhoneAddress,
     SayStandings,
     ShutDown,
+    SpellName,
     StrikeGame,
     TellTime,
     UndoMerge,
@@ -350,7 +352,7 @@ class Program:
                 return [Refused(BUSY)]
             case RenamePlayer() | UndoMerge() if self._awaits_an_answer:
                 return [Refused(ANSWER_FIRST)]
-            case ResumeGame() | StrikeGame() | RenamePlayer() | UndoMerge():
+            case ResumeGame() | StrikeGame() | RenamePlayer() | SpellName() | UndoMerge():
                 return [self._amend(request)]
             case TellTime(seconds):
                 return [TimeTold(seconds)]
@@ -389,6 +391,11 @@ class Program:
                 return self._after_wizard()
             case GameStruck() | PlayerRenamed() | PlayersMerged():
                 return [amendments.latest_games(self._journal)]
+            case NameSpelled(identity):
+                self._prepared_names = ()
+                name = player(self._journal.notes.people.name(identity))
+                sample = Notice(_("I will say {name}.", name=name))
+                return [amendments.latest_games(self._journal), sample]
             case MarbleLearned():
                 self._layout = _layout_if_any(self._profile) or self._layout
             case View(game) if self._real_time and game.seats:

@@ -14,6 +14,7 @@ from pi_app.language.catalogue import ENGLISH, Language
 from pi_app.language.documents import MARKDOWN, read_markdown, translate_markdown
 from pi_app.language.text import Wording, _, ngettext
 from pi_app.runtime.history import History, PastGame
+from pi_app.spelling import fold
 from pi_app.storage.calibration_store import CalibrationStore
 from pi_app.web.page_state import Json
 
@@ -25,7 +26,8 @@ _TITLES = {"Roulette, Game 1": _("Roulette"), "Roulette, Game 2": _("Roulette wi
 
 def history(journal: Path, count: int, wording: Wording) -> Json:
     """Return the latest `count` games, and the totals of all."""
-    past = History.read(journal)
+    store = Store(journal)
+    past, spellings = History.read(store), store.notes.people.spellings
     disk = past.fairness
     earlier, earlier_struck = (max(len(games) - count, 0) for games in (past.games, past.struck))
     return {
@@ -35,6 +37,9 @@ def history(journal: Path, count: int, wording: Wording) -> Json:
         "earlier_struck": earlier_struck,
         "unreadable": [saved.number for saved, _ in past.unreadable],
         "players": [{"name": name, "counts": counts} for name, counts in past.players.items()],
+        "spellings": {
+            name: spellings[fold(name)] for name in past.players if fold(name) in spellings
+        },
         "merged": [
             {"identity": identity, "name": name, "into": into}
             for identity, name, into in past.merged

@@ -196,6 +196,15 @@ class _Rename(OnView):
         return requests.RenamePlayer(self.name, self.new_name)
 
 
+class _Spell(OnView):
+    do: Literal["spell"]
+    name: _Text
+    spelling: _Text
+
+    def request(self) -> requests.Request:
+        return requests.SpellName(self.name, self.spelling)
+
+
 class _Unmerge(OnView):
     do: Literal["unmerge"]
     identity: _Text
@@ -261,7 +270,7 @@ class VisitorRequest(_Body):
 
 
 _OnViews = _Play | _Correct | _Mend | _Undo | _Answer | _Choose | _Begin | _Offer | _Calibrate
-_OnHistory = _Resume | _Strike | _Rename | _Unmerge
+_OnHistory = _Resume | _Strike | _Rename | _Spell | _Unmerge
 Act = _OnViews | _OnHistory | _Level | _Manner | _Speed | _Language | _Time | VisitorRequest
 ACT: TypeAdapter[Act] = TypeAdapter(Annotated[Act, Field(discriminator="do")])
 PAIRING = TypeAdapter(Pairing)

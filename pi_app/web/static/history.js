@@ -58,7 +58,7 @@ const download = (path, label) => el("a", { class: "button", href: `/api/history
 
 const newestFirst = (games) => [...games].reverse();
 
-const columns = ({ games, struck, earlier, earlier_struck, unreadable, players, merged, disk }) => [
+const columns = ({ games, struck, earlier, earlier_struck, unreadable, players, spellings, merged, disk }) => [
   el("div", {},
     card(_("Past games"),
       !games.length && el("p", {}, _("No game has been played yet.")),
@@ -72,7 +72,7 @@ const columns = ({ games, struck, earlier, earlier_struck, unreadable, players, 
       earlierGames(earlier_struck, "earlier struck"))),
   el("div", {},
     players.length > 0 && card(_("Players"),
-      counts(players),
+      counts(players, spellings),
       el("p", { class: "faint" }, _("Tap a name to change it, or to merge two. The table scrolls sideways.")),
       merged.map(merge),
       download("players.csv", _("Download the players as CSV"))),
@@ -143,12 +143,12 @@ function chart(byNumber) {
     el("figcaption", { class: "faint" }, _("Drops of each number. The dashed line is an even share.")));
 }
 
-function counts(players) {
+function counts(players, spellings) {
   const labels = [...new Set(players.flatMap((player) => Object.keys(player.counts)))];
   const names = players.map(({ name }) => name);
   const row = ({ name, counts: own }) =>
     el("tr", {},
-      el("th", { scope: "row" }, el("button", { onclick: () => askNewName(name, names) }, playerName(name))),
+      el("th", { scope: "row" }, el("button", { onclick: () => askNewName(name, names, spellings) }, playerName(name))),
       labels.map((label) => el("td", {}, label in own && numeral(own[label]))));
   const byWins = [...players].sort((one, other) => other.counts["games won"] - one.counts["games won"]);
   return el("div", { class: "wide", tabindex: 0, role: "group", "aria-label": _("Each player's counts") },
@@ -157,7 +157,20 @@ function counts(players) {
       byWins.map(row)));
 }
 
-function askNewName(name, names) {
+function spellingForm(name, spellings) {
+  const [, spelling = ""] = Object.entries(spellings).find(([spelled]) => spelled === name) || [];
+  const input = el("input", { value: spelling, placeholder: playerName(name), autocomplete: "off", autocapitalize: "words", spellcheck: "false" });
+  function onsubmit(event) {
+    event.preventDefault();
+    closeDialog();
+    act(latest(), { do: "spell", name, spelling: input.value });
+  }
+  return el("form", { class: "stack", onsubmit },
+    el("label", { class: "stack" }, _("If the table says it wrongly, spell it as it sounds"), input),
+    el("button", {}, _("Say it this way")));
+}
+
+function askNewName(name, names, spellings) {
   const others = names.filter((other) => other !== name);
   const input = el("input", { "aria-label": _("New name"), value: playerName(name), list: "others", maxlength: LONGEST_NAME, required: true, autocomplete: "off" });
   function onsubmit(event) {
@@ -177,5 +190,5 @@ function askNewName(name, names) {
     el("datalist", { id: "others" }, others.map((other) => el("option", { value: playerName(other) }))),
     el("p", { class: "faint" }, _("Another player's name merges the two.")));
   const submit = el("button", { class: "primary", form: "renaming" }, _("Rename"));
-  openDialog(_("Rename {name}", { name: playerName(name) }), form, { leave: _("Leave it"), button: submit });
+  openDialog(_("Rename {name}", { name: playerName(name) }), el("div", { class: "stack" }, form, spellingForm(name, spellings)), { leave: _("Leave it"), button: submit });
 }

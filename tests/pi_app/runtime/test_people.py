@@ -7,6 +7,7 @@ import pytest
 from firmware.errors import TimediskError
 from pi_app.games import registry
 from pi_app.journal.store import read_games
+from pi_app.messages.cues import Say
 from pi_app.messages.inputs import Button
 from pi_app.messages.requests import (
     Answer,
@@ -15,6 +16,7 @@ from pi_app.messages.requests import (
     RenamePlayer,
     ResumeGame,
     SetLanguage,
+    SpellName,
     StrikeGame,
     TakeBack,
     UndoMerge,
@@ -46,6 +48,35 @@ def table(tmp_path):
     with switched_on(tmp_path) as table:
         assert not ask(table, BeginGame("players: Ann, Ben")) + play(table, *FIRST_ROUND)
         yield table
+
+
+def spoken(table):
+    return " ".join(say.spoken or say.text for say in table.loop.of(Say))
+
+
+def test_a_spelling_is_spoken_but_not_shown_and_outlasts_a_restart(tmp_path):
+    with switched_on(tmp_path) as table:
+        assert not ask(table, BeginGame("players: Ann, Ben")) + play(table, *FIRST_ROUND)
+        assert not ask(table, SpellName("ann", "Ahn"))
+        assert "I will say Ahn." in spoken(table)
+        assert seated(table) == ["Ann", "Ben"]
+    with switched_on(tmp_path) as table:
+        table.wait(10)
+        assert "of Ahn and Ben." in spoken(table)
+
+
+@pytest.mark.parametrize(
+    ("request_", "said"), [(SpellName("Ann", ""), "Ann"), (RenamePlayer("Ann", "Cy"), "Cy")]
+)
+def test_an_empty_spelling_or_a_new_name_takes_the_spelling_away(table, request_, said):
+    assert not ask(table, SpellName("Ann", "Ahn"), request_) + play(table, "tired")
+    table.wait(30)
+    assert f"{said} wins the game." in spoken(table)
+
+
+@pytest.mark.parametrize("spelling", ["❤️", "李", "a" * 41])
+def test_a_spelling_that_no_voice_can_say_is_refused(table, spelling):
+    assert "ordinary letters" in ask(table, SpellName("Ann", spelling))
 
 
 def test_a_rename_reaches_the_game_under_way(table):

@@ -36,6 +36,7 @@ EVERY_REQUEST = (
     requests.ResumeGame(1),
     requests.StrikeGame(1, struck=True),
     requests.RenamePlayer("Ada", "Una"),
+    requests.SpellName("Ada", "Ayda"),
     requests.UndoMerge("Ada"),
     requests.TellTime(0),
     requests.RestoreBackup(),

@@ -169,6 +169,15 @@ def test_history_is_live_and_can_be_amended(restarted, browse):
     expect(games.first).to_contain_text("Ben won")
     expect(page.locator(".commentary").first).to_contain_text("Ben wins")
 
+    tap(page, "Ben")
+    page.get_by_label("spell it as it sounds").fill("Benn")
+    with page.expect_response("**/api/act"):
+        agree(page, "Say it this way")
+    page.reload()
+    tap(page, "Ben")
+    expect(page.get_by_label("spell it as it sounds")).to_have_value("Benn")
+    agree(page, "Leave it")
+
     tap(page, "Adda")
     page.get_by_label("New name").fill("ada")
     agree(page, "Rename")

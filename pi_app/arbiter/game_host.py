@@ -413,9 +413,9 @@ class GameHost:
     def begin(self, match: Match) -> None:
         if self._turns_away(registry.game_of(match.heading)):
             return
-        self._remember(match.heading)
         self._leave_game()
         ledger = self._ledger_for(match, recorded=False)
+        self._remember(match.heading)  # only now, since its dialogue has to see who is new
         ledger.record()
         self._start_playing(ledger).open()
 
@@ -424,7 +424,9 @@ class GameHost:
             return
         self.setup = replace(self.setup, games_played=self.setup.games_played + 1)
         self._leave_game()
-        self._start_playing(self._ledger_for(match, recorded=False)).open()
+        ledger = self._ledger_for(match, recorded=False)
+        self._remember(match.heading)
+        self._start_playing(ledger).open()
 
     def play(self, line: str) -> None:
         self.playing.ledger.play(line)

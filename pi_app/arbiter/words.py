@@ -75,6 +75,7 @@ FAREWELL = _("Goodbye.")
 MANNERS = {
     Manner.FULL: _("In full."),
     Manner.BRIEF: _("In brief."),
+    Manner.PLAIN: _("In brief, with no remarks."),
     Manner.CHIMES: _("Chimes for calls."),
 }
 NO_STANDINGS = _("Nobody has won a game yet.")

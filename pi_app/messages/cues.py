@@ -14,6 +14,9 @@ class Manner(StrEnum):
 
     FULL = "full"
     BRIEF = "brief"
+    """This is the only manner with remarks and playful wordings."""
+    PLAIN = "plain"
+    """As brief, without them."""
     CHIMES = "chimes"
     """Calls are left to the chimes and the ring. Questions, answers and faults are spoken."""
 

@@ -33,7 +33,7 @@ class MarbleKeeper:
                 r"The order is|[^,]+ starts": partial(self._set_drawing, False),
                 r"<name>, <drop>[.!]": self._follow_call,
                 r"<name>, too far": self._name,
-                r"(?:Time runs backward|The clock turns back|Bad timing) for <name>\.": self._name,
+                r"(?:Time runs backward|The clock turns back) for <name>\.": self._name,
                 r"<number> to go": lambda left: self._want(self.target - left),
                 r"On the target|On the dot|Right on time": lambda: self._want(self.target),
                 r"Sudden Death": lambda: self._want(OFF),

@@ -26,7 +26,7 @@ def in_english(sentence: str, code: str) -> str:
 
 class _Phrasebook:
     def __init__(self, code: str) -> None:
-        self._sentences = [_entry("{name}.", "{name}.")]
+        self._sentences: list[_Entry] = []
         self._phrases: list[_Entry] = []
         for heard, english in _pairs(code):
             (self._sentences if is_sentence(english) else self._phrases).append(

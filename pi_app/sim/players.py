@@ -20,7 +20,7 @@ TARGETS = (8, 9, 10, 11, 12, 12)
 """In steps. Far ones make the longer rounds."""
 MENU_ITEMS = "Say it again|The score|How to play|Take a break|New game|Back to the menu"
 """Those of the menu's first list that the players pass over."""
-NAMES = "|".join((*MARBLES, r"Player \d", "Time"))
+ROUND_ENDED = r".* (?:wins|takes) the round|Round (?:\w+ )?to |(?:The round|Round \w+) is a tie"
 WRONG_REMEDIES = (
     r"Had .* stood|Shall I strike|Did I miss|Was an earlier call|That drop is still open"
 )
@@ -117,7 +117,7 @@ class Players(GamePlayers):
             r"The camera is not working|Count it with B": partial(self._set_camera_lost, True),
             r"The camera is back": partial(self._set_camera_lost, False),
             r"<name>(?:, drop for the order| starts\.)": self._then(self._open_with),
-            rf"({NAMES})\.$": self._then(self.drop),
+            r"<name>'s turn\.": self._then(self.drop),
             r"<name> needs <number>(, or stands|)\.": self._then(self._take_brief_turn),
             r"<name>, <number> to go": self._note_turn,
             r"Drop\.|Drop for Time": self._then(
@@ -138,7 +138,7 @@ class Players(GamePlayers):
 
     def _ending(self) -> Responses:
         return {
-            r".* (?:wins|takes) the round|Round to |The round is a tie": self._count_round,
+            ROUND_ENDED: self._count_round,
             r"Let them play on anyway|Play on\?": self._then(
                 lambda: self._say(self._rounds_left > 0)
             ),
@@ -146,7 +146,7 @@ class Players(GamePlayers):
                 self._yes
             ),
             MENU_ITEMS: self._then(self._no),
-            r"Call it and toss": self._then(self._toss),
+            r"Call heads or tails": self._then(self._toss),
             r"Tap A for a rematch": self._then(self._play_again),
         }
 

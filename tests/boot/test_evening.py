@@ -24,7 +24,7 @@ from tests.boot.write_log import Replay
 
 pytestmark = pytest.mark.long
 
-LEARNED, ROUND_WON = r"That is all\.", r"(wins|takes) the round|Round to "
+LEARNED, ROUND_WON = r"That is all\.", r"(wins|takes) the round|Round (\w+ )?to "
 CALL = rf"^(Red|Blue), (?:a )?({'|'.join(DROPS)})[.!]"
 CUTS = 25
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pi_app.games.roulette import narration, words
 from pi_app.games.roulette.model import (
+    BEASTS,
     Dropped,
     GameDecided,
     Joined,
@@ -41,21 +42,19 @@ def opening(sheet: Scoresheet) -> str:
     return herds
 
 
-def latest(sheet: Scoresheet, wit: Wit, *, brief: bool) -> str:
+def latest(sheet: Scoresheet, wit: Wit | None, *, brief: bool) -> str:
+    """Tell the latest event. With no `wit` there is no remark, and every wording is plain."""
     entry = sheet.entries[-1]
+    pick, remark = (wit.pick, wit.remark(sheet)) if wit else (narration.plainest, "")
     if brief:
-        story = narration.in_brief(sheet.terms, entry.after, entry.outcomes, wit.pick)
-        offer_follows = sheet.may_let_broke_play_on  # and it names them
-        return joined(story, "" if offer_follows else _newly_broke(sheet), wit.remark(sheet))
-    story = narration.in_full(entry.after.names, entry.outcomes, wit.pick)
+        return joined(narration.in_brief(sheet.terms, entry.after, entry.outcomes, pick), remark)
+    story = narration.in_full(entry.after.names, entry.outcomes, pick)
     match entry.outcomes[-1]:
         case RoundOpened():
             drawing = words.LOWEST_FIRST if entry.after.phase == Phase.ORDER else ""
             return joined(story, words.MARBLES_TO_START, drawing)
-        case RoundEnded(int()):
-            return joined(
-                story, words.herds(entry.after.names, entry.after.herds), wit.remark(sheet)
-            )
+        case RoundEnded() | GameDecided() if BEASTS not in entry.after.herds:
+            return joined(story, words.herds(entry.after.names, entry.after.herds), remark)
     return story
 
 
@@ -75,7 +74,7 @@ def amendment(
     back_in_a_round = state.target and state.target != told.target and not target_told
     return joined(
         *(
-            narration.in_brief(terms, entry.after, entry.outcomes)
+            narration.in_brief(terms, entry.after, entry.outcomes, payments=False)
             if brief and isinstance(entry.event, Dropped | Stood)
             else narration.in_full(entry.after.names, entry.outcomes, payments=False)
             for entry in entries
@@ -93,14 +92,6 @@ def score(sheet: Scoresheet) -> str:
     target = _target(sheet) if state.target else ""
     herds = words.herds(state.names, state.herds)
     return joined(words.which_round(terms, state), herds, target, words.progress(state))
-
-
-def _newly_broke(sheet: Scoresheet) -> str:
-    entry = sheet.entries[-1]
-    if not isinstance(ended := entry.outcomes[-1], RoundEnded):
-        return ""
-    broke = [entry.after.names[seat] for seat in ended.payers if not entry.after.herds[seat]]
-    return words.herds(broke, [0] * len(broke))
 
 
 def _target(sheet: Scoresheet) -> str:

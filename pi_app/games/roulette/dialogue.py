@@ -19,7 +19,6 @@ from pi_app.dialogue.prompts import (
 from pi_app.games.protocol import GameMenu, Host
 from pi_app.games.roulette import announcements, display, questions, rules, words
 from pi_app.games.roulette.endgame import Endgame
-from pi_app.games.roulette.game_setup import explain_the_game
 from pi_app.games.roulette.marbles import MarbleChecker
 from pi_app.games.roulette.model import (
     FIVER,
@@ -30,6 +29,7 @@ from pi_app.games.roulette.model import (
     Tired,
     Toss,
 )
+from pi_app.games.roulette.newcomers import Newcomers
 from pi_app.games.roulette.occasions import occasions
 from pi_app.games.roulette.scoresheet import Scoresheet
 from pi_app.games.roulette.seating import Seating
@@ -38,10 +38,6 @@ from pi_app.games.roulette.wit import Wit
 from pi_app.language.text import _, joined
 from pi_app.messages.cues import Chime, Manner, Mark
 from pi_app.messages.views import GameView
-
-PRACTISED_GAMES = 3
-PRACTISED_ROUNDS = 2
-"""By then everybody has heard the long prompts more than once."""
 
 
 class RouletteDialogue:
@@ -55,7 +51,7 @@ class RouletteDialogue:
         self._targets = TargetChooser(host, sheet, self._marbles, self._seating, seed)
         self._endgame = Endgame(host, sheet, self._rematch)
         self._told = sheet.now
-        self._practised = self._is_practised()
+        self._newcomers = Newcomers(host, sheet)
         self._recorded_heading = sheet.heading
         self._view: GameView | None = None
         self._agreed_to_play_on = False
@@ -70,7 +66,8 @@ class RouletteDialogue:
         entry = self._sheet.entries[-1]
         if not self._targets.goes_without_saying:
             brief = self._brief or self._targets.played_on
-            told = announcements.latest(self._sheet, self._wit, brief=brief)
+            wit = self._wit if self._host.manner is Manner.BRIEF else None
+            told = announcements.latest(self._sheet, wit, brief=brief)
             marked = tuple(occasions(entry.after.names, entry.outcomes))
             self._host.narrate(told, announcements.chime(entry.outcomes), marked)
         self._host.flash(display.event(entry.outcomes, entry.after, self._sheet.colours))
@@ -109,7 +106,7 @@ class RouletteDialogue:
             return self._rematch_prompt()
         if state.to_play is None:
             first = self._seating.between_rounds() or self._pending_question()
-            return first or self._targets.prompt(practised=self._practised, brief=self._brief)
+            return first or self._target_prompt()
         if state.phase == Phase.TOSS:
             return self._endgame.prompt(state.to_play)
         return self._drop_prompt(state.to_play)
@@ -117,9 +114,7 @@ class RouletteDialogue:
     def menu(self) -> GameMenu:
         state = self._sheet.now
         tired = Choice(words.MENU_TIRED, self._ask_if_tired)
-        explain = Choice(
-            words.MENU_RULES, partial(explain_the_game, self._host), label=_("Explain the game")
-        )
+        explain = Choice(words.MENU_RULES, self._newcomers.explain, label=_("Explain the game"))
         if state.phase in (Phase.TOSS, Phase.OVER):
             return GameMenu(game=[explain])
         seat = None if self._host.sees else state.to_play
@@ -128,7 +123,7 @@ class RouletteDialogue:
 
     def _note_told(self) -> None:
         self._told = self._sheet.now
-        self._practised = self._is_practised()
+        self._newcomers.reset()
         self._agreed_to_play_on = False
         self._marbles.reset()
         self._targets.reset()
@@ -145,14 +140,12 @@ class RouletteDialogue:
     def _playing(self, event: Event) -> Callback:
         return partial(self._host.play, self._sheet.notation.write(event))
 
-    def _is_practised(self) -> bool:
-        games, rounds = self._host.setup.games_played, len(self._sheet.round_winners())
-        return games >= PRACTISED_GAMES or rounds >= PRACTISED_ROUNDS
-
     @property
     def _brief(self) -> bool:
         manner = self._host.manner
-        return manner is Manner.CHIMES or (manner is Manner.BRIEF and self._practised)
+        return manner is Manner.CHIMES or (
+            manner is not Manner.FULL and self._newcomers.all_practised
+        )
 
     def _yes_or_no(
         self, text: str, yes: Callback, no: Callback = nothing, *, assumed: Callback | None = None
@@ -163,6 +156,10 @@ class RouletteDialogue:
         return replace(question, reminder=in_full)
 
     # Between rounds
+
+    def _target_prompt(self) -> Prompt:
+        choosing = self._targets.prompt(practised=self._newcomers.all_practised, brief=self._brief)
+        return self._newcomers.offer(choosing) or choosing
 
     def _pending_question(self) -> Prompt | None:
         sheet = self._sheet
@@ -201,7 +198,7 @@ class RouletteDialogue:
         if in_turn and self._brief:
             text = self._whose_turn(seat)
         else:
-            text = self._drop_words(seat, brief=self._practised)
+            text = self._drop_words(seat, brief=self._newcomers.all_practised)
         return Prompt(
             text=text,
             screen=OnScreen(text=self._drop_words(seat, brief=True)),

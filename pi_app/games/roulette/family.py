@@ -8,7 +8,7 @@ from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games.names import check_name
 from pi_app.games.protocol import RuleError
 from pi_app.games.roulette import words
-from pi_app.games.roulette.heading import NEWEST_FORMAT, is_colour, read_heading
+from pi_app.games.roulette.heading import NEWEST_FORMAT, Heading, is_colour, read_heading
 from pi_app.games.roulette.model import FULL_TABLE, TIME
 from pi_app.games.roulette.notation import ROUNDS
 from pi_app.games.sheets import SheetError, split_lines
@@ -34,6 +34,19 @@ def given_names(setup: TableSetup) -> Mapping[str, str]:
     return _given_names(renamed, setup.marbles)
 
 
+def known(setup: TableSetup) -> tuple[set[str], set[str]]:
+    """Return the folded names, and the marbles, of those who have played lately."""
+    names: set[str] = set()
+    marbles: set[str] = set()
+    for text in setup.headings or ():
+        if heading := _heading(text):
+            new_names = setup.new_names.get(text, {})
+            written = map(fold, (*heading.terms.players, *heading.marbles))
+            names.update(fold(new_names.get(name, name)) for name in written)
+            marbles.update(heading.marbles.values())
+    return names, marbles
+
+
 def name_for(setup: TableSetup, colour: str | None, taken: Collection[str]) -> str:
     """Return a name that nobody has: the marble's given one, else its colour, else a number."""
     wishes = []
@@ -49,6 +62,13 @@ def name_for(setup: TableSetup, colour: str | None, taken: Collection[str]) -> s
     return next(name for name in numbered if fold(name) not in unusable)
 
 
+@lru_cache(maxsize=256)
+def _heading(text: str) -> Heading | None:
+    with suppress(SheetError):  # it is another game's, or a newer release's
+        return read_heading(split_lines(text, NEWEST_FORMAT))[0]
+    return None
+
+
 @lru_cache(maxsize=2)
 def _given_names(
     headings: tuple[tuple[str, _NewNames], ...], colours: tuple[str, ...]
@@ -56,8 +76,7 @@ def _given_names(
     stand_ins = set(map(fold, (*colours, *SPARE_COLOURS, *_NUMBERED, TIME)))
     names: dict[str, str] = {}
     for text, new_names in headings:
-        with suppress(SheetError):  # it is another game's, or a newer release's
-            heading, _ = read_heading(split_lines(text, NEWEST_FORMAT))
+        if heading := _heading(text):
             for written, colour in heading.marbles.items():
                 name = dict(new_names).get(fold(written), written)
                 if fold(name) not in (*stand_ins, fold(colour)):

@@ -12,7 +12,6 @@ from pi_app.dialogue.prompts import (
     OnScreen,
     Prompt,
     at_once,
-    read_out,
     yes_or_no,
 )
 from pi_app.dialogue.table_setup import TableSetup
@@ -64,10 +63,6 @@ def _seat_for(setup: TableSetup, colour: str | None, others: Sequence[Seat]) -> 
     return Seat(name, colour if colour and is_colour(colour) else None)
 
 
-def explain_the_game(host: Host) -> None:
-    read_out(host.ask, words.HOW_TO_PLAY, words.SKIP_THE_RULES)
-
-
 class GameSetup:
     """The `PromptSource` that sets up a game. It asks only what the setup leaves open."""
 
@@ -91,7 +86,6 @@ class GameSetup:
             (self._how_long, "game" not in self._settings and ROUNDS not in self._settings),
             (self._which_game, "game" not in self._settings),
             (self._which_numbering, "numbering" not in self._settings),
-            (self._want_the_rules, not self._seats and setup.games_played == 0),
         ]
         self._questions = [question for question, is_needed in needed if is_needed]
 
@@ -244,13 +238,6 @@ class GameSetup:
         yes = self._choose("numbering", "clockwise")
         no = self._choose("numbering", "counterclockwise")
         return yes_or_no(words.WHICH_NUMBERING, yes, no, assumed=no)
-
-    def _want_the_rules(self) -> Prompt:
-        def explain() -> None:
-            self._questions.clear()
-            explain_the_game(self._host)
-
-        return yes_or_no(words.WANT_THE_RULES, explain, self._next, assumed=self._next)
 
     def _choose(self, setting: str, value: str) -> Callback:
         def choose() -> None:

@@ -1,6 +1,6 @@
 """What an event brought about, told in full or in brief.
 
-A call is always a plain name and a plain number. Only the words round it vary.
+A call is always a plain name and a plain number. Only good news is put in playful ways.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -37,28 +37,29 @@ from pi_app.messages.observations import Drop
 Pick = Callable[[Sequence[str]], str]
 """Chooses one of several wordings."""
 
-_FIVER = (_("Sudden Death."), _("Time is up."), _("Struck out."), _("Gone before your time."))
-_TOO_FAR = (_("Too far."), _("Overshot."), _("Past it."))
+# Translators: One word, said after a drop that goes too far.
+OUT = _("Out.")
+ALL_PAY = _("All pay.")
 _ON_THE_TARGET = (_("On the target!"), _("On the dot!"), _("Right on time!"))
-_ALL_OUT = (_("Everybody is out."), _("Time has taken you all."), _("Nobody is left."))
+_ALL_OUT = (_("Everybody is out."), _("Nobody is left."))
 _ALL_TWELVE = (_("All twelve beasts!"), _("The whole menagerie!"), _("Every last beast!"))
 _CONFIRMED = (
     _("The universe confirms it."),
     _("The universe agrees."),
     _("It was always to be so."),
 )
-_ABANDON = (_("Extreme Abandon!"), _("The universe thinks not!"), _("The beasts stampede!"))
+_ABANDON = (_("Extreme Abandon!"), _("The beasts stampede!"))
 _SWAP = (
     N_("Time runs backward for {name}."),
     N_("The clock turns back for {name}."),
-    N_("Bad timing for {name}."),
 )
 _ROUND_WON = (N_("{name} wins the round."), N_("Round to {name}."), N_("{name} takes the round."))
 
 
 def wordings(name: str) -> Iterator[str]:
-    """Yield all that a `Pick` may choose about a player."""
-    yield from (*_FIVER, *_TOO_FAR, *_ON_THE_TARGET)
+    """Yield all that a `Pick` may choose about a player, and what only the brief manner says."""
+    yield from (OUT, ALL_PAY, _who_pays([name], 2), *_ON_THE_TARGET)
+    yield from (round_result(n, winner) for n in range(1, BEASTS + 1) for winner in (name, None))
     yield from (_(wording, name=player(name)) for wording in (*_SWAP, *_ROUND_WON))
     yield from (*_ALL_OUT, *_ALL_TWELVE, *_CONFIRMED, *_ABANDON)
 
@@ -85,12 +86,19 @@ def in_full(
     )
 
 
-def in_brief(terms: Terms, after: State, outcomes: Iterable[Outcome], pick: Pick = plainest) -> str:
-    """Tell only what changed. What is rare is still told in full."""
-    return joined(*(_briefly(terms, after, outcome, pick) for outcome in outcomes))
+def in_brief(
+    terms: Terms,
+    after: State,
+    outcomes: Iterable[Outcome],
+    pick: Pick = plainest,
+    *,
+    payments: bool = True,
+) -> str:
+    """Tell only what changed, and the score when a round ends. What is rare is told in full."""
+    return joined(*(_briefly(terms, after, outcome, pick, payments) for outcome in outcomes))
 
 
-def _briefly(terms: Terms, after: State, outcome: Outcome, pick: Pick) -> str:
+def _briefly(terms: Terms, after: State, outcome: Outcome, pick: Pick, payments: bool) -> str:
     names = after.names
     match outcome:
         case RoundOpened(spool):
@@ -100,16 +108,38 @@ def _briefly(terms: Terms, after: State, outcome: Outcome, pick: Pick) -> str:
             there = "" if to_go else pick(_ON_THE_TARGET)
             return joined(_call(names[seat], end - start), there, swap)
         case WentOut(seat, int(dropped)) if dropped != FIVER:
-            return joined(_call(names[seat], dropped), pick(_TOO_FAR))
+            return joined(_call(names[seat], dropped), OUT)
         case TurnLost(seat, drop):
             return _call(names[seat], drop)
         case RoundEnded(None):
-            return _("The round is a tie.")
-        case RoundEnded(int(winner)):
-            return _(pick(_ROUND_WON), name=player(names[winner]))
+            return joined(round_result(after.rounds_ended, None), _score(after))
+        case RoundEnded(int(winner), payers):
+            paying = [names[seat] for seat in payers if payments]
+            paid = _who_pays(paying, len(names)) if paying else ""
+            return joined(round_result(after.rounds_ended, names[winner]), paid, _score(after))
         case PlayStopped():
-            return ""  # the players have just said so themselves
+            return _score(after)
+        case GameDecided(int(winner), beasts) if beasts < BEASTS:
+            return _("{name} wins the game.", name=player(names[winner]))
     return in_full(names, [outcome], pick)
+
+
+def round_result(round_number: int, winner: str | None) -> str:
+    if winner is None:
+        return _("Round {number} is a tie.", number=number(round_number))
+    return _("Round {number} to {name}.", number=number(round_number), name=player(winner))
+
+
+def _who_pays(payers: Sequence[str], seats: int) -> str:
+    if len(payers) == seats - 1 > 1:
+        return ALL_PAY
+    # Translators: They each hand the round's winner a beast.
+    return ngettext("{names} pays.", "{names} pay.", len(payers), names=players(payers))
+
+
+def _score(state: State) -> str:
+    """Give the score, unless one player has won every beast, which is said in its own words."""
+    return "" if BEASTS in state.herds else words.score(state.names, state.herds)
 
 
 def _call(name: str, drop: Drop) -> str:
@@ -137,7 +167,7 @@ def _of_play(names: Sequence[str], outcome: Outcome, pick: Pick) -> str:
             there = left if to_go else pick(_ON_THE_TARGET)
             return joined(_call(names[seat], end - start), there, swap)
         case WentOut(seat, dropped):
-            return _sudden_death(names[seat], dropped, pick)
+            return _sudden_death(names[seat], dropped)
         case TurnLost(seat, drop):
             fate = _("The bead has fled.") if drop == "spill" else _("It is not on a number.")
             return joined(_call(names[seat], drop), fate, _("The turn is lost."))
@@ -155,10 +185,10 @@ def _swap(name: str, steps: int, end: int, pick: Pick) -> str:
     return joined(_(pick(_SWAP), name=player(name)), back if end else _("Go back to the start."))
 
 
-def _sudden_death(name: str, dropped: int | None, pick: Pick) -> str:
+def _sudden_death(name: str, dropped: int | None) -> str:
     if dropped == FIVER:
         # Translators: A fiver is a five, which puts the player out.
-        return joined(_("{name}, a fiver!", name=player(name)), pick(_FIVER))
+        return joined(_("{name}, a fiver!", name=player(name)), _("Sudden Death."))
     if dropped is None:
         return joined(_("{name}, too far.", name=player(name)), _("Sudden Death."))
     return joined(_call(name, dropped), _("Too far."), _("Sudden Death."))

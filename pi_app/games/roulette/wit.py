@@ -14,10 +14,9 @@ BRINK = 1
 """A player with no more beasts than this is one round from having none."""
 
 ON_A_STREAK = (_("Three in a row."), _("Thrice running."), _("Like clockwork."))
-STILL_ON_IT = (_("The streak goes on."), _("Yet again."), _("Is that bead tame?"))
-COMEBACK = (_("Back from the brink."), _("The beasts come home."), _("Time heals all."))
-NEAR_THING = (_("By a whisker."), _("One tick decided it."), _("That was close."))
-REMARKS = (*ON_A_STREAK, *STILL_ON_IT, *COMEBACK, *NEAR_THING)
+COMEBACK = (_("What a comeback."), _("The beasts come home."), _("The tide turns."))
+NEAR_THING = (_("By a whisker."), _("Only just."), _("That was close."))
+REMARKS = (*ON_A_STREAK, *COMEBACK, *NEAR_THING)
 
 
 class Wit:
@@ -44,7 +43,7 @@ class Wit:
         winners = sheet.round_winners()
         if winners[-STREAK:] == [winners[-1]] * STREAK:
             is_longer = winners[-STREAK - 1 : -STREAK] == winners[-1:]
-            return self.pick(STILL_ON_IT if is_longer else ON_A_STREAK)
+            return "" if is_longer else self.pick(ON_A_STREAK)  # more would rub it in
         if before.herds[ended.winner] <= BRINK:
             return self.pick(COMEBACK)
         return self.pick(NEAR_THING) if _was_near(before, entry) else ""

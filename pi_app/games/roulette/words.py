@@ -23,7 +23,7 @@ from pi_app.games.roulette.model import (
     Toss,
 )
 from pi_app.language.names import marble, player
-from pi_app.language.text import _, joined, ngettext, untranslated
+from pi_app.language.text import Name, _, joined, ngettext, pgettext, untranslated
 from pi_app.messages.observations import Drop
 
 TITLE = _("Roulette on the Back Side of Time")
@@ -43,7 +43,9 @@ WHICH_NUMBERING = joined(_("Do the numbers on the spools run clockwise?"), YES_O
 WANT_THE_RULES = joined(_("Shall I explain the game?"), YES_OR_NO)
 SKIP_THE_RULES = _("[Tap B to cut me short.]")
 HOW_TO_PLAY = (
+    _("You each have a marble and a share of the twelve beasts. You play rounds to win beasts."),
     _("Each round has a target spool. Marbles start beside twelve, and go counterclockwise."),
+    _("You choose the target together. One drop each decides the order, lowest first."),
     _("On your turn, spin the disk and drop the bead. Your marble goes that many steps."),
     _("Go past the target and you are out. Drop a five and you are out. That is Sudden Death."),
     _(
@@ -52,9 +54,21 @@ HOW_TO_PLAY = (
     ),
     _(
         "When you are near enough, [tap A to ]stand. If all stand, the nearest wins. So does the "
-        "last one in. The winner takes a beast from each of the others."
+        "last one in. Each of the others then pays the winner a beast."
+    ),
+    _(
+        "You may not stand until you have dropped a number, or while somebody is on the target. "
+        "If you lose a turn and somebody is out, you must drop again."
+    ),
+    _(
+        "If everybody is out, the round is a tie. "
+        "With no beasts, you sit out or play on, as agreed."
     ),
     _("Win all twelve beasts, or have the most when the rounds run out or everybody is tired."),
+    _(
+        "In Game Two, the winner may then toss the dollar. "
+        "If they guess wrongly, the others share all the beasts."
+    ),
     _("[If I call a drop wrongly, tap B. Hold B to undo. Hold A for the menu.]"),
 )
 
@@ -152,8 +166,11 @@ SHORT_WAYS = _("[For a spill, a fiver or too far, hold A.]")
 NO_STANDING_YET = _("Nobody stands yet. We are drawing the order.")
 TIME_WILL_NOT_STAND = _("Time stands only when it is ahead.")
 LOWEST_FIRST = _("Each drops once. The lowest goes first.")
-TOSS_IT = _("Call it and toss, away from the disk. [Tap A if you won, B if you lost.]")
-TIME_RISKS_IT = _("Time always risks it all. Toss for Time.")
+TOSS_IT = _(
+    "Call heads or tails, and toss the dollar away from the disk. "
+    "[Tap A if you won, B if you lost.]"
+)
+TIME_RISKS_IT = _("Time always risks it all. Toss the dollar for Time.")
 PLAY_ON = _("Play on?")
 BROKE_PLAYS_ON = _("Then nobody sits out.")
 REMATCH = _("[Tap A for a rematch, or hold A for the menu.]")
@@ -228,7 +245,8 @@ def turn(name: str, to_go: int) -> str:
 
 
 def next_up(name: str) -> str:
-    return untranslated("{name}.", name=player(name))
+    # Translators: Keep it short, and unlike the call of a drop, which is a bare name and number.
+    return _("{name}'s turn.", name=player(name))
 
 
 def needs(name: str, to_go: int, *, or_stands: bool) -> str:
@@ -266,7 +284,9 @@ def offer_plays_on(names: Sequence[str]) -> str:
 
 
 def risk_it_all(name: str) -> str:
-    return joined(_("The Endgame. {name}, risk it all?", name=player(name)), YES_OR_NO)
+    return joined(
+        _("The Endgame. {name}, risk it all on a toss of the dollar?", name=player(name)), YES_OR_NO
+    )
 
 
 def confirm_toss(name: str, toss: Toss) -> str:
@@ -321,6 +341,26 @@ def _herd(name: str, size: int) -> str:
         return _("{name} has none.", name=name)
     # Translators: It counts beasts.
     return ngettext("{name} has one.", "{name} has {count}.", size, name=name, count=number(size))
+
+
+def score(names: Sequence[str], sizes: Sequence[int]) -> str:
+    """Give every herd in one sentence, as in "Red has six, Blue four, the rest one"."""
+    (most, leader), *others = sorted(zip(sizes, names, strict=True), key=lambda herd: -herd[0])
+    if not others or most == (least := others[-1][0]):
+        return _("All have {count}.", count=_beasts(most))
+    named = [herd for herd in others if herd[0] > least]
+    if len(named) + 1 == len(others):
+        named = others
+    # Translators: These three count beasts, and make "Red has six, Blue four, the rest one."
+    parts = [_("{name} has {count}", name=player(leader), count=_beasts(most))]
+    parts += [_("{name} {count}", name=player(name), count=_beasts(size)) for size, name in named]
+    if len(named) < len(others):
+        parts.append(_("the rest {count}", count=_beasts(least)))
+    return untranslated("{herds}.", herds=Name(joined(*parts, by=", ").worded))
+
+
+def _beasts(count: int) -> str:
+    return number(count) if count else pgettext("beasts", "none")
 
 
 def standing(state: State) -> str:

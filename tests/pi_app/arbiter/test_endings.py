@@ -38,8 +38,8 @@ def test_after_a_finish_a_starts_a_rematch():
 
 def test_the_toss_is_read_back_before_it_counts():
     host = at_the_endgame()
-    assert host.heard("Red, risk it all?")
-    assert host.tap(A).heard("Call it and toss, away from the disk.")
+    assert host.heard("Red, risk it all on a toss of the dollar?")
+    assert host.tap(A).heard("toss the dollar away from the disk.")
     assert host.tap(B).heard("So Red lost the toss?")
     assert host.tap(B, A, A).heard("The universe confirms it.")
 
@@ -87,7 +87,7 @@ class TestALostTossBetweenTwo:
 
     def test_another_toss_is_still_allowed(self):
         host = self.lost()
-        assert host.tap(B, B).heard("Blue, risk it all?")
+        assert host.tap(B, B).heard("Blue, risk it all on a toss")
         assert host.tap(A, B, A).heard("Stop here, with Red as the winner?")
 
     def test_a_screen_has_all_three(self):
@@ -124,7 +124,11 @@ class TestAPlugPulledBeforeTheEnd:
         assert "tired" not in host.lines
 
     def test_the_endgame_is_still_played(self):
-        assert Table(last_sheet=red_ahead(game="2").sheet).tap(B, A).heard("Red, risk it all?")
+        assert (
+            Table(last_sheet=red_ahead(game="2").sheet)
+            .tap(B, A)
+            .heard("Red, risk it all on a toss of the dollar?")
+        )
 
     def test_with_nobody_ahead_there_is_nothing_to_close(self):
         assert Table(last_sheet=Table.in_a_round().sheet).tap(B).heard("Leave this game")

@@ -14,8 +14,10 @@ def in_chimes(**setup):
 def test_the_menu_changes_the_manner_and_the_speed():
     host = Table.in_a_round().hold(A).choose("How much I say.")
     assert host.heard("In brief. Tap B to change it")
-    assert host.tap(B, B).lately == "Chimes for calls. In full."
-    assert host.sent(MannerChanged) == [MannerChanged(Manner.CHIMES), MannerChanged(Manner.FULL)]
+    assert host.tap(B, B, B).lately == "In brief, with no remarks. Chimes for calls. In full."
+    assert host.sent(MannerChanged) == list(
+        map(MannerChanged, (Manner.PLAIN, Manner.CHIMES, Manner.FULL))
+    )
     assert host.tap(A).hold(A).choose("How fast I speak.").heard("Speed three.")
     assert host.tap(A).sent(SpeedChanged) == [SpeedChanged(1.2)]
 

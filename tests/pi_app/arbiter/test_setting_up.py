@@ -131,7 +131,7 @@ def test_newcomers_are_offered_the_rules_and_may_cut_them_short():
 
 
 def test_the_rules_run_on_into_the_game():
-    assert joined(2, games_played=0).tap(A, A, A, A).wait(70).heard("Choose a target.")
+    assert joined(2, games_played=0).tap(A, A, A, A).wait(110).heard("Choose a target.")
 
 
 def test_a_drop_while_players_join_is_nothing():

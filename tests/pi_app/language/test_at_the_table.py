@@ -9,7 +9,6 @@ import pytest
 from pi_app.arbiter import TableSetup, fixed_sentences
 from pi_app.arbiter.words import standings
 from pi_app.language.catalogue import codes, language
-from pi_app.language.template import sentences
 from pi_app.language.text import _, wording_in
 from pi_app.messages.cues import Say
 from pi_app.messages.inputs import Notice
@@ -20,7 +19,7 @@ from pi_app.messages.views import View
 from tests.pi_app.arbiter.table import MARBLES, A, B, Table
 from tests.pi_app.arbiter.test_random_evenings import play_an_evening
 from tests.pi_app.arbiter.test_with_phones import FICLETS
-from tests.pi_app.arbiter.test_wording import MOST_WORDS_A_DROP, short_game
+from tests.pi_app.arbiter.test_wording import MOST_WORDS_A_DROP, assert_made_ahead, short_game
 
 each_language = pytest.mark.parametrize("code", codes()[1:])
 SHOWN = ("title", "label", "text", "prompt", "note", "holding", "last_event", "group", "confirm")
@@ -87,8 +86,7 @@ def test_brief_stays_brief_and_is_made_ahead(code):
     for seed in range(4):
         host, words_a_drop = short_game(seed, language=code, games_played=9)
         assert words_a_drop <= MOST_WORDS_A_DROP
-        first_turn = host.said.index(f"{language(code).find('Red', 'player')}.")
-        assert set(sentences(" ".join(host.said[first_turn:]))) <= ahead
+        assert_made_ahead(host, ahead)
 
 
 def test_the_menu_names_each_language_in_that_language():

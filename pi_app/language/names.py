@@ -74,7 +74,7 @@ def names_to_say(
             by_colour = sayable(colour.capitalize(), language)
             if own[name] and by_colour:
                 by_colour = f"{own[name]} {language.find(by_colour, 'player')}"
-            wishes = chain([by_colour], (f"Player {number}" for number in count(place)))
+            wishes = chain([by_colour, own[name]], (f"Player {number}" for number in count(place)))
             said[name] = next(wish for wish in wishes if wish and heard(wish) not in taken)
     return said
 

@@ -152,6 +152,11 @@ def test_names_that_sound_alike_are_given_their_colours(pair):
     assert [aloud.split()[-1] for aloud in said.values()] == ["Blue", "Red"]
 
 
+def test_with_no_marble_a_like_name_is_still_better_than_a_number():
+    said = names_to_say({"Jon": "blue", "John": ""}, language("en"))
+    assert said == {"Jon": "Jon Blue", "John": "John"}
+
+
 def test_names_that_a_listener_can_tell_apart_are_left_alone():
     names = ["Tim", "Tom", "Ann", "Anna", "Jon", "Jan", "Jo", "Mario", "Maria", "Red", "Ed"]
     names += ["Paul", "Paula", "Lea", "Leo", "Ben", "Ken", "Player 1", "Player 11", "R2", "R22"]

@@ -132,7 +132,8 @@ class DropCaller:
     def _keep_waiting(self, gap_s: float) -> list[Observation]:
         now, wait, moving = self._thrower.now, self._wait, self._shares[NoCall.MOVING]
         was_hidden_s, undecided = wait.hidden_s, moving < 0.5 and not now.pushed
-        wait.open_s += gap_s
+        # A spin shows only once the disk does, and must not then pass for the next throw.
+        wait.open_s += gap_s * (wait.begun or not now.hidden)
         wait.hidden_s = wait.hidden_s + gap_s if undecided else 0
         if moving + self._shares[NoCall.UNSEEN] < 1 - SURE and (wait.begun or self.bead):
             wait.doubt_s += SETTLED_DOUBT * gap_s  # the bead has shown all that it will

@@ -39,8 +39,8 @@ def moment(t, place=None, odds=3.5, hand=Hand.AWAY, speed=5, faint=False, **fact
             return sightings[0]
         return None if covered else Sighting(where, -2.5)
 
-    in_view = 0.3 if covered else 1
-    return Moment(t, hand, speed, sightings=sightings, look_at=look_at, in_view=in_view, **facts)
+    facts.setdefault("in_view", 0.3 if covered else 1)
+    return Moment(t, hand, speed, sightings=sightings, look_at=look_at, **facts)
 
 
 def calls(*stretches):
@@ -165,3 +165,15 @@ def test_a_spin_that_shows_only_once_the_hand_has_gone_is_still_a_throw():
 def test_a_glint_that_stands_still_while_the_disk_turns_is_no_rolling_bead():
     glint = [(0.05, {"place": cmath.rect(0.95, -step / 4), "odds": 2}) for step in range(40)]
     assert calls((1, {}), *THROW, *glint, (4, {})) == calls((1, {}), *THROW, (6, {}))
+
+
+def test_a_spin_that_shows_only_after_an_arm_has_hidden_the_disk_is_no_second_throw():
+    caller = DropCaller(judge, RADIUS)
+    moments = [
+        moment(0, speed=0),
+        moment(0.5, speed=0, **HAND),
+        moment(1.1, hand=Hand.NEAR, in_view=0.55),
+        *(moment(step / 10, in_view=0, **RIM) for step in range(12, 21)),
+        moment(2.1, pushed=True, in_view=0.2, **RIM),
+    ]
+    assert [said for each in moments for said in caller.step(each)] == []

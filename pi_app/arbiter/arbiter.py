@@ -277,7 +277,10 @@ class Arbiter:
                     ledger = host.ledger_to_play(line)
                     if conversation.speech.backlog > LONGEST_BACKLOG:
                         conversation.hush()
-                    ledger.play(line)
+                    if defer := ledger.dialogue.deferral(line):
+                        defer()
+                    else:
+                        ledger.play(line)
                 case requests.TakeBack():
                     host.take_back()
                 case requests.CorrectCall(drop):

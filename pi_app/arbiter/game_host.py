@@ -136,7 +136,9 @@ class GameHost:
         """
         if self._offered_back and self.setup.last_sheet:
             copy = self._ledger_for(registry.read(self.setup.last_sheet))
-            self._renamed(copy, self.setup.last_names).match.play(line)  # it may be refused
+            copy = self._renamed(copy, self.setup.last_names)
+            if not copy.dialogue.deferral(line):
+                copy.match.play(line)  # it may be refused
             self._conversation.hush()
             self._take_up(self._offered_back).open()
         return self.playing.ledger

@@ -12,7 +12,7 @@ PROFILE = "demo.json"
 
 def demo(
     players: Annotated[
-        int, typer.Option(metavar="N", help="How many play: 1, 2, 3, 4 or 6. Ficlets takes 1 to 4.")
+        int, typer.Option(metavar="N", help="How many play: 1 to 6. Ficlets takes 1 to 4.")
     ] = 3,
     game: Annotated[
         str,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from firmware.errors import TimediskError
-from pi_app.dialogue.prompts import Choice, Prompt, Timeout
+from pi_app.dialogue.prompts import Callback, Choice, Prompt, Timeout
 from pi_app.dialogue.ring_marks import FLASH_S
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.messages.cues import Chime, Manner, Mark, Occasion
@@ -308,6 +308,9 @@ class GameDialogue(PromptSource, Protocol):
 
     def timeout(self) -> Timeout | None:
         """Return a timer that speaks about the pieces if the table stays as it is, or None."""
+
+    def deferral(self, line: str, /) -> Callback | None:
+        """Return what notes a screen's line for later, if it has to wait. Raises `RuleError`."""
 
     def menu(self) -> GameMenu: ...
 

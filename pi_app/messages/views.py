@@ -46,6 +46,8 @@ class GameView:
     last_event: str = ""
     state: Mapping[str, object] = field(default_factory=dict)
     """As `arbitrate --json` gives it. Empty until the game has begun."""
+    played: bool = False
+    """Whether anybody has dropped or rolled. Until then the history does not list the game."""
     drawing: str = ""
     """The name of the page's module that draws it. Without one, the seats are listed."""
     details: Mapping[str, object] = field(default_factory=dict)

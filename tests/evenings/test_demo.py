@@ -114,7 +114,7 @@ def test_the_demo_keeps_its_game_but_leaves_the_real_profile_alone(tmp_path):
 
 @pytest.mark.parametrize(
     ("option", "value", "reason"),
-    [("--players", 5, "beasts"), ("--players", 0, "1, 2, 3, 4 or 6"), ("--game", 3, "game")],
+    [("--players", 7, "1 to 6"), ("--players", 0, "1 to 6"), ("--game", 3, "game")],
 )
 def test_what_cannot_be_played_is_refused_with_the_reason(option, value, reason):
     run = timedisk("demo", "--fast", "--json", option, value)

@@ -71,6 +71,9 @@ class FicletsDialogue:
         self._view = self._view or screen.view(self._sheet)
         return self._view
 
+    def deferral(self, _line: str) -> None:
+        """No event of this game waits."""
+
     def menu(self) -> GameMenu:
         host = self._host
         dice = Choice(

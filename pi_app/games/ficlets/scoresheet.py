@@ -61,6 +61,10 @@ class Scoresheet:
     def over(self) -> bool:
         return self.now.phase == Phase.OVER
 
+    @property
+    def played(self) -> bool:
+        return not all(self._is_companions(self.before(index)) for index in range(len(self)))
+
     def play(self, line: str) -> str:
         line, before = tidy(line), self.now
         if notation.fact(line) == UNDO:
@@ -154,7 +158,7 @@ class Scoresheet:
             players=tuple(dict.fromkeys(names.values())),
             over=self.over,
             winner=names[self.now.winner] if self.now.winner else None,
-            played=not all(self._is_companions(self.before(index)) for index in range(len(self))),
+            played=self.played,
             scores=tuple(
                 Score(
                     names[role],

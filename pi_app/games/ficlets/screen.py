@@ -49,6 +49,7 @@ def view(sheet: Scoresheet) -> GameView:
         seats=tuple(_seat(sheet, role) for role in Role),
         last_event=ledger[0],
         state=sheet.state(),
+        played=sheet.played,
         drawing=NAME,
         details={
             "note": words.NOTE,

@@ -111,6 +111,9 @@ class RouletteDialogue:
             return self._endgame.prompt(state.to_play)
         return self._drop_prompt(state.to_play)
 
+    def deferral(self, line: str) -> Callback | None:
+        return self._seating.deferral(line)
+
     def menu(self) -> GameMenu:
         state = self._sheet.now
         tired = Choice(words.MENU_TIRED, self._ask_if_tired)

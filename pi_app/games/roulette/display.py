@@ -138,6 +138,7 @@ def view(sheet: Scoresheet, setup: TableSetup) -> GameView:
         if sheet.entries
         else "",
         state=sheet.state(),
+        played=sheet.played,
         drawing="spools",
         details={"herds": state.herds, "chances": screen.chances(terms, state)},
         offers=tuple(screen.offers(sheet)),

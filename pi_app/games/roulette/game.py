@@ -9,7 +9,7 @@ from pi_app.games.roulette import family, screen, words
 from pi_app.games.roulette.dialogue import RouletteDialogue
 from pi_app.games.roulette.fixed_texts import fixed_texts
 from pi_app.games.roulette.game_setup import GameSetup, preset_seats
-from pi_app.games.roulette.heading import agree
+from pi_app.games.roulette.heading import heading_for
 from pi_app.games.roulette.model import SPOOLS
 from pi_app.games.roulette.scoresheet import Scoresheet
 from pi_app.messages.views import Form, SeatChoice
@@ -24,7 +24,7 @@ class Roulette:
 
     def check(self, setup: TableSetup) -> None:
         names = [seat.name for seat in preset_seats(setup)] or [words.numbered_player(1)]
-        agree(names, setup.house_rules)
+        heading_for([(name, None) for name in names], setup.house_rules)
         if setup.target is not None and not 1 <= setup.target <= SPOOLS:
             raise TimediskError(f"there is no spool {setup.target}: choose a target from 1 to 12")
 

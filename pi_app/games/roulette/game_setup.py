@@ -19,8 +19,8 @@ from pi_app.games.protocol import Host, RuleError
 from pi_app.games.roulette import family, questions, words
 from pi_app.games.roulette.heading import heading_for, is_colour
 from pi_app.games.roulette.marbles import await_colour
-from pi_app.games.roulette.model import FULL_TABLE, PLAYER_COUNTS, SHORT_GAME_ROUNDS, Target
-from pi_app.games.roulette.notation import FIVE_PLAYERS, ROUNDS
+from pi_app.games.roulette.model import FULL_TABLE, SHORT_GAME_ROUNDS, Target
+from pi_app.games.roulette.notation import ROUNDS
 from pi_app.games.roulette.scoresheet import Scoresheet
 from pi_app.games.sheets import tidy
 from pi_app.language.text import _, joined
@@ -45,9 +45,8 @@ def preset_seats(setup: TableSetup) -> list[Seat]:
     if not isinstance(players, int):
         names = map(tidy, players)
         return [Seat(n, n.lower() if n.lower() in setup.marbles else None) for n in names]
-    if players not in PLAYER_COUNTS:
-        other = f"{players} cannot play: play with 1, 2, 3, 4 or 6"
-        raise RuleError(FIVE_PLAYERS if players == 5 else other)
+    if not 1 <= players <= FULL_TABLE:
+        raise RuleError(f"{players} cannot play: play with 1 to {FULL_TABLE}")
     coloured: list[Seat] = []
     for colour in list(filter(is_colour, setup.marbles))[:players]:
         coloured.append(_seat_for(setup, colour, coloured))

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from pi_app.games.names import check_name
 from pi_app.games.protocol import RuleError
-from pi_app.games.roulette.model import Terms
+from pi_app.games.roulette.model import FULL_TABLE, Terms
 from pi_app.games.roulette.notation import ROUNDS, SETTINGS, Notation, check_players
 from pi_app.games.sheets import SheetError, format_line, quoted
 from pi_app.language.text import _ as gettext
@@ -31,6 +32,7 @@ _MARBLES = "# marbles: "
 _UNKNOWN_MARBLE = "?"
 _LATE_MARBLE = "# marble of "
 _FIFTH = "# fifth player: "
+_WAITING = "# joins at the next round: "
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,8 @@ class Heading:
     """Each player's colour, where it is known. Latecomers are among them."""
     fifth: str | None = None
     """Who joins as soon as the other four have begun."""
+    waiting: Mapping[str, str | None] = field(default_factory=dict)
+    """Those who join at the next round, with their marbles."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +106,7 @@ def write_heading(heading: Heading, *, seats_changed: bool = False) -> str:
     lines += [f"{_LATE_MARBLE}{name}; {marbles[name]}" for name in late]
     if heading.fifth:
         lines.append(_FIFTH + heading.fifth)
+    lines += [f"{_WAITING}{name}; {c or _UNKNOWN_MARBLE}" for name, c in heading.waiting.items()]
     return "\n".join(lines)
 
 
@@ -218,6 +223,7 @@ def _join_words(value: str) -> str:
 
 def _with_comments(terms: Terms, lines: Sequence[str]) -> Heading:
     marbles: dict[str, str] = {}
+    waiting: dict[str, str | None] = {}
     fifth = None
     for line in reversed(lines):
         if line.startswith(_MARBLES):
@@ -230,4 +236,9 @@ def _with_comments(terms: Terms, lines: Sequence[str]) -> Heading:
             names = (*terms.players, line.removeprefix(_FIFTH))
             with suppress(RuleError):  # a comment is never an error
                 fifth = heading_for([(name, None) for name in names], {}).fifth
-    return Heading(terms, marbles, fifth)
+        elif line.startswith(_WAITING) and len(waiting) < FULL_TABLE:
+            name, _, colour = line.removeprefix(_WAITING).partition("; ")
+            with suppress(RuleError):
+                check_name(name)
+                waiting = {name: colour if is_colour(colour) else None} | waiting
+    return Heading(terms, marbles, fifth, waiting)

@@ -68,6 +68,8 @@ class Scoresheet:
         self._spellings = {fold(name): (name, -1) for name in heading.terms.seats}
         """Everybody who has played: their name as first spelled, and the event that seated them."""
         self._marbles = dict(heading.marbles)
+        self.waiting = dict(heading.waiting)
+        """Those who join at the next round, with their marbles."""
         self._played_with_one_broke = self._seats_changed = False
 
     @classmethod
@@ -91,7 +93,7 @@ class Scoresheet:
 
     @property
     def heading(self) -> str:
-        heading = replace(self._heading, marbles=self._marbles)
+        heading = replace(self._heading, marbles=self._marbles, waiting=self.waiting)
         return write_heading(heading, seats_changed=self._seats_changed)
 
     @property
@@ -134,6 +136,10 @@ class Scoresheet:
     @property
     def over(self) -> bool:
         return self.now.phase == Phase.OVER
+
+    @property
+    def played(self) -> bool:
+        return any(isinstance(entry.event, Dropped) for entry in self.entries)
 
     def play(self, line: str) -> str:
         line = tidy(line)
@@ -262,7 +268,7 @@ class Scoresheet:
             players=players,
             over=self.over,
             winner=winner,
-            played=bool(drops),
+            played=self.played,
             scores=tuple(scores),
             tallies={name: {label: counts[name, label] for label in _TALLIES} for name in players},
             numbers=tuple(d.drop for d in drops if d.noted and isinstance(d.drop, int)),
@@ -284,7 +290,7 @@ class Scoresheet:
         terms = agree(list(map(new, self.terms.players)), settings_of(self.terms))
         marbles = {new(name): colour for name, colour in self._marbles.items()}
         fifth = self._heading.fifth
-        sheet = Scoresheet(Heading(terms, marbles, fifth and new(fifth)))
+        sheet = Scoresheet(Heading(terms, marbles, fifth and new(fifth), self.waiting))
         for entry in self.entries:
             event = entry.event
             if isinstance(event, Joins | Leaves):

@@ -21,7 +21,7 @@ from pi_app.games.roulette.model import (
     Tired,
     WentOut,
 )
-from pi_app.games.roulette.notation import ROUNDS, check_players, joining_line
+from pi_app.games.roulette.notation import ROUNDS, joining_line
 from pi_app.games.roulette.scoresheet import Scoresheet
 from pi_app.games.sheets import quoted, tidy
 from pi_app.language.names import marble, player
@@ -66,18 +66,20 @@ def offers(sheet: Scoresheet) -> Iterator[EventButton]:
 
 def seating(sheet: Scoresheet, setup: TableSetup) -> Iterator[EventButton]:
     state = sheet.now
-    if rules.may_join(sheet.terms, state):
-        for colour in _colours(setup):
-            if colour not in sheet.marbles and is_colour(colour):
-                name = sheet.player_of(colour) or family.name_for(setup, colour, state.names)
-                # Translators: The colour is that of a marble.
-                label = _("Join with {colour}", colour=marble(colour))
-                yield EventButton(label, joining_line(name, colour), name=name)
-    if rules.may_leave(sheet.terms, state):
-        for name in state.names:
-            label = _("{name} leaves", name=player(name))
-            confirm = _warned(state, _("Share out {name}'s beasts?", name=player(name)))
-            yield EventButton(label, sheet.notation.write(Leaves(name)), confirm=confirm)
+    if not rules.may_leave(sheet.terms, state):
+        return
+    names, taken = (*state.names, *sheet.waiting), (*sheet.marbles, *sheet.waiting.values())
+    for colour in _colours(setup) if len(names) < FULL_TABLE else ():
+        if colour not in taken and is_colour(colour):
+            name = sheet.player_of(colour) or family.name_for(setup, colour, names)
+            # Translators: The colour is that of a marble.
+            label = _("Join with {colour}", colour=marble(colour))
+            yield EventButton(label, joining_line(name, colour), name=name)
+    for name in names:
+        label = _("{name} leaves", name=player(name))
+        question = _warned(state, _("Share out {name}'s beasts?", name=player(name)))
+        confirm = "" if name in sheet.waiting else question
+        yield EventButton(label, sheet.notation.write(Leaves(name)), confirm=confirm)
 
 
 def _warned(state: State, question: str) -> str:
@@ -137,12 +139,10 @@ def heading(seats: Sequence[SeatChoice], options: Mapping[str, str]) -> str:
             raise RuleError(why)
     names = [tidy(seat.name) or tidy(seat.colour).capitalize() for seat in seats]
     settings = dict(options)
-    if ROUNDS not in options:
-        check_players(names)  # as on a scoresheet, which refuses five
-    elif options[ROUNDS]:
+    if options.get(ROUNDS):
         settings.setdefault("broke", "plays-on")
     else:
-        del settings[ROUNDS]
+        settings.pop(ROUNDS, None)
     lines = write_heading(heading_for(list(zip(names, colours, strict=True)), settings)).split("\n")
     unasked = _OPTIONS.keys() - settings.keys()  # left out, for the table to fill in
     return "\n".join(line for line in lines if line.partition(":")[0] not in unasked)

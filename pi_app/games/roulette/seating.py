@@ -1,19 +1,22 @@
 """Who comes and goes during a game, and what a marble that is nobody's means."""
 
+from collections.abc import Collection
 from functools import partial
 
 from pi_app.dialogue import ring_marks
 from pi_app.dialogue.prompts import Callback, Choice, Prompt, Timeout, at_once, nothing, yes_or_no
-from pi_app.games.protocol import Host, RuleError
+from pi_app.games.protocol import UNDO, Host, RuleError
 from pi_app.games.roulette import display, family, rules, words
 from pi_app.games.roulette.heading import Heading, heading_for, is_colour, settings_of
 from pi_app.games.roulette.marbles import MISPLACED_S, MarbleChecker
-from pi_app.games.roulette.model import FULL_TABLE, Leaves, Phase
-from pi_app.games.roulette.notation import joining_line
+from pi_app.games.roulette.model import FULL_TABLE, Joins, Leaves, Phase
+from pi_app.games.roulette.notation import joining_line, marble_in
 from pi_app.games.roulette.scoresheet import Scoresheet
+from pi_app.games.sheets import tidy
 from pi_app.language.names import player
 from pi_app.language.text import _
 from pi_app.messages.cues import Chime
+from pi_app.spelling import fold
 
 
 class Seating:
@@ -24,8 +27,6 @@ class Seating:
         self._sheet = sheet
         self._marbles = marbles
         self._note_heading = note_heading
-        self._waiting: list[str | None] = []
-        """The marbles of those who join at the next round."""
         self._seated = sheet.marbles
         self._dealt_with: set[tuple[int, str | None]] = set()
         """Marbles, each with its spool, that were there already or have been answered."""
@@ -41,7 +42,8 @@ class Seating:
         self._dealt_with = {
             marble for marble in seen if marble in self._dealt_with or marble[1] in gone
         }
-        self._waiting = [colour for colour in self._waiting if not colour or colour not in seated]
+        waiting = self._sheet.waiting.items()
+        self._sheet.waiting = {name: c for name, c in waiting if not c or c not in seated}
         self._seated = seated
 
     def next_game(self) -> Heading:
@@ -61,11 +63,12 @@ class Seating:
             return False
         if colour in seated:
             return self._is_second(spool, colour)
-        return None not in seated and colour not in self._waiting and is_colour(colour)
+        is_awaited = colour in self._sheet.waiting.values()
+        return None not in seated and not is_awaited and is_colour(colour)
 
     def between_rounds(self) -> Prompt | None:
         """Return what must be seen to before the next target is chosen, if anything."""
-        if self._waiting:
+        if self._sheet.waiting:
             return at_once(self._seat_next)
         stray = self._stray()
         return None if stray is None else at_once(partial(self._see_to, stray))
@@ -79,10 +82,29 @@ class Seating:
             return []
         items = [Choice(words.MENU_LEAVING, self._ask_who_leaves)]
         if self._has_room:
-            is_later = self._sheet.now.phase != Phase.TARGET  # or else the view has the seats
-            label = _("Join at the next round") if is_later else ""
-            items.append(Choice(words.MENU_JOINING, partial(self._welcome, None), label=label))
+            # It has no label, since a screen offers the seats and asks for a name.
+            items.append(Choice(words.MENU_JOINING, partial(self._welcome, None)))
         return items
+
+    def deferral(self, line: str) -> Callback | None:
+        """Return what to do if a line has somebody join during a round, or stop waiting to."""
+        sheet, line = self._sheet, tidy(line)
+        if sheet.now.phase not in (Phase.ORDER, Phase.TURN) or sheet.terms.solo:
+            return None
+        for name in sheet.waiting:
+            if fold(line) == fold(sheet.notation.write(Leaves(name))):
+                return partial(self._send_away, name)
+        if sheet.notation.fact(line) == UNDO:
+            return None
+        if not isinstance(event := sheet.notation.read(line), Joins):
+            return None
+        if fold(event.name) in map(fold, dict(self._players())):
+            raise RuleError(_("{name} is playing already", name=player(event.name)))
+        if not self._has_room:
+            raise RuleError(_("six is a full table"))
+        colour = marble_in(line)
+        is_free = colour and is_colour(colour) and colour not in dict(self._players()).values()
+        return partial(self._welcome, colour if is_free else None, event.name)
 
     @property
     def _has_room(self) -> bool:
@@ -93,9 +115,14 @@ class Seating:
         players = list(zip(self._sheet.now.names, self._sheet.marbles, strict=True))
         if self._sheet.terms.solo:
             return players[:1]
-        for colour in self._waiting[: FULL_TABLE - len(players)]:
-            players.append((family.name_for(self._host.setup, colour, dict(players)), colour))
+        for name, colour in list(self._sheet.waiting.items())[: FULL_TABLE - len(players)]:
+            players.append((self._free_name(name, colour, dict(players)), colour))
         return players
+
+    def _free_name(self, wish: str | None, colour: str | None, taken: Collection[str]) -> str:
+        if wish and fold(wish) not in map(fold, taken):
+            return wish
+        return family.name_for(self._host.setup, colour, taken)
 
     def _stray(self) -> int | None:
         return next(filter(self.is_stray, self._host.marbles), None)
@@ -125,22 +152,27 @@ class Seating:
         self._host.say(words.marble_adopted(name, colour), Chime.GOOD)
         self.reset()
 
-    def _welcome(self, colour: str | None) -> None:
+    def _welcome(self, colour: str | None, name: str | None = None) -> None:
         if not self._has_room:
             self._host.say(words.TABLE_FULL, Chime.BAD)
             return
-        self._waiting.append(colour)
+        name = self._free_name(name or self._sheet.player_of(colour), colour, dict(self._players()))
+        self._sheet.waiting[name] = colour
         if self._sheet.now.phase != Phase.TARGET:
-            self._host.say(
-                words.joins_next_round(self._sheet.player_of(colour) or self._players()[-1][0]),
-                Chime.GOOD,
-            )
+            self._note_heading()
+            self._host.say(words.joins_next_round(name), Chime.GOOD)
+
+    def _send_away(self, name: str) -> None:
+        del self._sheet.waiting[name]
+        self._note_heading()
+        self._host.say(words.leaves(name))
 
     def _seat_next(self) -> None:
-        colour, state = self._waiting.pop(0), self._sheet.now
+        name, state = next(iter(self._sheet.waiting)), self._sheet.now
+        colour = self._sheet.waiting.pop(name)
+        self._note_heading()
         if rules.may_join(self._sheet.terms, state):
-            name = family.name_for(self._host.setup, colour, state.names)
-            self._host.play(joining_line(self._sheet.player_of(colour) or name, colour))
+            self._host.play(joining_line(self._free_name(name, colour, state.names), colour))
         else:
             self._host.say(words.TABLE_FULL, Chime.BAD)
 

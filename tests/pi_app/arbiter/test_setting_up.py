@@ -148,7 +148,7 @@ def test_house_rules_go_on_the_scoresheet():
 @pytest.mark.parametrize(
     ("setup", "why"),
     [
-        ({"players": 5}, "five cannot share"),
+        ({"players": 7}, "play with 1 to 6"),
         ({"players": 0}, "0 cannot play"),
         ({"players": ("Una", "una")}, "two players"),
         ({"players": ("Una#",)}, "cannot be written"),

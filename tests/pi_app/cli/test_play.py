@@ -80,7 +80,7 @@ def test_a_round_is_refereed_from_clips(timedisk):
         ("--camera notes.txt", "need their board's profile"),
         ("--camera none --profile notes.txt", "notes.txt"),
         ("--camera none --profile nothing.json", "nothing.json"),
-        ("--camera none --players 5", "five"),
+        ("--camera none --players 7", "1 to 6"),
         ("--camera none --players ,", "names nobody"),
         ("--camera none --players Ada,ada", "ada"),
         ("--camera none --target 13", "12"),

@@ -118,3 +118,36 @@ def test_a_phone_is_renamed_on_every_screen_and_a_dead_code_is_taken_down(table,
     tap(page, "Show a new code")
     code = page.locator(".invitation b").inner_text()
     assert phone.post("/api/pair", json={"code": code}).status_code == 204
+
+
+def test_the_menu_asks_a_latecomer_for_a_name_and_a_restart_does_not_forget_it(tmp_path, browse):
+    with Served(tmp_path, hardware=False) as table:
+        page = browse(link(table))
+        key(page, "Ada's drop", "1")
+        key(page, "Ben's drop", "2")
+        tap(page, "Menu")
+        tap(page, "Join at the next round")
+        page.get_by_role("textbox", name="Name").fill("Wyn")
+        page.get_by_role("combobox", name="Marble").select_option("Join with purple")
+        tap(page, "Join")
+        expect(page.locator("#news")).to_have_text("Wyn joins at the next round.")
+    with Served(tmp_path, TableSetup(), hardware=False) as table:
+        page = browse(link(table))
+        key(page, "Ada's drop", "7")
+        key(page, "Ben's drop", "5")
+        game = table.phone().look(lambda shown: len(shown["game"]["seats"]) == 3)["game"]
+        assert (game["seats"][2]["name"], game["seats"][2]["colour"]) == ("Wyn", "purple")
+
+
+def test_history_is_promised_only_for_a_game_that_it_lists(table, browse):
+    page, phone = browse(link(table)), table.phone()
+    tap(page, "New game", "link")
+    for promise in ("", " History keeps it."):
+        expect(page.locator("#controls")).to_contain_text("Ben's drop" if promise else "Ada's drop")
+        tap(page, "Begin")
+        expect(page.locator("#dialog-title")).to_have_text(
+            f"Leave the game in hand unfinished?{promise}"
+        )
+        assert len(phone.get("/api/history").json()["games"]) == bool(promise)
+        tap(page, "No")
+        table.drop(1)

@@ -92,7 +92,7 @@ def test_what_is_not_there_is_not_found(phone, path):
 @pytest.mark.parametrize(
     ("names", "colours", "why"),
     [
-        ("ABCDE", "abcde", "five cannot"),
+        ("ABCDa", "abcde", "two players are called"),
         (["Ada", "ada"], "ab", "two players are called"),
         (["Ada; Ben", "Cy"], "ab", "cannot be written"),
         (["Ada\x1b[2J", "Cy"], "ab", "cannot be written"),

@@ -184,11 +184,10 @@ def test_manner_and_speed_are_shown_and_saved(table):
     assert load_settings(table.folder.settings).sound.manner == "chimes"
 
 
-def test_only_a_game_that_asks_for_rounds_is_short_or_seats_five(table):
+def test_only_a_game_that_asks_for_rounds_is_short_and_any_seats_five(table):
     phone = table.phone()
     seats = [{"name": "", "colour": c} for c in ("red", "blue", "green", "yellow", "purple")]
-    assert phone.act("begin", game="1", seats=seats).status_code == 409
-    phone.act("begin", game="1", seats=seats[:2]).raise_for_status()
+    phone.act("begin", game="1", seats=seats).raise_for_status()
     assert "rounds" not in phone.get("/api/history/2/scoresheet").text
     phone.act("begin", game="1", seats=seats, options={"rounds": "8"}).raise_for_status()
     sheet = phone.get("/api/history/3/scoresheet").text

@@ -125,9 +125,13 @@ def _briefly(terms: Terms, after: State, outcome: Outcome, pick: Pick, payments:
 
 
 def round_result(round_number: int, winner: str | None) -> str:
+    nth = number(round_number)
     if winner is None:
-        return _("Round {number} is a tie.", number=number(round_number))
-    return _("Round {number} to {name}.", number=number(round_number), name=player(winner))
+        return ngettext("Round one is a tie.", "Round {number} is a tie.", round_number, number=nth)
+    return ngettext(
+        "Round one to {name}.", "Round {number} to {name}.", round_number,
+        number=nth, name=player(winner),
+    )  # fmt: skip
 
 
 def _who_pays(payers: Sequence[str], seats: int) -> str:

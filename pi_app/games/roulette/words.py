@@ -207,8 +207,11 @@ def which_round(terms: Terms, state: State) -> str:
     if terms.rounds is None or state.phase in (Phase.TOSS, Phase.OVER):
         return ""
     if state.rounds_ended + 1 < terms.rounds:
-        now, total = number(state.rounds_ended + 1), number(terms.rounds)
-        return _("Round {number} of {total}.", number=now, total=total)
+        now = state.rounds_ended + 1
+        return ngettext(
+            "Round one of {total}.", "Round {number} of {total}.", now,
+            number=number(now), total=number(terms.rounds),
+        )  # fmt: skip
     is_level = state.herds.count(max(state.herds)) > 1
     return EXTRA_ROUND if state.rounds_ended >= terms.rounds and is_level else LAST_ROUND
 

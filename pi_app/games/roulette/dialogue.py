@@ -22,6 +22,7 @@ from pi_app.games.roulette.endgame import Endgame
 from pi_app.games.roulette.marbles import MarbleChecker
 from pi_app.games.roulette.model import (
     FIVER,
+    TIME_SEAT,
     Dropped,
     Event,
     Phase,
@@ -258,7 +259,10 @@ class RouletteDialogue:
     def _confirm_stand(self, seat: int) -> None:
         """Ask first if the stand ends the round, or if a tap of B could not take it back."""
         stand, state = self._playing(Stood(seat)), self._sheet.now
-        ends_round = rules.play(self._sheet.terms, state, Stood(seat))[0].phase != Phase.TURN
+        after = rules.play(terms := self._sheet.terms, state, Stood(seat))[0]
+        if rules.time_stands(terms, after):
+            after = rules.play(terms, after, Stood(TIME_SEAT))[0]
+        ends_round = after.phase != Phase.TURN
         if self._host.sees and not ends_round:
             stand()
             return

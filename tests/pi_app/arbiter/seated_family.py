@@ -293,4 +293,5 @@ class SeatedGame:
 
 
 def is_question_of_a_drop(text):
-    return any(words in text for words in ("Had ", "Was ", "Will you count", "Does that"))
+    openings = ("Had ", "Was ", "Will you count", "Does that", "Shall I strike")
+    return any(words in text for words in openings)

@@ -43,9 +43,9 @@ def somewhere_in_a_game(seed):
 
 
 def rounds_and_games(host):
-    """How many rounds of the first game have ended, and whether the game has."""
+    """How many rounds of the first game have ended, whether the game has, and the herds."""
     state = registry.read("\n".join(host.games[0])).state()
-    return len(state["round_winners"]), state["phase"] in ("toss", "over")
+    return len(state["round_winners"]), state["phase"] in ("toss", "over"), state["herds"]
 
 
 @pytest.mark.parametrize("seeds", SEEDS, ids=["few", "many"])
@@ -57,22 +57,22 @@ def test_one_press_is_confirmed_or_undone_by_one_more(seeds):
                 host = somewhere_in_a_game(seed)
                 before = host.lines
                 press(host, button)
-                if host.lines not in (before, [*before, *filter(is_target, host.lines[-1:])]):
+                if host.lines != before and not b_counts_drops(host):
                     assert host.tap(B).lines == before, (seed, host.said[-4:])
                     undone += 1
     assert undone
 
 
-def is_target(line):
-    return line.startswith("target")
+def b_counts_drops(host):
+    """With no camera, a target or a rematch is taken back by holding B. Neither costs a turn."""
+    is_harmless = not host.lines or host.lines[-1].startswith("target")
+    return is_harmless and Device.CAMERA not in host.arbiter._host.setup.devices
 
 
 @pytest.mark.parametrize("seeds", SEEDS, ids=["few", "many"])
 def test_impatient_taps_end_no_round_and_no_game(seeds):
     for seed in seeds:
         chance, host = random.Random(seed), somewhere_in_a_game(seed)
-        if host.state["phase"] in ("toss", "over") or "Time" in host.state["herds"]:
-            continue  # there one tap is the move, as in a stand that Time answers, and B undoes it
         before = rounds_and_games(host)
         if chance.random() < 0.5:
             host.hold(A)

@@ -111,7 +111,7 @@ function openMenu({ menu, game, recent }) {
   openDialog(_("Menu"), el("div", { class: "menu" }, menu.map(item),
     recent.length > 0 && button(_("Earlier drops"), showEarlierDrops),
     freeSeat && button(_("Join at the next round"), () => askNewcomer(() => latest, freeSeat)),
-    el("a", { class: "button", href: "#set-up" }, _("Sound, light and phones"))));
+    button(_("Sound, light and phones"), () => (location.hash = "set-up"), "across")));
 }
 
 function seating(offers) {

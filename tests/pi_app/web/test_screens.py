@@ -13,6 +13,10 @@ expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not in
 SMALL_PHONE, TV = (360, 640), (1280, 720)
 SIX = ("Alexandria Montgomery-Smith", "Alexandria Montgomery-Jones", "W" * 40, MARKUP, "Cy", "Di")
 NO_DIALOGS = "for (const name of ['showModal', 'close']) delete HTMLDialogElement.prototype[name];"
+IS_UNCOVERED = """(node) => {
+  const { left, right, bottom } = node.getBoundingClientRect();
+  return node.contains(document.elementFromPoint((left + right) / 2, bottom - 4));
+}"""
 A_WAKE_LOCK = """
 window.locks = 0;
 navigator.wakeLock = { request: async () => (locks++, { release: async () => locks-- }) };
@@ -26,6 +30,7 @@ def assert_on_the_first_screen(page, *things):
         expect(thing).to_be_visible()
         box = thing.bounding_box()
         assert box["y"] + box["height"] <= floor, thing
+        assert thing.evaluate(IS_UNCOVERED), thing
 
 
 def play(table, *lines):

@@ -13,7 +13,7 @@ from pi_app.dialogue.table_setup import TableSetup
 from pi_app.messages.observations import DropCalled
 from pi_app.messages.records import Played
 from pi_app.runtime.devices import Devices
-from pi_app.runtime.program import Program
+from pi_app.runtime.program import Opening, Program
 from pi_app.settings import Settings, WebSettings
 from pi_app.storage.data_folder import DataFolder
 from pi_app.web.page import Page
@@ -75,13 +75,15 @@ class Served:
         self._thread.join(PATIENCE_S)
 
     def _run(self):
+        is_new = self._presets.asks_language
         with Program(
             self.folder,
             self._devices,
             settings=self._settings,
             presets=self._presets,
             listeners=[self.loop],
-            layout=Layout(marbles=("red", "blue")),
+            layout=None if is_new else Layout(marbles=("red", "blue")),
+            opening=Opening.WIZARD if is_new else Opening.GAME,
             make_watcher=lambda camera: self.watcher,
         ) as self._program:
             self._program.run(page=self.page)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from pi_app.dialogue.table_setup import TableSetup
-from pi_app.language.catalogue import ENGLISH, codes
+from pi_app.language.catalogue import ENGLISH, codes, language
 from tests.pi_app.runtime.test_amendments import write_games
 from tests.pi_app.web.served import Served, with_voices
 from tests.pi_app.web.test_browser import expect, link
@@ -196,7 +196,8 @@ def tour_set_up(tour):
     page.evaluate("document.querySelectorAll('#set-up-tab details').forEach((d) => d.open = true)")
     tour.look("set-up", "#phones button")
     tour.dialog("invitation", "#phones .card > button", ".invitation")
-    tour.dialog("paired-phone", "#phones li button")
+    tour.dialog("phone-name", "#phones li button", "input")
+    tour.dialog("unpair", "#phones li button + button")
     tour.dialog("wled", "button:has-text('WLED')", "input")
     tour.dialog("home-assistant", "button:has-text('Home Assistant')", "input")
     tour.tab("table")
@@ -259,6 +260,16 @@ def test_the_first_screens(tmp_path, browse, code):
         tour.drop(1, 2)
         tour.drop(7, 3)
         tour.look("no-camera", ".moves .primary")
+    tour.assert_no_fault()
+
+
+def test_the_offer_of_each_language(tmp_path, browse):
+    setup = TableSetup(asks_language=True, screen_only=True)
+    with Served(tmp_path, setup, hardware=False) as table:
+        tour = Tour(browse(link(table), script=AXE), ENGLISH)
+        for code in codes():
+            tour.look(f"language-{code}", f".answers button:text-is('{language(code).name}')")
+            tour.click(".answers button + button")
     tour.assert_no_fault()
 
 

@@ -26,5 +26,5 @@ def test_ficlets_from_the_page_alone(tmp_path, browse):
         assert "trader offers 1 at 450" in table.events
         expect(page.get_by_role("list", name="Ledger")).to_contain_text("for 450 dollars")
         expect(page.get_by_role("img", name="Slave Trader on space")).to_be_visible()
-        expect(page.get_by_role("row", name="Trader")).to_contain_text(MARKUP)
+        expect(page.get_by_role("table").get_by_title(MARKUP)).to_have_text("<img src=…")
         assert page.locator("img[src=x]").count() == 0

@@ -2,6 +2,7 @@
 
 import { el, svg } from "../dom.js";
 import { colourOf } from "../marbles.js";
+import { shortener } from "../names.js";
 
 const SIZE = 400;
 const BAND = 31;
@@ -75,13 +76,14 @@ const counter = ({ name, to_play: toPlay }) => [
 ];
 
 function accounts(seats, roles, { winner }) {
+  const shorten = shortener([...new Set(roles.map(({ player }) => player))].map((name) => ({ name })));
   const row = (role, seat) =>
     el("tr", { "aria-current": seat.to_play },
       el("th", { scope: "row" },
         el("div", {},
           svg("svg", { viewBox: "-14 -14 28 28", "aria-hidden": true, style: { "--colour": colourOf(seat.colour) } }, counter(seat)),
           el("span", {}, el("b", {}, seat.name), role.jailed && " in jail", winner === seat.name.toLowerCase() && " won",
-            el("small", {}, role.player)))),
+            el("small", { title: role.player }, shorten(role.player))))),
       el("td", {}, dollars(role.money), el("small", {}, role.space < role.goal && `corner ${dollars(role.needs)}`)),
       el("td", {}, role.holds || "none"));
   return el("div", { class: "card accounts" },

@@ -27,7 +27,8 @@ class MarbleKeeper:
         self._phrases = Phrases(
             {
                 r"The target is spool \w+, <number> step": self._aim,
-                r"(?:Target|Spool) <number>(?: as the target)?[.?]": self._aim_at_spool,
+                r"Target <number>\.": self._aim_at_spool,
+                r"(?:Spool )?<number>(?: as the target)?\?": self._aim_at_spool,
                 r"All marbles beside twelve": self._all_to_start,
                 r"[^,]+, drop for the order|Each drops once": partial(self._set_drawing, True),
                 r"The order is|[^,]+ starts": partial(self._set_drawing, False),
@@ -39,7 +40,7 @@ class MarbleKeeper:
                 r"Sudden Death": lambda: self._want(OFF),
                 r"Go back to the start": lambda: self._want(START),
                 r"Go back <number>": lambda back: self._want(self._wanted[self._named] - back),
-                r"<name>(?: back)? to spool <number>": self._to_spool,
+                r"<name> (?:back to|to spool) <number>": self._to_spool,
                 r"<name>(?: back)? to the start": lambda name: self._send(name, START),
                 r"<name>, take your marble off": lambda name: self._send(name, OFF),
             }

@@ -109,7 +109,7 @@ class Players(GamePlayers):
             r"Choose a target|Next target": self._then(self._begin_round),
             r"Count its number with B": self._then(partial(self._begin_round, by_count=True)),
             r"The target is|Target \w+\.": self._withdraw_objection,
-            r"Spool <number>(?: as the target)?\?": self._hear_proposal,
+            r"(?:Spool )?<number>(?: as the target)?\?": self._hear_proposal,
         }
 
     def _playing(self) -> Responses:
@@ -139,12 +139,11 @@ class Players(GamePlayers):
     def _ending(self) -> Responses:
         return {
             ROUND_ENDED: self._count_round,
-            r"Let them play on anyway|Play on\?": self._then(
+            r"May .* play without beasts|Play on\?": self._then(
                 lambda: self._say(self._rounds_left > 0)
             ),
-            r"This game\.|We are tired|Stop here,|.*, risk it all|So .* the toss": self._then(
-                self._yes
-            ),
+            r"This game\.|We are tired|End the game|Stop here,": self._then(self._yes),
+            r".*, risk it all|So .* the toss": self._then(self._yes),
             MENU_ITEMS: self._then(self._no),
             r"Call heads or tails": self._then(self._toss),
             r"Tap A for a rematch": self._then(self._play_again),

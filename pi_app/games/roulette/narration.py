@@ -40,6 +40,7 @@ Pick = Callable[[Sequence[str]], str]
 # Translators: One word, said after a drop that goes too far.
 OUT = _("Out.")
 ALL_PAY = _("All pay.")
+NOBODY_WINS = _("Nobody wins.")
 _ON_THE_TARGET = (_("On the target!"), _("On the dot!"), _("Right on time!"))
 _ALL_OUT = (_("Everybody is out."), _("Nobody is left."))
 _ALL_TWELVE = (_("All twelve beasts!"), _("The whole menagerie!"), _("Every last beast!"))
@@ -58,7 +59,7 @@ _ROUND_WON = (N_("{name} wins the round."), N_("Round to {name}."), N_("{name} t
 
 def wordings(name: str) -> Iterator[str]:
     """Yield all that a `Pick` may choose about a player, and what only the brief manner says."""
-    yield from (OUT, ALL_PAY, _who_pays([name], 2), *_ON_THE_TARGET)
+    yield from (OUT, ALL_PAY, NOBODY_WINS, _who_pays([name], 2), *_ON_THE_TARGET)
     yield from (round_result(n, winner) for n in range(1, BEASTS + 1) for winner in (name, None))
     yield from (_(wording, name=player(name)) for wording in (*_SWAP, *_ROUND_WON))
     yield from (*_ALL_OUT, *_ALL_TWELVE, *_CONFIRMED, *_ABANDON)
@@ -107,8 +108,9 @@ def _briefly(terms: Terms, after: State, outcome: Outcome, pick: Pick, payments:
             swap = "" if displaced is None else words.back_to(terms, names[displaced], start)
             there = "" if to_go else pick(_ON_THE_TARGET)
             return joined(_call(names[seat], end - start), there, swap)
-        case WentOut(seat, int(dropped)) if dropped != FIVER:
-            return joined(_call(names[seat], dropped), OUT)
+        case WentOut(seat, int(dropped)):
+            name = names[seat]
+            return joined(_fiver(name) if dropped == FIVER else _call(name, dropped), OUT)
         case TurnLost(seat, drop):
             return _call(names[seat], drop)
         case RoundEnded(None):
@@ -119,6 +121,8 @@ def _briefly(terms: Terms, after: State, outcome: Outcome, pick: Pick, payments:
             return joined(round_result(after.rounds_ended, names[winner]), paid, _score(after))
         case PlayStopped():
             return _score(after)
+        case GameDecided(None):
+            return NOBODY_WINS
         case GameDecided(int(winner), beasts) if beasts < BEASTS:
             return _("{name} wins the game.", name=player(names[winner]))
     return in_full(names, [outcome], pick)
@@ -189,10 +193,14 @@ def _swap(name: str, steps: int, end: int, pick: Pick) -> str:
     return joined(_(pick(_SWAP), name=player(name)), back if end else _("Go back to the start."))
 
 
+def _fiver(name: str) -> str:
+    # Translators: A fiver is a five, which puts the player out.
+    return _("{name}, a fiver!", name=player(name))
+
+
 def _sudden_death(name: str, dropped: int | None) -> str:
     if dropped == FIVER:
-        # Translators: A fiver is a five, which puts the player out.
-        return joined(_("{name}, a fiver!", name=player(name)), _("Sudden Death."))
+        return joined(_fiver(name), _("Sudden Death."))
     if dropped is None:
         return joined(_("{name}, too far.", name=player(name)), _("Sudden Death."))
     return joined(_call(name, dropped), _("Too far."), _("Sudden Death."))

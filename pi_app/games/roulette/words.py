@@ -23,7 +23,7 @@ from pi_app.games.roulette.model import (
     Toss,
 )
 from pi_app.language.names import marble, player
-from pi_app.language.text import Name, _, joined, ngettext, pgettext, untranslated
+from pi_app.language.text import Name, _, joined, ngettext, untranslated
 from pi_app.messages.observations import Drop
 
 TITLE = _("Roulette on the Back Side of Time")
@@ -172,10 +172,10 @@ TOSS_IT = _(
 )
 TIME_RISKS_IT = _("Time always risks it all. Toss the dollar for Time.")
 PLAY_ON = _("Play on?")
-BROKE_PLAYS_ON = _("Then nobody sits out.")
+BROKE_PLAYS_ON = _("Everybody plays.")
 REMATCH = _("[Tap A for a rematch, or hold A for the menu.]")
 REMATCH_BRIEFLY = _("[Tap A for a rematch.]")
-CONFIRM_TIRED = _("Stop here, and let the largest herd win?")
+CONFIRM_TIRED = _("End the game here?")
 ROUND_WOULD_BE_VOID = _("This round would be void.")
 ROUND_IS_VOID = _("This round is void.")
 ALL_STAY = _("Is everybody staying?")
@@ -218,7 +218,8 @@ def which_round(terms: Terms, state: State) -> str:
 
 def propose_target(spool: int, steps: int, *, brief: bool) -> str:
     if brief:
-        question = _("Spool {number}?", number=number(spool))
+        # Translators: The spool that is proposed, after "Next target?"
+        question = _("{number}?", number=number(spool))
     else:
         question = _("Spool {number} as the target?", number=number(spool))
     away = ngettext("That is one step.", "That is {count} steps.", steps, count=number(steps))
@@ -279,8 +280,8 @@ def confirm_move(name: str, drop: Drop) -> str:
 
 def offer_plays_on(names: Sequence[str]) -> str:
     return ngettext(
-        "{names} has no beasts. Let them play on anyway?",
-        "{names} have no beasts. Let them play on anyway?",
+        "May {names} play without beasts?",
+        "May {names} play without beasts?",
         len(names),
         names=players(names),
     )
@@ -347,23 +348,22 @@ def _herd(name: str, size: int) -> str:
 
 
 def score(names: Sequence[str], sizes: Sequence[int]) -> str:
-    """Give every herd in one sentence, as in "Red has six, Blue four, the rest one"."""
+    """Give the herds in one sentence, as in "Red has six, Blue four, the rest one".
+
+    Whoever has no beasts is left out.
+    """
     (most, leader), *others = sorted(zip(sizes, names, strict=True), key=lambda herd: -herd[0])
     if not others or most == (least := others[-1][0]):
-        return _("All have {count}.", count=_beasts(most))
+        return _("All have {count}.", count=number(most))
     named = [herd for herd in others if herd[0] > least]
-    if len(named) + 1 == len(others):
+    if least and len(named) + 1 == len(others):
         named = others
     # Translators: These three count beasts, and make "Red has six, Blue four, the rest one."
-    parts = [_("{name} has {count}", name=player(leader), count=_beasts(most))]
-    parts += [_("{name} {count}", name=player(name), count=_beasts(size)) for size, name in named]
-    if len(named) < len(others):
-        parts.append(_("the rest {count}", count=_beasts(least)))
+    parts = [_("{name} has {count}", name=player(leader), count=number(most))]
+    parts += [_("{name} {count}", name=player(name), count=number(size)) for size, name in named]
+    if least and len(named) < len(others):
+        parts.append(_("the rest {count}", count=number(least)))
     return untranslated("{herds}.", herds=Name(joined(*parts, by=", ").worded))
-
-
-def _beasts(count: int) -> str:
-    return number(count) if count else pgettext("beasts", "none")
 
 
 def standing(state: State) -> str:
@@ -391,7 +391,7 @@ def back_to(terms: Terms, name: str, steps: int) -> str:
     if steps == 0:
         return _("{name} back to the start.", name=player(name))
     spool = number(terms.spool_at(steps))
-    return _("{name} back to spool {number}.", name=player(name), number=spool)
+    return _("{name} back to {number}.", name=player(name), number=spool)
 
 
 def marbles_to(terms: Terms, state: State, places: Mapping[int, int | None]) -> str:

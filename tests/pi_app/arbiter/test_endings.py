@@ -96,7 +96,7 @@ class TestALostTossBetweenTwo:
 
 def test_the_first_to_run_out_brings_the_offer_to_play_on():
     host = four_broke()
-    assert host.heard("Green, Yellow, Purple and White have no beasts. Let them play on")
+    assert host.heard("May Green, Yellow, Purple and White play without beasts?")
     host.tap(A).play("target 3")
     assert len(host.state["steps"]) == 6
     assert "broke: plays-on" in host.sent(HeadingChanged)[0].heading

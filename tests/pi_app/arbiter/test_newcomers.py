@@ -38,8 +38,8 @@ def test_a_latecomer_is_offered_it_once():
 
 def test_a_marble_or_a_drop_declines_it_and_chooses_the_target():
     with_cy = USUAL.replace("Ben", "Cy")
-    assert begun(with_cy).put("red", 9).heard("Spool nine?")
-    assert begun(with_cy).drop(9).heard("Spool nine?")
+    assert begun(with_cy).put("red", 9).heard("Nine?")
+    assert begun(with_cy).drop(9).heard("Nine?")
 
 
 def test_after_it_two_rounds_are_told_in_full():

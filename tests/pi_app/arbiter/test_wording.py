@@ -73,7 +73,7 @@ def test_in_brief_it_says_what_changed_and_who_is_next():
     assert host.drop(2).lately == (
         "Red, two. Round one to Red. Blue pays. Red has seven, Blue five. Next target?"
     )
-    assert host.put("red", 8).lately == "Spool eight? Red starts."
+    assert host.put("red", 8).lately == "Eight? Red starts."
 
 
 def test_in_brief_a_round_ends_with_its_number_who_pays_and_the_score():
@@ -84,10 +84,7 @@ def test_in_brief_a_round_ends_with_its_number_who_pays_and_the_score():
     assert (
         host.tap(A)
         .drop(9, 9, 3, 9)
-        .heard(
-            "Round four to Green. Red and Blue pay. "
-            "Red has seven, Blue three, Green two, Yellow none."
-        )
+        .heard("Round four to Green. Red and Blue pay. Red has seven, Blue three, Green two.")
     )
     assert host.tap(A).drop(9, 9, 9, 9).heard("Round five is a tie. Red has seven,")
 
@@ -128,15 +125,14 @@ def test_the_brief_manner_keeps_nobody_waiting_for_the_voice():
 
 @pytest.mark.long
 @pytest.mark.parametrize("code", codes())
-def test_ten_words_a_drop_on_average_over_tables_of_every_size(code):
-    """One or two players have the shortest rounds, and alone they are a little above it."""
+def test_ten_words_a_drop_on_average_at_a_table_of_any_size(code):
     averages = {}
     for players in (1, 2, 3, 4, 6):
         games = [short_game(seed, players, language=code) for seed in range(10)]
         drops = [host.drops_counted for host, _ in games]
         averages[players] = fmean([words_a_drop for _, words_a_drop in games], drops)
     print(code, {players: round(words, 1) for players, words in averages.items()})
-    assert fmean(averages.values()) <= MOST_WORDS_A_DROP
+    assert max(averages.values()) <= MOST_WORDS_A_DROP
 
 
 def test_a_seed_gives_the_same_evening():
@@ -151,7 +147,7 @@ def test_good_news_is_not_put_the_same_way_twice_running():
 def test_nobody_who_goes_out_is_joked_about():
     host = old_hands(players=4)
     for name in ("Red", "Blue", "Green"):
-        assert host.drop(5).said[-2] == f"{name}, a fiver! Sudden Death."
+        assert host.drop(5).said[-2] == f"{name}, a fiver! Out."
 
 
 def test_the_plain_manner_is_brief_with_no_remark_and_no_playful_wording():

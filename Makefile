@@ -5,7 +5,7 @@ STACK ?=
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint animation catalogues long long-vision long-speech long-system long-play
+.PHONY: demo test lint animation screenshots catalogues long long-vision long-speech long-system long-play
 .PHONY: parts deb wheels long-boot long-boot-package long-boot-evening long-boot-devices long-boot-upgrade
 
 demo: $(VENV)/has-product
@@ -23,6 +23,10 @@ lint: $(VENV)/has-test $(VENV)/has-hardware $(VENV)/has-lint
 # The README's animation of a drop being called.
 animation: $(VENV)/has-product
 	$(BIN)/python -m tests.manual.animation docs/drop.gif
+
+# The manual's picture of the phone page. It needs Chromium.
+screenshots: $(VENV)/has-test
+	$(BIN)/python -m tests.manual.screenshots docs/phone.jpg
 
 # DEB='--release trixie --package timedisk' builds less, and DEB='--architecture amd64' for a PC.
 deb:

@@ -128,7 +128,7 @@ def test_the_menu_asks_a_latecomer_for_a_name_and_a_restart_does_not_forget_it(t
         tap(page, "Menu")
         tap(page, "Join at the next round")
         page.get_by_role("textbox", name="Name").fill("Wyn")
-        page.get_by_role("combobox", name="Marble").select_option("Join with purple")
+        page.get_by_role("radio", name="Join with purple").check()
         tap(page, "Join")
         expect(page.locator("#news")).to_have_text("Wyn joins at the next round.")
     with Served(tmp_path, TableSetup(), hardware=False) as table:

@@ -220,7 +220,7 @@ class Settings(_Section):
     def language_code(self) -> str:
         return ENGLISH if self.language == ASK else self.language
 
-    def speaking(self, typed: str | None) -> Self:
+    def with_language(self, typed: str | None) -> Self:
         """Return these settings with another language, if one is given. Raises `TimediskError`."""
         return self if typed is None else self.model_copy(update={"language": code_of(typed)})
 

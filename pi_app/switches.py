@@ -28,10 +28,10 @@ class _Bank:
     """Polls switches, and believes a level once it has lasted."""
 
     def __init__(
-        self, switches: Switches, device: Device, settle_s: float, proof: DeviceFound | None
+        self, switches: Switches, device: Device, settle_s: float, found_message: DeviceFound | None
     ) -> None:
-        """`proof` is sent when a switch first closes."""
-        self._proof = proof
+        """`found_message` is sent when a switch first closes."""
+        self._found_message = found_message
         self._switches = switches
         self._health = Health(device)
         self._settle_s = settle_s
@@ -73,17 +73,17 @@ class _Bank:
                 self._closed[index] = level
                 changed[index] = self._differs_since.pop(index)
         news = [*self._health.worked()]
-        if self._proof and any(self._closed[index] for index in changed):
-            news.append(self._proof)
-            self._proof = None
+        if self._found_message and any(self._closed[index] for index in changed):
+            news.append(self._found_message)
+            self._found_message = None
         return news, changed
 
 
 class Halls(_Bank):
     """Sends `HallsFelt` at the first reading, at each change, and on returning from a failure."""
 
-    def __init__(self, switches: Switches, proof: DeviceFound | None = None) -> None:
-        super().__init__(switches, Device.HALLS, HALL_SETTLE_S, proof)
+    def __init__(self, switches: Switches, found_message: DeviceFound | None = None) -> None:
+        super().__init__(switches, Device.HALLS, HALL_SETTLE_S, found_message)
 
     def step(self, now: float, tick: Tick) -> list[SwitchInput]:
         first_reading = self._closed is None
@@ -97,8 +97,8 @@ class Halls(_Bank):
 class Buttons(_Bank):
     """Reads A, then B. One that is already down at the first reading is stuck, not pressed."""
 
-    def __init__(self, switches: Switches, proof: DeviceFound | None = None) -> None:
-        super().__init__(switches, Device.BUTTONS, BUTTON_SETTLE_S, proof)
+    def __init__(self, switches: Switches, found_message: DeviceFound | None = None) -> None:
+        super().__init__(switches, Device.BUTTONS, BUTTON_SETTLE_S, found_message)
         self._down_at: dict[Button, float] = {}
 
     @property

@@ -70,7 +70,7 @@ def read_name(name: str) -> SoundName:
 
 def spellings(player: str) -> set[str]:
     """Return the forms of a player's name. One that the table gave has one in each language."""
-    return {_key(wording_in(code).put(names.player(player))) for code in codes()}
+    return {_key(wording_in(code).render(names.player(player))) for code in codes()}
 
 
 def free_path(folder: Path, kind: OccasionKind, player: str) -> Path:
@@ -113,6 +113,6 @@ def _kinds() -> dict[str, OccasionKind]:
     return {
         _key(spelling): kind
         for kind, title in TITLES.items()
-        for called in (*_ALSO_CALLED[kind], *(wording_in(code).put(title) for code in codes()))
+        for called in (*_ALSO_CALLED[kind], *(wording_in(code).render(title) for code in codes()))
         for spelling in (called, called.replace("ü", "ue"))
     }

@@ -15,7 +15,7 @@ from pi_app.messages.inputs import Device, SpeechBegan, SpeechEnded, SpeechInput
 from pi_app.messages.outcomes import SpeedChanged, VolumeChanged
 from pi_app.messages.part import Message
 
-BREATH_S = 0.2
+SENTENCE_PAUSE_S = 0.2
 """The pause after a sentence. Voices give theirs trimmed of silence."""
 VOICE_POLL_S = 0.01
 READING_PER_LETTER_S = 0.05
@@ -131,7 +131,9 @@ class Speech:
         self._begin(utterance)
         self._play(now, sound)
         self._sounding = sound
-        self._busy_until = now + sound.seconds + (0 if sound is piece else BREATH_S / self._speed)
+        self._busy_until = (
+            now + sound.seconds + (0 if sound is piece else SENTENCE_PAUSE_S / self._speed)
+        )
 
     def _begin(self, utterance: _Utterance) -> None:
         if not utterance.begun:

@@ -104,8 +104,8 @@ class Terminal(_Printer):
                 self._screen.line(in_log if self._is_log and in_log else text)
             case View(game) if game.state and _pieces(game) != self._drawn:
                 self._drawn = _pieces(game)
-                put = wording_in(message.language).put
-                seats = tuple(replace(seat, name=put(player(seat.name))) for seat in game.seats)
+                render = wording_in(message.language).render
+                seats = tuple(replace(seat, name=render(player(seat.name))) for seat in game.seats)
                 self._screen.draw(draw_board(replace(game, seats=seats)))
 
 

@@ -41,7 +41,7 @@ While a phone is connected, a question waits for good.
 """
 LONGEST_BACKLOG = 4
 """With more texts than this still to be said, a move from a screen cuts them off."""
-REGRET_S = 20.0
+UNDO_TAP_S = 20.0
 """For this long after one tap has made a move, such as a stand, a tap of B takes it back."""
 
 
@@ -98,7 +98,7 @@ class Arbiter:
             self._take_amendment(message)
         else:
             self._take_news(message)
-        self._settle()
+        self._run_until_waiting()
         return self._flush()
 
     def deadline(self) -> float | None:
@@ -148,7 +148,7 @@ class Arbiter:
             case observations.DropCalled():
                 devices.bead_in_play = False
                 self._take_drop(message)
-                self._greet_after_silence()
+                self._repeat_prompt_if_idle()
             case observations.HandsMoved(over_board):
                 devices.hands_over_board = over_board
             case observations.MarblesSettled(colours):
@@ -183,10 +183,10 @@ class Arbiter:
         on_hold = self._menu.open if press.button is inputs.Button.A else self._back_out
         asking = conversation.question is not None
         dispute = partial(self._dispute, game, press) if game and not asking else None
-        prompt, before, regretted = self._prompt, self._sheet, self._tapped
+        prompt, before, tapped_before = self._prompt, self._sheet, self._tapped
         self._presses.press(press, prompt, on_hold, dispute)
         may_be_a_slip = prompt.deliberate if press.button is inputs.Button.A else prompt.on_b
-        if may_be_a_slip and not asking and self._sheet != before and self._tapped is regretted:
+        if may_be_a_slip and not asking and self._sheet != before and self._tapped is tapped_before:
             self._tapped = _TappedMove(conversation.now, self._sheet)
 
     @property
@@ -204,7 +204,7 @@ class Arbiter:
     def _dispute(self, game: InPlay, press: inputs.Pressed) -> None:
         disputed = game.ledger.latest_heard(press.down_at)
         self._conversation.hush()
-        if self._tapped.sheet == self._sheet and press.down_at - self._tapped.at < REGRET_S:
+        if self._tapped.sheet == self._sheet and press.down_at - self._tapped.at < UNDO_TAP_S:
             self._tapped = _TappedMove(0.0, None)
             self._host.take_back()
         else:
@@ -225,7 +225,7 @@ class Arbiter:
         if self._menu.on_break:
             self._menu.ask_to_end_break(lambda: game.calls.receive_latest(self._prompt))
 
-    def _greet_after_silence(self) -> None:
+    def _repeat_prompt_if_idle(self) -> None:
         """Answer a drop that cannot be used with the prompt, if the table has been left alone."""
         conversation = self._conversation
         is_idle = conversation.now - self._played_at >= IDLE_S and not self._unattended
@@ -241,7 +241,7 @@ class Arbiter:
     def _take_marbles(self, colours: Mapping[int, str | None]) -> None:
         devices, game = self._conversation.devices, self._host.in_play
         before = devices.marbles
-        new_spools = devices.settle(colours)
+        new_spools = devices.update_marbles(colours)
         # A clip of a single drop shows no game, so its marbles are nobody's.
         if game and not (self._unattended and self._drops_in_clip <= 1):
             revision = game.ledger.revision
@@ -300,10 +300,10 @@ class Arbiter:
         self._conversation.tap(callback)
 
     def _choose(self, label: str) -> None:
-        chosen = self._conversation.translator.chosen
-        if answer := chosen(self._prompt.buttons(), label):
+        callback_for = self._conversation.translator.callback_for
+        if answer := callback_for(self._prompt.buttons(), label):
             self._conversation.tap(answer)
-        elif item := chosen(self._menu.buttons(), label):
+        elif item := callback_for(self._menu.buttons(), label):
             self._conversation.hush()
             self._conversation.close_passing_questions()
             item()
@@ -311,7 +311,7 @@ class Arbiter:
             raise RuleError(common_words.NO_SUCH_CHOICE)
         self._played_at = self._conversation.now
 
-    def _settle(self) -> None:
+    def _run_until_waiting(self) -> None:
         """Do all that needs no further input, and pose whatever is then awaited."""
         conversation = self._conversation
         while True:

@@ -7,7 +7,7 @@ from functools import partial
 from pi_app.arbiter import readings, words
 from pi_app.arbiter.call import Call
 from pi_app.arbiter.ledger import Ledger
-from pi_app.arbiter.readings import ANYBODY, DueMove, Event, Reading, Sighting
+from pi_app.arbiter.readings import ANYBODY, CallSighting, DueMove, Reading, SheetEvent
 from pi_app.arbiter.seats import Seats
 from pi_app.arbiter.weighing import Claim, Weighing
 from pi_app.dialogue.conversation import Conversation
@@ -68,7 +68,7 @@ class Attribution:
         position = self._sheet_position()
         due = tuple(map(DueMove, position.moves))
         self._weighing = Weighing(Reading(position, self._ledger.seats.arms(), due=due))
-        self._written: tuple[Event, ...] = ()
+        self._written: tuple[SheetEvent, ...] = ()
         """The scoresheet's events that may yet be mended."""
         self.undecided = False
         """Whether the latest call has yet to be decided."""
@@ -81,7 +81,7 @@ class Attribution:
         self.restart()
 
     @property
-    def has_witnesses(self) -> bool:
+    def has_seen_seat_or_marble(self) -> bool:
         """Whether any seat or marble has been seen, apart from those of an undecided call."""
         return bool(self._owners_seen or self._ledger.seats.arms().samples)
 
@@ -104,7 +104,7 @@ class Attribution:
         self._follow_sheet()
         self._close_old_events()
         self._owners_seen -= self._weighing.readings[0].unmoved_owners(calls=len(readings.LATE))
-        sighting = Sighting(
+        sighting = CallSighting(
             call,
             _chances(call),
             TOYING if suspect else _no_drop_chance(call),
@@ -118,7 +118,7 @@ class Attribution:
         self._weighing.add_call(sighting)
         margin = 1.0 if self.undecided else MEND_AT_A_CALL
         reading = self._choose(lambda reading: reading.history == self._written, margin)
-        self._mended_by_call = not _goes_on_with(self._written, reading)
+        self._mended_by_call = not _starts_with(self._written, reading)
         self._write(reading.history, before.call if before and self.undecided else None)
         self.undecided = not (proposes and reading.throw is None)
 
@@ -152,7 +152,7 @@ class Attribution:
         # unless it was this very call that changed it.
         accounts = self._weighing.readings
         if not self._mended_by_call:
-            accounts = [r for r in accounts if _goes_on_with(self._written, r)] or accounts
+            accounts = [r for r in accounts if _starts_with(self._written, r)] or accounts
         turns = list(filter(_is_turn, accounts))
         if not turns:
             self.settle()
@@ -203,7 +203,7 @@ class Attribution:
                 if self._weighing.readings[0].belongs(owner, steps):
                     self._owners_seen |= {owner}
 
-    def believe_marbles(self) -> None:
+    def act_on_marbles(self) -> None:
         """Settle the undecided call or mend the scoresheet, if the marbles have made it plain."""
         best = self._weighing.readings[0]
         if self.undecided:
@@ -212,7 +212,7 @@ class Attribution:
             if is_plain or is_cleared:
                 self._enter(best)
             return
-        margin = ADD_BY_MARBLES if _goes_on_with(self._written, best) else MEND_BY_MARBLES
+        margin = ADD_BY_MARBLES if _starts_with(self._written, best) else MEND_BY_MARBLES
         reading = self._choose(lambda reading: reading.events == self._written, margin)
         self._write(reading.events)
 
@@ -232,7 +232,11 @@ class Attribution:
     def _worth_asking(self, reading: Reading) -> float:
         """Return the least doubt of this reading of the latest call that is asked about."""
         sets_marble_down = any(move.end for move in reading.position.moves)
-        return WORTH_ASKING if sets_marble_down or not self.has_witnesses else WORTH_ASKING_AT_ONCE
+        return (
+            WORTH_ASKING
+            if sets_marble_down or not self.has_seen_seat_or_marble
+            else WORTH_ASKING_AT_ONCE
+        )
 
     def _question_of_whose(self, turns: Sequence[Reading]) -> tuple[str, Claim] | None:
         """Return what to ask, and what a yes would mean, unless it is plain or soon will be."""
@@ -248,7 +252,7 @@ class Attribution:
         if self._owners_seen and not puts_out and any(move.end for move in best.position.moves):
             return None  # a marble is about to tell
         if stand := self._ledger.match.silent_move():
-            stood = partial(_goes_on_with, (*self._written, Event(stand.line)))
+            stood = partial(_starts_with, (*self._written, SheetEvent(stand.line)))
             if stood(best) != stood(rivals[0]):
                 return stand.spoken, stood
         return words.whose_drop(best.throw.player), same_player
@@ -284,7 +288,7 @@ class Attribution:
             self._conversation.clear()
         self._write(reading.events, sighting.call if sighting and was_undecided else None)
 
-    def _write(self, events: tuple[Event, ...], decided: Call | None = None) -> None:
+    def _write(self, events: tuple[SheetEvent, ...], decided: Call | None = None) -> None:
         """Make the scoresheet end in these events, and say what is new.
 
         `decided` is a call that was in question until now. If no event has it, it does not count.
@@ -312,7 +316,7 @@ class Attribution:
     def _close_old_events(self) -> None:
         """Make the oldest events final, unless they are in doubt and can wait."""
         old = self._written[:-OPEN_EVENTS]
-        chance = self._weighing.chance(partial(_goes_on_with, old))
+        chance = self._weighing.chance(partial(_starts_with, old))
         if chance >= SURE or (chance and len(old) > OPEN_EVENTS):
             self._weighing.close(old)
             self._written = self._written[len(old) :]
@@ -327,7 +331,7 @@ class Attribution:
         is_opened = is_one_more and self._position.between_rounds and position.player
         if is_opened and position.target and ledger.match.heading == self._heading:
             self._weighing.add(partial(readings.after_target, spool=position.target))
-            self._written += (Event(ledger.match.move(self._length).line),)
+            self._written += (SheetEvent(ledger.match.move(self._length).line),)
             self._note_sheet()
         else:
             self.restart()
@@ -384,5 +388,5 @@ def _agrees_on_throw(one: Reading, other: Reading) -> bool:
     return one.throw == other.throw
 
 
-def _goes_on_with(events: tuple[Event, ...], reading: Reading) -> bool:
+def _starts_with(events: tuple[SheetEvent, ...], reading: Reading) -> bool:
     return reading.events[: len(events)] == events

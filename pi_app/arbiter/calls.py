@@ -19,7 +19,7 @@ from pi_app.games.protocol import RuleError
 from pi_app.language.text import _, joined
 from pi_app.messages.cues import Chime
 from pi_app.messages.observations import Drop
-from pi_app.messages.records import Verdict
+from pi_app.messages.records import PlayersVerdict
 from pi_app.messages.views import CallView, RecentDrop
 
 HELD_DROPS = 3
@@ -27,7 +27,7 @@ HELD_DROPS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class _Waiting:
+class _WaitingCall:
     call: Call
     suspect: bool
     """It may be no turn at all, so it is asked about before it counts."""
@@ -49,7 +49,7 @@ class Calls:
         self._attribution = Attribution(conversation, ledger) if ledger.match.position() else None
         self._during_doubt = DropPolicy.SETTLES if self._attribution else DropPolicy.HELD
         """What becomes of a drop that is made while the one before is asked about."""
-        self._waiting: deque[_Waiting] = deque()
+        self._waiting: deque[_WaitingCall] = deque()
         self._latest: Call | None = None
         self._in_question: Call | None = None
         self._number_in_doubt = False
@@ -66,7 +66,7 @@ class Calls:
             self._conversation.repeat()
             if not has_room:
                 return
-        self._waiting.append(_Waiting(call, suspect or bool(self._waiting)))
+        self._waiting.append(_WaitingCall(call, suspect or bool(self._waiting)))
 
     def receive_latest(self, prompt: Prompt) -> None:
         """Take the latest call after all, though it was made while drops were ignored."""
@@ -86,11 +86,11 @@ class Calls:
             self._conversation.clear()
             if self._attribution:
                 self._attribution.revise(old, call)
-            self._doubt(call, words.BEAD_MOVED)
+            self._ask_which_number(call, words.BEAD_MOVED)
         elif self._proposal is old:
             self._conversation.clear()
             self._conversation.say(words.BEAD_MOVED)
-            self._judge(call)
+            self._take_or_ask(call)
         elif (index := self._ledger.index_of(old)) is not None:
             self._latest = old
             if call.candidates and call.candidates[0] != self._ledger.match.move(index).drop:
@@ -105,7 +105,7 @@ class Calls:
             return
         attribution.see_marbles(before, conversation.devices.marbles)
         if not (conversation.question and prompt.drops == DropPolicy.HELD):
-            attribution.believe_marbles()
+            attribution.act_on_marbles()
             if not conversation.question:
                 self._note_unanswered()
 
@@ -146,7 +146,7 @@ class Calls:
         if waiting.suspect and not proposes:
             self._ask_if_it_counts(waiting.call)
         else:
-            self._judge(waiting.call)
+            self._take_or_ask(waiting.call)
         return True
 
     def enter(self, drop: Drop) -> None:
@@ -164,7 +164,7 @@ class Calls:
             raise RuleError("that is no drop: expected 1 to 12, spill or sloppy")
         if self._in_question is not None:
             self._conversation.clear()
-            self._settle(self._in_question, drop)
+            self._enter_answer(self._in_question, drop)
         elif (index := self._ledger.latest_drop()) is not None:
             self._corrections.correct(index, drop)
         else:
@@ -210,7 +210,7 @@ class Calls:
         def yes() -> None:
             if self._attribution:
                 self._attribution.confirm()
-            self._judge(call)
+            self._take_or_ask(call)
 
         drop = call.candidates[0] if call.sure else None
         self._in_question, self._number_in_doubt = call, False
@@ -221,16 +221,16 @@ class Calls:
                 partial(self._conversation.say, words.NOT_COUNTED),
                 marks=ring_marks.YES_OR_NO if drop is None else ring_marks.asking_about(drop),
                 drops=self._during_doubt,
-                assumed=partial(self._judge, call),
+                assumed=partial(self._take_or_ask, call),
                 screen=OnScreen(a=_("Count it"), b=_("Strike out the drop")),
             )
         )
 
-    def _judge(self, call: Call) -> None:
+    def _take_or_ask(self, call: Call) -> None:
         if call.sure:
             self._take(call, call.candidates[0])
         else:
-            self._doubt(call)
+            self._ask_which_number(call)
 
     def _take(self, call: Call | None, drop: Drop) -> None:
         self._in_question = None
@@ -245,13 +245,15 @@ class Calls:
         elif line := self._ledger.match.line_for(drop):
             self._ledger.play(line, call)
 
-    def _doubt(self, call: Call, preamble: str = "") -> None:
-        settle = partial(self._settle, call)
+    def _ask_which_number(self, call: Call, preamble: str = "") -> None:
+        settle = partial(self._enter_answer, call)
         choices: list[Choice] = [
             guess(words.was_that(drop), drop, partial(settle, drop))
             for drop in call.candidates[: 1 + RUNNERS_UP]
         ]
-        count = partial(count_drop, self._conversation, settle, give_up=partial(self._doubt, call))
+        count = partial(
+            count_drop, self._conversation, settle, give_up=partial(self._ask_which_number, call)
+        )
         text = words.ANOTHER_NUMBER if choices else words.COUNT_IT_OUT
         choices.append(Choice(text, count))
         choices = [replace(choice, label="") for choice in choices]  # the view's call has them all
@@ -268,9 +270,9 @@ class Calls:
             text=words.STILL_OPEN,
             screen=OnScreen(text=title, choices=tuple(choices)),
             marks=ring_marks.YES_OR_NO,
-            on_a=partial(self._doubt, call),
-            on_b=partial(self._doubt, call),
-            on_back=partial(self._doubt, call),
+            on_a=partial(self._ask_which_number, call),
+            on_b=partial(self._ask_which_number, call),
+            on_back=partial(self._ask_which_number, call),
             drops=self._during_doubt,
             assumed=partial(self._give_up, call),
         )
@@ -287,7 +289,7 @@ class Calls:
             otherwise=partial(self._conversation.ask, still_open),
         )
 
-    def _settle(self, call: Call, drop: Drop) -> None:
+    def _enter_answer(self, call: Call, drop: Drop) -> None:
         review(self._conversation, call, drop)
         if self._attribution:
             self._attribution.confirm(drop)
@@ -298,14 +300,14 @@ class Calls:
         if self._ledger.match.line_for(1):
             if self._attribution:
                 self._attribution.weigh(call, suspect=False, proposes=False)
-            self._doubt(call)
+            self._ask_which_number(call)
 
     def _give_up(self, call: Call) -> None:
         """Settle an unsure call that nobody can be asked about, as the likeliest thing it was."""
         attribution = self._attribution
         if attribution and not attribution.undecided:
             attribution = None
-        if not (attribution and attribution.has_witnesses):
+        if not (attribution and attribution.has_seen_seat_or_marble):
             if not call.candidates:
                 self._discard(call, None)
                 return
@@ -322,7 +324,7 @@ class Calls:
             review(self._conversation, self._in_question, "unknown")
         self._in_question = None
 
-    def _discard(self, call: Call, verdict: Verdict | None) -> None:
+    def _discard(self, call: Call, verdict: PlayersVerdict | None) -> None:
         """Leave a drop uncounted. The verdict is None if there was nobody to ask."""
         review(self._conversation, call, verdict or "unknown")
         if self._attribution:

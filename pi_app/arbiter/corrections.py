@@ -15,7 +15,7 @@ from pi_app.games.protocol import UNDO
 from pi_app.language.names import player
 from pi_app.language.text import _, capital, joined
 from pi_app.messages.observations import Drop
-from pi_app.messages.records import CallReviewed, Verdict
+from pi_app.messages.records import CallReviewed, PlayersVerdict
 
 RUNNERS_UP = 2
 """How many other guesses are offered. Counting the number out is quicker than hearing more."""
@@ -27,7 +27,7 @@ def guess(text: str, drop: Drop, callback: Callback) -> Choice:
     return Choice(text, callback, ring_marks.asking_about(drop), capital(a_drop(drop)))
 
 
-def review(conversation: Conversation, call: Call | None, verdict: Verdict) -> None:
+def review(conversation: Conversation, call: Call | None, verdict: PlayersVerdict) -> None:
     if call:
         conversation.send(CallReviewed(call.at, call.candidates, verdict))
 
@@ -61,7 +61,9 @@ class Corrections:
         if undo is None and move.drop is None:
             undo = partial(self._propose, index, ledger.without(index, index), "unknown")
         preamble = "" if undo else words.about(move.spoken)
-        choices = [] if move.drop is None else self._kinds(index, with_strike=undo is None)
+        choices = (
+            [] if move.drop is None else self._correction_choices(index, with_strike=undo is None)
+        )
         if undo:
             named = move.spoken if move.drop is None else ledger.spoken(index)
             choices.insert(0, Choice(words.take_back(named), undo, label=_("Take it back")))
@@ -112,7 +114,7 @@ class Corrections:
         call, drop = self._ledger.call_at(index), self._ledger.match.move(index).drop
         return [other for other in call.candidates if other != drop][:RUNNERS_UP] if call else []
 
-    def _kinds(self, index: int, *, with_strike: bool) -> list[Choice]:
+    def _correction_choices(self, index: int, *, with_strike: bool) -> list[Choice]:
         ledger, call = self._ledger, self._ledger.call_at(index)
         correct = partial(self.correct, index)
         earlier = range(ledger.first_of(index), index)
@@ -152,7 +154,7 @@ class Corrections:
     def _put_in_before(self, index: int, drop: Drop) -> None:
         self._propose(index, self._ledger.with_drop_before(index, drop), None)
 
-    def _propose(self, index: int, rewrite: Rewrite, verdict: Verdict | None) -> None:
+    def _propose(self, index: int, rewrite: Rewrite, verdict: PlayersVerdict | None) -> None:
         apply = partial(self._apply, index, rewrite, verdict)
         if rewrite.lost:
             text = words.would_lose(rewrite.lost)
@@ -168,7 +170,7 @@ class Corrections:
         else:
             apply()
 
-    def _apply(self, index: int, rewrite: Rewrite, verdict: Verdict | None) -> None:
+    def _apply(self, index: int, rewrite: Rewrite, verdict: PlayersVerdict | None) -> None:
         if verdict is not None:
             review(self._conversation, self._ledger.call_at(index), verdict)
         self._ledger.apply(rewrite)

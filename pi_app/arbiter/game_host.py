@@ -140,7 +140,7 @@ class GameHost:
             if not copy.dialogue.deferral(line):
                 copy.match.play(line)  # it may be refused
             self._conversation.hush()
-            self._take_up(self._offered_back).open()
+            self._continue_game(self._offered_back).open()
         return self.playing.ledger
 
     def resume(self, sheet: str, new_names: Mapping[str, str]) -> None:
@@ -201,7 +201,7 @@ class GameHost:
         ledger = self.in_play.ledger if self.in_play else None
         if self._finished and self._just_restarted:
             self._conversation.clear()
-            ledger = self._take_up(self._finished)
+            ledger = self._continue_game(self._finished)
         if self._finished is None or (ledger and ledger.latest() is not None):
             self.playing.corrections.undo()
             return
@@ -225,7 +225,7 @@ class GameHost:
     def _is_on(self, game: Game) -> bool:
         return game in self._on_offer or game is self._preset
 
-    def _turns_away(self, game: Game) -> bool:
+    def _replace_if_switched_off(self, game: Game) -> bool:
         """Set up another game if this one has been switched off, and return whether it has."""
         if self._is_on(game):
             return False
@@ -243,7 +243,7 @@ class GameHost:
             decline = question(joined(closing.spoken, YES_OR_NO), close, partial(ask, decline))
 
         def resume() -> None:
-            self._take_up(ledger).open()
+            self._continue_game(ledger).open()
 
         self._offered_back = ledger
         ledger.seats = Seats(self.setup.seats).renamed(ledger.unrecorded_names)
@@ -255,7 +255,7 @@ class GameHost:
             ledger.dialogue.view(),
         )
 
-    def _take_up(self, ledger: Ledger) -> Ledger:
+    def _continue_game(self, ledger: Ledger) -> Ledger:
         sheet = self.setup.previous_sheet
         previous = self._read(sheet, self.setup.previous_names) if sheet else None
         self._finished = previous if previous and previous.match.over else None
@@ -263,14 +263,14 @@ class GameHost:
 
     def _close(self, ledger: Ledger, line: str) -> None:
         with self._conversation.aloud():
-            self._take_up(ledger).play(line)
+            self._continue_game(ledger).play(line)
         if ledger.match.over:
             self._has_played = False
             self._new_game(preset=True)
 
     def _new_game(self, *, preset: bool = False) -> None:
         self._conversation.clear()
-        self._conversation.translator.instead = None
+        self._conversation.translator.language_override = None
         self._leave_game()
         is_preset = preset and (self.setup.game or self.setup.players or self.setup.unattended)
         if is_preset:
@@ -296,18 +296,21 @@ class GameHost:
         )
 
     def _set_up(self, game: Game, *, preset: bool = False) -> None:
-        if not self._turns_away(game):
-            self._turn_to(game)
+        if not self._replace_if_switched_off(game):
+            self._switch_to(game)
             self.prompt_source = game.set_up(self, preset=preset)
 
-    def _turn_to(self, game: Game) -> None:
+    def _switch_to(self, game: Game) -> None:
         """Make it the table's game. While one has only English, all that is said is English."""
         translator = self._conversation.translator
         self._conversation.say(self._language_note(game))
-        self._game, translator.instead = game, None if game in registry.TRANSLATED else ENGLISH
+        self._game, translator.language_override = (
+            game,
+            None if game in registry.TRANSLATED else ENGLISH,
+        )
 
     def _language_note(self, game: Game) -> str:
-        is_news = self._conversation.translator.speaking != ENGLISH
+        is_news = self._conversation.translator.active_language != ENGLISH
         return words.english_only(game.title) if is_news and game not in registry.TRANSLATED else ""
 
     def _remember(self, heading: str) -> None:
@@ -354,7 +357,7 @@ class GameHost:
         if ledger.recorded:
             ledger.record()
         self._just_restarted, self._has_played = False, True
-        self._turn_to(registry.game_of(ledger.match.heading))
+        self._switch_to(registry.game_of(ledger.match.heading))
         corrections = Corrections(self._conversation, ledger)
         calls = Calls(self._conversation, ledger, corrections, unattended=self.setup.unattended)
         self.in_play, self._offered_back = InPlay(ledger, calls, corrections), None
@@ -413,7 +416,7 @@ class GameHost:
         )
 
     def begin(self, match: Match) -> None:
-        if self._turns_away(registry.game_of(match.heading)):
+        if self._replace_if_switched_off(registry.game_of(match.heading)):
             return
         self._leave_game()
         ledger = self._ledger_for(match, recorded=False)
@@ -422,7 +425,7 @@ class GameHost:
         self._start_playing(ledger).open()
 
     def rematch(self, match: Match) -> None:
-        if self._turns_away(registry.game_of(match.heading)):
+        if self._replace_if_switched_off(registry.game_of(match.heading)):
             return
         self.setup = replace(self.setup, games_played=self.setup.games_played + 1)
         self._leave_game()

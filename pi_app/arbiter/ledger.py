@@ -190,7 +190,7 @@ class Ledger:
     def _heard_since(self, first: int) -> Iterator[int]:
         """Yield the indexes of the events whose announcements were not cut off."""
         for index in range(first, len(self.match)):
-            if not ((said := self._announcements.get(index)) and said.cut_off):
+            if not ((utterance := self._announcements.get(index)) and utterance.cut_off):
                 yield index
 
     def _write(self, line: str, call: Call | None) -> None:
@@ -227,8 +227,8 @@ class Ledger:
     def _announce(self) -> None:
         earlier = self._conversation.speech.latest
         self.dialogue.announce()
-        if (said := self._conversation.speech.latest) and said is not earlier:
-            self._announcements[len(self.match) - 1] = said
+        if (utterance := self._conversation.speech.latest) and utterance is not earlier:
+            self._announcements[len(self.match) - 1] = utterance
 
     def _play_forced(self) -> None:
         while line := self.match.forced_line():

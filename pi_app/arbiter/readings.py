@@ -69,7 +69,7 @@ ANYBODY = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class SheetEvent:
     """A line of the scoresheet, with the call that it came from or that brought it to light."""
 
     line: str
@@ -92,7 +92,7 @@ class DueMove(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class CallSighting:
     """A call, and all else that was known when it came."""
 
     call: Call
@@ -118,7 +118,7 @@ class Reading(NamedTuple):
     position: Position
     arms: KnownArms
     weight: float = 1.0
-    events: tuple[Event, ...] = ()
+    events: tuple[SheetEvent, ...] = ()
     throw: Throw | None = None
     """What the latest call was, or None if it was nobody's turn."""
     earlier: int = 0
@@ -131,18 +131,20 @@ class Reading(NamedTuple):
     """The spool that was last proposed as the target."""
 
     @property
-    def history(self) -> tuple[Event, ...]:
+    def history(self) -> tuple[SheetEvent, ...]:
         return self.events[: self.earlier]
 
-    def times(self, likelihood: float) -> "Reading":
+    def weighted(self, likelihood: float) -> "Reading":
         return self._replace(weight=self.weight * likelihood)
 
-    def then(self, position: Position, likelihood: float, call: Call | None = None) -> "Reading":
+    def with_event(
+        self, position: Position, likelihood: float, call: Call | None = None
+    ) -> "Reading":
         """Return the reading with one more event, which leads to this position."""
         return self._replace(
             position=position,
             weight=self.weight * likelihood,
-            events=(*self.events, Event(position.line, call)),
+            events=(*self.events, SheetEvent(position.line, call)),
             due=(*self.due, *map(DueMove, position.moves)),
             proposal=None,
         )
@@ -167,7 +169,7 @@ class Reading(NamedTuple):
         return any(at == steps and self.owner(player) == owner for player, at in places)
 
 
-def after_call(reading: Reading, seen: Sighting) -> Iterator[Reading]:
+def after_call(reading: Reading, seen: CallSighting) -> Iterator[Reading]:
     """Yield each account of a call: a turn, after any stands or a missed drop, or no turn."""
     throwers = reading.position.throwers
     fits = reading.arms.fits(seen.call.arm, dict.fromkeys(throwers.values()))
@@ -175,7 +177,7 @@ def after_call(reading: Reading, seen: Sighting) -> Iterator[Reading]:
     reading = _with_late_marbles(reading, seen)._replace(throw=None, earlier=len(reading.events))
     if seen.proposes and reading.position.between_rounds:
         numbers = (drop for drop in seen.drops if isinstance(drop, int))
-        yield reading.times(PROPOSED_BY_DROP * anybody)._replace(proposal=next(numbers, None))
+        yield reading.weighted(PROPOSED_BY_DROP * anybody)._replace(proposal=next(numbers, None))
         return
 
     no_turn = seen.no_drop * anybody
@@ -184,7 +186,7 @@ def after_call(reading: Reading, seen: Sighting) -> Iterator[Reading]:
         if last:
             again = SECOND_TRY if isinstance(last.drop, int) else SECOND_TRY_AFTER_MISS
             no_turn += again * fits[throwers[last.player]]
-    yield reading.times(no_turn)
+    yield reading.weighted(no_turn)
 
     unguessed = min(seen.drops.values()) if len(seen.drops) > 1 else None
     for start in (reading, *_after_missed_drop(reading)):
@@ -195,16 +197,16 @@ def after_call(reading: Reading, seen: Sighting) -> Iterator[Reading]:
                 after = ready.position.after_drop(drop)
                 if after.puts_out and chance == unguessed:
                     after = ready.position.after_overshoot() or after  # no number is made up
-                played = ready.then(after, chance * fits[throwers[player]], seen.call)
+                played = ready.with_event(after, chance * fits[throwers[player]], seen.call)
                 yield played._replace(throw=Throw(player, drop, after.puts_out))
 
 
 def after_target(reading: Reading, spool: int) -> Iterator[Reading]:
     """Yield the reading once the table has named a target."""
     if reading.position.between_rounds:
-        yield reading.then(reading.position.after_target(spool), 1.0)
+        yield reading.with_event(reading.position.after_target(spool), 1.0)
     else:
-        yield reading.times(TARGET_IN_VAIN)
+        yield reading.weighted(TARGET_IN_VAIN)
 
 
 def after_lifting(
@@ -218,12 +220,14 @@ def after_lifting(
         is_put_away = owner not in reading.owners_on_spools()
         yield reading._replace(astray=reading.astray - {owner}) if is_put_away else reading
         return
-    yield reading.times(LAST_LIFTED if last else LIFTED)._replace(astray=reading.astray | {owner})
+    yield reading.weighted(LAST_LIFTED if last else LIFTED)._replace(
+        astray=reading.astray | {owner}
+    )
     if unmoved := reading.unmoved_owners(calls=0):
-        reading = reading.times(NEVER_MOVED if unmoved & owners_seen else LATE_IF_UNSEEN)
+        reading = reading.weighted(NEVER_MOVED if unmoved & owners_seen else LATE_IF_UNSEEN)
     clearing = Call(at, (), sure=False)  # the stands share it, so one undo takes them all back
     while chance := reading.position.stand_chance:
-        reading = reading.then(reading.position.after_stand(), chance, clearing)
+        reading = reading.with_event(reading.position.after_stand(), chance, clearing)
     if not reading.position.player:
         yield reading
 
@@ -238,19 +242,21 @@ def after_setting(reading: Reading, owner: str, spool: int, came_from: int) -> I
         reading = reading._replace(due=left, astray=reading.astray - {owner})
         yield reading
         if reading.position.between_rounds and reading.position.puts_out:
-            yield reading.then(reading.position.after_target(spool), PROPOSED_WHERE_DUE)
+            yield reading.with_event(reading.position.after_target(spool), PROPOSED_WHERE_DUE)
         return
     astray = reading._replace(astray=reading.astray | {owner})
     if reading.position.between_rounds:
-        yield astray.times(ANY_SPOOL)._replace(proposal=spool)
+        yield astray.weighted(ANY_SPOOL)._replace(proposal=spool)
         return
     if meant := next((due for due in reversed(own) if due.move.end), None):
         start, end = meant.move.start, meant.move.end
         likelihood = OFF_BY_ONE if abs(steps - end) == 1 else MISCOUNTED
         likelihood = SAME_DISTANCE if steps - came_from == end - start else likelihood
-        yield astray.times(likelihood)._replace(due=tuple(d for d in reading.due if d is not meant))
+        yield astray.weighted(likelihood)._replace(
+            due=tuple(d for d in reading.due if d is not meant)
+        )
         return
-    yield astray.times(ANY_SPOOL if owner in reading.astray else IDLY_SET)
+    yield astray.weighted(ANY_SPOOL if owner in reading.astray else IDLY_SET)
     for missed in _after_missed_number(reading, owner, steps):
         yield from after_setting(missed, owner, spool, came_from)
 
@@ -262,32 +268,34 @@ def _after_missed_number(reading: Reading, owner: str, steps: int) -> Iterator[R
         if reading.owner(position.player) == owner and number > 0:
             # The reading has paid for a needless lifting, which the missed drop now explains.
             likelihood = MISSED_DROP / LIFTED if owner in reading.astray else MISSED_DROP
-            missed = reading.then(position.after_drop(number), likelihood)
+            missed = reading.with_event(position.after_drop(number), likelihood)
             if missed.belongs(owner, steps):
                 yield missed
             return
         if not position.stand_chance:
             return
-        reading = reading.then(position.after_stand(), position.stand_chance)
+        reading = reading.with_event(position.after_stand(), position.stand_chance)
 
 
-def _ready_to_drop(reading: Reading, seen: Sighting) -> Iterator[Reading]:
+def _ready_to_drop(reading: Reading, seen: CallSighting) -> Iterator[Reading]:
     """Yield the reading after each run of stands that leaves somebody to drop."""
     while True:
         position = reading.position
         if position.between_rounds and (spool := reading.proposal or position.target):
-            reading = reading.then(position.after_target(spool), 1.0, seen.call)
+            reading = reading.with_event(position.after_target(spool), 1.0, seen.call)
             continue
         if not position.player:
             return
         chance = seen.habits.get(position.stand_chance, position.stand_chance)
         if not (seen.owners_seen or reading.arms.knows(position.throwers[position.player])):
             chance = min(chance, UNWITNESSED_STAND)
-        yield reading.times(1 - chance)
+        yield reading.weighted(1 - chance)
         if not chance:
             return
         after = position.after_stand()
-        reading = reading.then(after, chance if after.player else chance * UNCLEARED, seen.call)
+        reading = reading.with_event(
+            after, chance if after.player else chance * UNCLEARED, seen.call
+        )
 
 
 def _after_missed_drop(reading: Reading) -> Iterator[Reading]:
@@ -296,10 +304,10 @@ def _after_missed_drop(reading: Reading) -> Iterator[Reading]:
     if position.player and reading.weight * MISSED_DROP > NEGLIGIBLE:
         for after in (position.after_drop("spill"), position.after_overshoot()):
             if after and after.player != position.player:
-                yield reading.then(after, MISSED_DROP)
+                yield reading.with_event(after, MISSED_DROP)
 
 
-def _with_late_marbles(reading: Reading, seen: Sighting) -> Reading:
+def _with_late_marbles(reading: Reading, seen: CallSighting) -> Reading:
     """Weigh the moves that should have been made, or undone, by the time of another call."""
     left_astray = (reading.astray - reading.owners_on_spools()) & set(seen.spools.values())
     weight = reading.weight * LEFT_ASTRAY ** len(left_astray)

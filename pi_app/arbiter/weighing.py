@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 
-from pi_app.arbiter.readings import NEGLIGIBLE, Event, Reading, Sighting, after_call
+from pi_app.arbiter.readings import NEGLIGIBLE, CallSighting, Reading, SheetEvent, after_call
 
 MOST_READINGS = 40
 """Enough for every number of a hidden bead by three players. Each costs time at every call."""
@@ -18,16 +18,16 @@ class Weighing:
     def __init__(self, first: Reading) -> None:
         self.readings = [first]
         """The likeliest first. Their weights add up to 1."""
-        self.sighting: Sighting | None = None
+        self.sighting: CallSighting | None = None
         """The latest call."""
         self._before_call = self.readings
         self._since_call: list[Evidence] = []
 
-    def add_call(self, sighting: Sighting) -> None:
+    def add_call(self, sighting: CallSighting) -> None:
         self._before_call, self._since_call = self.readings, []
         self.replace_call(sighting)
 
-    def replace_call(self, sighting: Sighting) -> None:
+    def replace_call(self, sighting: CallSighting) -> None:
         """Weigh the latest call anew, and then all that has been seen since."""
         self.sighting, self.readings = sighting, self._before_call
         self._apply(partial(after_call, seen=sighting))
@@ -42,7 +42,7 @@ class Weighing:
         """Rule out the readings in which something that the players have said is false."""
         self.add(lambda reading: [reading] if claim(reading) else [])
 
-    def close(self, events: Sequence[Event]) -> None:
+    def close(self, events: Sequence[SheetEvent]) -> None:
         """Take the oldest events as certain, and leave them out. A call must be added next."""
         count = len(events)
         self.readings = [
@@ -65,16 +65,16 @@ class Weighing:
         for reading in found:
             if reading.weight < NEGLIGIBLE * found[0].weight:
                 break
-            if alike := distinct.get(future := _future(reading)):
+            if alike := distinct.get(future := _merge_key(reading)):
                 distinct[future] = alike._replace(weight=alike.weight + reading.weight)
             else:
                 distinct[future] = reading
         kept = sorted(distinct.values(), key=lambda reading: -reading.weight)[:MOST_READINGS]
         if total := sum(reading.weight for reading in kept):
-            self.readings = [reading.times(1 / total) for reading in kept]
+            self.readings = [reading.weighted(1 / total) for reading in kept]
 
 
-def _future(reading: Reading) -> Hashable:
+def _merge_key(reading: Reading) -> Hashable:
     """Return a key that is equal for readings which nothing seen later could tell apart."""
     state, sides = reading.position.state, reading.arms.latest_sides()
     return state, sides, reading.throw, reading.due, reading.proposal

@@ -14,22 +14,22 @@ from pydantic import AwareDatetime, BaseModel
 from calibration.profile_file import load_layout
 from firmware.errors import TimediskError
 from pi_app.journal import snapshot
-from pi_app.journal.snapshot import Snapshot
+from pi_app.journal.snapshot import JournalSnapshot
 from pi_app.settings import check_parses, last_good, without_password
 from pi_app.storage.data_folder import DataFolder
 from pi_app.storage.sound_files import MOST_FILES, UNPORTABLE, check_limits, shown_name, sound_files
 from pi_app.storage.zip_stream import Opener, opener, pieces, zipped
 
 VERSION = 2
-"""Version 1 has its journal in SQLite, no count of `games`, and none of the `LEARNED` files."""
+"""A version 1 backup has its journal in SQLite, and lacks `games` and the `LEARNED_FILES`."""
 MANIFEST = "timedisk-backup.json"
 
-CHECKED: dict[str, Callable[[Path], object]] = {
+FILE_CHECKS: dict[str, Callable[[Path], object]] = {
     "settings.toml": check_parses,
     "profile.json": load_layout,
 }
 """Each with what raises `TimediskError` if it is damaged or from a newer release."""
-LEARNED = ("seats.json", "parts.json")
+LEARNED_FILES = ("seats.json", "parts.json")
 """Play teaches these again, so a backup that lacks them has lost nothing."""
 PARTS = {
     "settings.toml": "the settings",
@@ -59,7 +59,7 @@ class Manifest(Stamp):
 @dataclass(frozen=True, slots=True)
 class Backup:
     made: AwareDatetime
-    journal: Snapshot
+    journal: JournalSnapshot
     files: Mapping[str, Opener]
     """All but the journal, by their names in the data folder."""
     warnings: list[str]
@@ -68,14 +68,14 @@ class Backup:
     @classmethod
     def of(cls, folder: DataFolder) -> Self:
         """Take a backup, safely while the table plays. Raises `OSError` and `TimediskError`."""
-        journal = Snapshot.take(folder.journal)
+        journal = JournalSnapshot.take(folder.journal)
         files: dict[str, Opener] = {}
         warnings = list(journal.warnings)
         kit = sorted(f"kit/{path.name}" for path in folder.kit.glob("*"))
-        for name in filter(belongs, (*PARTS, *LEARNED, *kit)):
+        for name in filter(may_be_in_backup, (*PARTS, *LEARNED_FILES, *kit)):
             if (path := folder.path / name).is_file():
                 try:
-                    CHECKED.get(name, Path.stat)(path)
+                    FILE_CHECKS.get(name, Path.stat)(path)
                     file = _settings(path) if path == folder.settings else opener(path)
                     _digest_of(file)  # a bad sector must cost one file, not the backup
                 except (TimediskError, OSError) as error:
@@ -137,9 +137,9 @@ class Backup:
         return _digest_of(self.files[name]) if name in self.files else None
 
 
-def belongs(name: str) -> bool:
+def may_be_in_backup(name: str) -> bool:
     """Return whether a backup may hold a file of this name, beside its journal."""
-    return name in {*PARTS, *LEARNED} - {*FOLDERS} or _IN_A_FOLDER.fullmatch(name) is not None
+    return name in {*PARTS, *LEARNED_FILES} - {*FOLDERS} or _IN_A_FOLDER.fullmatch(name) is not None
 
 
 def _sounds(folder: DataFolder, warnings: list[str]) -> dict[str, Opener]:

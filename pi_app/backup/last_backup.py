@@ -22,15 +22,15 @@ class Place(StrEnum):
     """The backup from which the table was restored."""
 
 
-class Made(BaseModel):
+class BackupMade(BaseModel):
     at: AwareDatetime
     place: Place
 
 
 class LastBackup(BaseModel):
     version: Literal[1] = 1
-    off_card: Made | None = None
-    on_card: Made | None = None
+    off_card: BackupMade | None = None
+    on_card: BackupMade | None = None
     """Only if it is the later of the two."""
 
 
@@ -43,7 +43,7 @@ def read(folder: DataFolder) -> LastBackup:
 
 def note(folder: DataFolder, place: Place, at: datetime) -> None:
     """Note a backup if the disk allows. If not, the page errs on the safe side."""
-    made = Made(at=at, place=place)
+    made = BackupMade(at=at, place=place)
     if place is Place.CARD:
         last = LastBackup(off_card=read(folder).off_card, on_card=made)
     else:

@@ -11,9 +11,17 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from firmware.errors import TimediskError
-from pi_app.backup.contents import FOLDERS, MANIFEST, VERSION, Backup, Manifest, Stamp, belongs
+from pi_app.backup.contents import (
+    FOLDERS,
+    MANIFEST,
+    VERSION,
+    Backup,
+    Manifest,
+    Stamp,
+    may_be_in_backup,
+)
 from pi_app.journal import snapshot
-from pi_app.journal.snapshot import Snapshot
+from pi_app.journal.snapshot import JournalSnapshot
 from pi_app.language.text import _
 from pi_app.storage.zip_stream import Opener, opener, pieces
 
@@ -37,7 +45,7 @@ class _Member(NamedTuple):
 def read_backup(path: Path) -> Iterator[Backup]:
     """Give the backup in a ZIP file or a folder. Raises `BadBackupError` and `OSError`."""
     if path.is_dir():
-        yield _checked(_in_folder(path), str(path))
+        yield _read_and_check(_in_folder(path), str(path))
     else:
         with path.open("rb") as file, read_zip(file, str(path)) as backup:
             yield backup
@@ -48,7 +56,7 @@ def read_zip(file: IO[bytes], name: str) -> Iterator[Backup]:
     """Give the backup in an open file, which messages call by this name."""
     with ExitStack() as stack:
         with _refusing_damage(name):
-            backup = _checked(_in_zip(stack.enter_context(zipfile.ZipFile(file))), name)
+            backup = _read_and_check(_in_zip(stack.enter_context(zipfile.ZipFile(file))), name)
         yield backup
 
 
@@ -94,11 +102,11 @@ def _in_folder(folder: Path) -> dict[str, _Member]:
     }
 
 
-def _checked(members: Mapping[str, _Member], name: str) -> Backup:
+def _read_and_check(members: Mapping[str, _Member], name: str) -> Backup:
     manifest, root = _find_manifest(members, name)
     listed = {file: _member(members, root, file, name) for file in manifest.files}
     journals = [listed.pop(file) for file in _JOURNALS if file in listed]
-    if len(journals) != 1 or not all(map(belongs, listed)):
+    if len(journals) != 1 or not all(map(may_be_in_backup, listed)):
         raise _damaged(name)
     if sum(member.size for member in (*journals, *listed.values())) > MOST_MEGABYTES * 1_000_000:
         raise too_large(name)
@@ -107,7 +115,7 @@ def _checked(members: Mapping[str, _Member], name: str) -> Backup:
             pass  # ZipFile checks each file's CRC as it reaches the end
     try:
         with journals[0].open() as file:
-            journal = Snapshot.read(file)
+            journal = JournalSnapshot.read(file)
     except TimediskError as error:
         raise unusable(name, error) from error
     files = {file: member.open for file, member in listed.items()}

@@ -5,7 +5,7 @@ from pathlib import Path
 from firmware.errors import TimediskError
 from firmware.storage import replacing
 from pi_app.backup import last_backup
-from pi_app.backup.contents import CHECKED, Backup
+from pi_app.backup.contents import FILE_CHECKS, Backup
 from pi_app.backup.last_backup import Place
 from pi_app.backup.reading import read_backup, unusable
 from pi_app.journal import snapshot
@@ -38,7 +38,7 @@ def unpack(folder: DataFolder, backup: Backup, name: str) -> None:
             with replacing(path / file) as draft, draft.open("wb") as out:
                 out.writelines(pieces(opener))
             try:
-                CHECKED.get(file, Path.stat)(path / file)
+                FILE_CHECKS.get(file, Path.stat)(path / file)
             except TimediskError as error:
                 raise unusable(name, error) from error
         keep_password(unpacked.settings, of=folder.settings)

@@ -14,14 +14,14 @@ from pi_app.storage.data_folder import DataFolder
 
 
 @dataclass(frozen=True, slots=True)
-class Saved:
+class SavedBackup:
     backup: Backup
     path: Path
     only_in_older: list[str]
     """What the file that was asked for holds and this one lacks, if it was written beside that."""
 
 
-def save(folder: DataFolder, path: Path) -> Saved:
+def save(folder: DataFolder, path: Path) -> SavedBackup:
     """Write a backup as `path`, or beside it if that would lose anything."""
     if not path.parent.is_dir():  # making it would put a backup meant for a stick on the card
         raise TimediskError(f"There is no folder {path.parent}. Check the name, or mount the disk.")
@@ -46,7 +46,7 @@ def save(folder: DataFolder, path: Path) -> Saved:
             f"may write there and read {folder.path}."
         ) from error
     last_backup.note(folder, Place.CARD if on_the_card else Place.DISK, backup.made)
-    return Saved(backup, target, only_in_older)
+    return SavedBackup(backup, target, only_in_older)
 
 
 def write(backup: Backup, path: Path) -> None:

@@ -70,8 +70,8 @@ def _measure(drops: int, slowdown: float, show: Callable[..., None]) -> dict[str
     for done in range(drops):
         show("Calling drops", done, drops)
         truth = table.drop(done * 5 % 12 + 1)
-        said = list(playing.watch(table.film(linger=2)))
-        calls = [(t, call) for t, call in said if isinstance(call, DropCalled)]
+        observed = list(playing.watch(table.film(linger=2)))
+        calls = [(t, call) for t, call in observed if isinstance(call, DropCalled)]
         if [(call.sure, call.candidates[:1]) for _, call in calls] == [(True, (truth.call,))]:
             delays.append(max(0, calls[0][0] - truth.rest_t))
     return {

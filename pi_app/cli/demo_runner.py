@@ -53,7 +53,7 @@ class Demo:
         self, folder: DataFolder, profile: Path, opening: Opening
     ) -> dict[str, object]:
         saved = load_settings(folder.settings)
-        settings = saved.speaking(self.language)
+        settings = saved.with_language(self.language)
         web = settings.web.model_copy(update={"port": self._port or settings.web.port})
         if settings.sound.manner is Manner.CHIMES:  # the simulated players go by ear
             sound = settings.sound.model_copy(update={"manner": Manner.BRIEF})
@@ -80,7 +80,7 @@ class Demo:
             else:
                 from pi_app.web.page import Page
 
-                page = Page(folder, settings, devices.meant, profile=profile, visitor=visitor)
+                page = Page(folder, settings, devices.configured, profile=profile, visitor=visitor)
                 self._print_address(page.address)
                 program.run(
                     page=page, until=lambda: visitor.skips or (people.done and not page.watched)

@@ -74,7 +74,7 @@ def play(
     settings, faults = settings_in_force(folder.settings)
     if faults and not is_a_service():  # which would only be restarted, in silence, for ever
         raise TimediskError(" ".join(fault.reason for fault in faults))
-    settings = settings.speaking(language)
+    settings = settings.with_language(language)
     devices = real_table(folder, settings, choice, profile)
     if screen_only := laptop.is_screen_only(settings, choice):
         devices = laptop.with_the_pages_voice(devices, folder, settings)
@@ -115,7 +115,9 @@ def play(
         program.report(faults)
         fast, page = bool(choice.clips) and not has_speaker_or_ring(devices, settings), None
         if not fast and settings.web.listen != "off":
-            shown = devices.meant - devices.unproven - ({Device.BUTTONS} if screen_only else set())
+            shown = (
+                devices.configured - devices.unproven - ({Device.BUTTONS} if screen_only else set())
+            )
             page = Page(folder, settings, shown, profile=profile, may_speak=devices.page_may_speak)
             if page.address and not json:
                 print(f"The phone page is at {page.address.url} (`timedisk pair` gives a code).")

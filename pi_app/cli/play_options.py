@@ -22,13 +22,15 @@ class CameraChoice:
     clips: tuple[Path, ...] = ()
 
     @classmethod
-    def read(cls, options: Sequence[str], loose: Sequence[str]) -> Self:
-        """Read `--camera`. A shell's glob leaves the first file with it, and the rest `loose`."""
+    def read(cls, options: Sequence[str], later_files: Sequence[str]) -> Self:
+        """Read `--camera`. Of a shell's glob it gets the first file, and `later_files` the rest."""
         from pi_app.settings import WEBCAM_PATH
 
-        if loose and not options:
-            raise typer.BadParameter(f"{loose[0]} stands alone: put --camera before video files.")
-        words = _as_typed([*options, *loose])
+        if later_files and not options:
+            raise typer.BadParameter(
+                f"{later_files[0]} stands alone: put --camera before video files."
+            )
+        words = _as_typed([*options, *later_files])
         sources = [word.lower() for word in words if SOURCES.fullmatch(word.lower())]
         sources += filter(WEBCAM_PATH.fullmatch, words)
         if sources and len(words) > 1:

@@ -46,7 +46,7 @@ def real_table(
         unproven = frozenset({Device.BUTTONS} if is_a_service() else ())
     if settings.ring.wled:
         unproven -= {Device.RING}
-    return replace(devices, unproven=unproven & devices.meant)
+    return replace(devices, unproven=unproven & devices.configured)
 
 
 def has_speaker_or_ring(devices: Devices, settings: Settings) -> bool:

@@ -184,23 +184,27 @@ class Conversation:
         self.outputs.append(output)
 
     def _send_speech(self, cue: Say | Hush) -> None:
-        self.send(replace(cue, language=self.translator.speaking) if isinstance(cue, Say) else cue)
+        self.send(
+            replace(cue, language=self.translator.active_language) if isinstance(cue, Say) else cue
+        )
 
     def say(
         self, text: str, chime: Chime | None = None, occasions: tuple[Occasion, ...] = ()
     ) -> None:
         if text := without_buttons(text) if self.screen_only else text:
-            self.speech.say(self.now, text, chime, gives_way=False, occasions=occasions)
+            self.speech.say(self.now, text, chime, interruptible=False, occasions=occasions)
             self.narrated.append(text)
 
     def narrate(
         self, text: str, chime: Chime | None = None, occasions: tuple[Occasion, ...] = ()
     ) -> None:
         """Tell what the ring also shows. In the manner of chimes, only a chime is sounded."""
-        if not self._wordless:
+        if not self._chimes_only:
             self.say(text, chime, occasions)
         elif text:
-            self.speech.say(self.now, "", chime or Chime.CALL, gives_way=False, occasions=occasions)
+            self.speech.say(
+                self.now, "", chime or Chime.CALL, interruptible=False, occasions=occasions
+            )
             self.narrated.append(text)
 
     @contextmanager
@@ -213,7 +217,7 @@ class Conversation:
             self._aloud = before
 
     @property
-    def _wordless(self) -> bool:
+    def _chimes_only(self) -> bool:
         """Whether calls go unspoken. It takes both the chimes and the ring to carry them."""
         carried = self.devices.works(Device.RING) and self.devices.works(Device.SPEAKER)
         return self.manner is Manner.CHIMES and carried and not self._aloud
@@ -242,7 +246,7 @@ class Conversation:
             return
         self.translator.language = code
         self.send(LanguageChanged(code))
-        self.speech.make_way(self.now)
+        self.speech.cut_off_prompt(self.now)
         self.repeat()
 
     def flash(
@@ -260,7 +264,9 @@ class Conversation:
         if calm_ring != self._calm:
             self._calm = calm_ring
             self.send(CalmRing(calm_ring))
-        if (shown := (view, self.translator.language, self.translator.speaking)) != self._shown:
+        if (
+            shown := (view, self.translator.language, self.translator.active_language)
+        ) != self._shown:
             self._shown, self.view = shown, self.translator.view(view)
             self.send(self.view)
 
@@ -378,14 +384,14 @@ class Conversation:
         earliest. Return False if the time had run out already, so that there may be a new prompt.
         """
         if self._afresh or prompt.text != self._posed.text:
-            self.speech.make_way(self.now)
+            self.speech.cut_off_prompt(self.now)
             self._posed = _PosedPrompt(prompt.text, self.now)
             self._afresh = False
         self.light(Layer.QUESTION, prompt.marks if self._questions else ())
         self.light(Layer.TURN, () if self._questions else prompt.marks)
-        said = self._posed.last_said
+        utterance = self._posed.last_said
         wanted = self._is_spoken(prompt) or (prompt.text and self._posed.asked_for)
-        if wanted and not self.speech.busy and (said is None or said.cut_off):
+        if wanted and not self.speech.busy and (utterance is None or utterance.cut_off):
             self._say_prompt(self._worded(prompt, prompt.text), prompt.chime)
         self._timer = self._time_silence(prompt, idle, active_at)
         if self._timer is None or self._timer[0] > self.now:
@@ -395,7 +401,7 @@ class Conversation:
 
     def withdraw_prompt(self) -> None:
         self._timer = None
-        self.speech.make_way(self.now)
+        self.speech.cut_off_prompt(self.now)
 
     def reminder(self, prompt: Prompt) -> Timeout | None:
         if self.asleep:
@@ -423,7 +429,7 @@ class Conversation:
         return (max(since, active_at) + timeout.seconds, timeout.callback) if timeout else None
 
     def _is_spoken(self, prompt: Prompt) -> bool:
-        return bool(prompt.text) and not (prompt.routine and self._wordless)
+        return bool(prompt.text) and not (prompt.routine and self._chimes_only)
 
     def _remind(self, prompt: Prompt, count: int) -> None:
         self._posed.reminders = count
@@ -438,7 +444,7 @@ class Conversation:
         return without_buttons(prompt.shown().text) if self.screen_only else text
 
     def _say_prompt(self, text: str, chime: Chime | None = None) -> None:
-        self._posed.last_said = self.speech.say(self.now, text, chime, gives_way=True)
+        self._posed.last_said = self.speech.say(self.now, text, chime, interruptible=True)
         self._posed.first_said = self._posed.first_said or self._posed.last_said
 
     # Answers
@@ -453,8 +459,8 @@ class Conversation:
         # With no words, the ring is what has been said, and it shows a prompt at once.
         if not (self._is_spoken(prompt) and self.devices.works(Device.SPEAKER)):
             return self.was_posed(when)
-        said = self._posed.first_said
-        return said is not None and said.had_begun(when)
+        utterance = self._posed.first_said
+        return utterance is not None and utterance.had_begun(when)
 
     def was_posed(self, when: float) -> bool:
         return when >= self._posed.at
@@ -473,7 +479,7 @@ class Conversation:
     def refuse_early_tap(self) -> None:
         """Say, after all that is queued, that a tap did not count. From then on one does."""
         if self._posed.refusal is None or self._posed.refusal.began_at is not None:
-            refusal = self.speech.say(self.now, words.TOO_SOON, Chime.BAD, gives_way=False)
+            refusal = self.speech.say(self.now, words.TOO_SOON, Chime.BAD, interruptible=False)
             self._posed.refusal = refusal
             self._posed.first_said = self._posed.first_said or refusal
             self.repeat()

@@ -33,7 +33,7 @@ class DeviceStatus:
         return device in self._setup.devices and device not in self._failed
 
     def find(self, device: Device) -> None:
-        self._setup = self._setup.having(device)
+        self._setup = self._setup.with_device_found(device)
 
     @property
     def sees(self) -> bool:
@@ -55,7 +55,7 @@ class DeviceStatus:
         """The devices that have failed, and the camera if it cannot see."""
         return {*self._failed, *([Device.CAMERA] if self._blinded_by else [])}
 
-    def settle(self, marbles: Mapping[int, str | None]) -> list[int]:
+    def update_marbles(self, marbles: Mapping[int, str | None]) -> list[int]:
         """Take in the marbles, and return the spools on which there is a new one.
 
         A colour that comes to a spool whose switch had already felt something is not one.

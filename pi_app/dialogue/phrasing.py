@@ -58,22 +58,22 @@ def listed(things: Iterable[str]) -> str:
     others = joined(*first, by=", ")
 
     def worded(wording: Wording) -> str:
-        if _SOUND_OF_I.match(wording.put(last)):
+        if _SOUND_OF_I.match(wording.render(last)):
             # Translators: The same as any list, unless your "and" changes as in "Ana e Inés".
             both = pgettext(
                 "before the sound of i", "{others} and {last}", others=others, last=last
             )
         else:
             both = _("{others} and {last}", others=others, last=last)
-        return wording.put(both)
+        return wording.render(both)
 
     return Text(worded) if first else last
 
 
 def players(names: Iterable[str]) -> Name:
     every = listed(map(player, names))
-    return Name(lambda wording: wording.put(every))
+    return Name(lambda wording: wording.render(every))
 
 
 def distinct_sentences(texts: Iterable[str], wording: Wording) -> list[str]:
-    return list(dict.fromkeys(each for text in texts for each in sentences(wording.put(text))))
+    return list(dict.fromkeys(each for text in texts for each in sentences(wording.render(text))))

@@ -11,7 +11,7 @@ from pi_app.messages.cues import Chime, Mark
 from pi_app.messages.observations import Drop
 from pi_app.messages.views import Question
 
-BREATH_S = 0.6  # between the parts of something long that is read out
+PART_PAUSE_S = 0.6  # between the parts of something long that is read out
 
 Callback = Callable[[], None]
 
@@ -149,4 +149,4 @@ def read_out(ask: Callable[[Prompt], None], parts: Sequence[str], skip: str, at:
         text, marks = joined("" if at else skip, parts[at]), ring_marks.in_list(at + 1)
         screen = OnScreen(text=without_buttons(parts[at]) or parts[at], a=_("Next"), b=_("Stop"))
         part = yes_or_no(text, go_on, marks=marks, screen=screen)
-        ask(replace(part, timeout=Timeout(BREATH_S, go_on)))
+        ask(replace(part, timeout=Timeout(PART_PAUSE_S, go_on)))

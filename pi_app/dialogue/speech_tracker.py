@@ -8,15 +8,15 @@ from pi_app.messages.cues import Chime, Hush, Occasion, Say
 
 # A speaker that hangs must not hold up the game. These allow twice the time that slow speech
 # takes, after a wait for a voice that is still loading.
-PATIENCE_S = 10.0
-PATIENCE_PER_CHARACTER_S = 0.2
+SPEECH_TIMEOUT_S = 10.0
+TIMEOUT_PER_CHARACTER_S = 0.2
 
 
 @dataclass(slots=True)
 class Utterance:
     say_id: int
     text: str
-    gives_way: bool
+    interruptible: bool
     began_at: float | None = None
     cut_off: bool = False
 
@@ -44,7 +44,11 @@ class SpeechTracker:
     def overdue_at(self) -> float | None:
         if not self._pending:
             return None
-        return self.changed_at + PATIENCE_S + PATIENCE_PER_CHARACTER_S * len(self._pending[0].text)
+        return (
+            self.changed_at
+            + SPEECH_TIMEOUT_S
+            + TIMEOUT_PER_CHARACTER_S * len(self._pending[0].text)
+        )
 
     def say(
         self,
@@ -52,21 +56,23 @@ class SpeechTracker:
         text: str,
         chime: Chime | None,
         *,
-        gives_way: bool,
+        interruptible: bool,
         occasions: tuple[Occasion, ...] = (),
     ) -> Utterance:
-        """Queue a text. One that `gives_way` is cut off by the next, so say it only when idle."""
-        self.make_way(now)
+        """Queue a text. The next text cuts off an `interruptible` one, so say those when idle."""
+        self.cut_off_prompt(now)
         if not self._pending:
             self.changed_at = now
-        self.latest = Utterance(self._next_id, text, gives_way)
+        self.latest = Utterance(self._next_id, text, interruptible)
         self._next_id += 1
         self._pending.append(self.latest)
-        self._send(Say(self.latest.say_id, text, chime, is_prompt=gives_way, occasions=occasions))
+        self._send(
+            Say(self.latest.say_id, text, chime, is_prompt=interruptible, occasions=occasions)
+        )
         return self.latest
 
-    def make_way(self, now: float) -> None:
-        if self._pending and self._pending[0].gives_way:
+    def cut_off_prompt(self, now: float) -> None:
+        if self._pending and self._pending[0].interruptible:
             self.hush(now)
 
     def hush(self, now: float) -> None:

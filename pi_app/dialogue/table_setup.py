@@ -79,7 +79,7 @@ class TableSetup:
     unattended: bool = False
     """Recorded footage: a question that play cannot settle takes its assumed answer at once."""
 
-    def having(self, device: Device) -> Self:
+    def with_device_found(self, device: Device) -> Self:
         """Return the setup as it is once this device has been found."""
         screen_only = self.screen_only and device is not Device.BUTTONS
         return replace(self, unproven=self.unproven - {device}, screen_only=screen_only)

@@ -18,21 +18,24 @@ class Translator:
         self.language = code
         self.spellings = spellings or {}
         """By folded name, how to spell it for the voice."""
-        self.instead: str | None = None
+        self.language_override: str | None = None
         """The language to use for now, as for a game that has only English."""
         self._seated: dict[str, str] = {}
         self._absent: dict[str, str] = {}
         """Like `_seated`, the colour by name, but of those who played earlier."""
 
     @property
-    def speaking(self) -> str:
-        return self.instead or self.language
+    def active_language(self) -> str:
+        return self.language_override or self.language
 
     def say(self, say: Say) -> Say:
-        shown = self._shown(say.language, [say.text])
-        text, spoken = shown.put(say.text), self._aloud([say.text], say.language).put(say.text)
-        on_screen = shown.put(without_buttons(say.text))
-        in_log = replace(shown, secrets=False).put(say.text)
+        shown = self._screen_wording(say.language, [say.text])
+        text, spoken = (
+            shown.render(say.text),
+            self._voice_wording([say.text], say.language).render(say.text),
+        )
+        on_screen = shown.render(without_buttons(say.text))
+        in_log = replace(shown, secrets=False).render(say.text)
         return replace(
             say,
             text=text,
@@ -47,9 +50,9 @@ class Translator:
         self._absent |= self._seated
         seats = view.game.seats if view.game.drawing == "spools" else ()  # others have no marbles
         self._seated = {seat.name: seat.colour for seat in seats}
-        shown: View = self._shown(self.speaking).put_all(replace(view, forms=()))
-        forms = self._shown(self.language).put_all(view.forms)
-        return replace(shown, forms=forms, language=self.speaking)
+        shown: View = self._screen_wording(self.active_language).render_all(replace(view, forms=()))
+        forms = self._screen_wording(self.language).render_all(view.forms)
+        return replace(shown, forms=forms, language=self.active_language)
 
     def remember(self, forms: Iterable[Form]) -> None:
         self._absent |= {name: colour for form in forms for colour, name in form.names.items()}
@@ -57,29 +60,29 @@ class Translator:
     def sentences(self, texts: Iterable[str]) -> list[str]:
         """Return the sentences that a voice would be given for these texts."""
         every = list(texts)
-        return distinct_sentences(every, self._aloud(every, self.speaking))
+        return distinct_sentences(every, self._voice_wording(every, self.active_language))
 
-    def chosen(self, buttons: Mapping[str, Callback], label: str) -> Callback | None:
+    def callback_for(self, buttons: Mapping[str, Callback], label: str) -> Callback | None:
         """Return what a screen's button does, given its label as it is shown or in English."""
-        put = self._shown(self.speaking).put
-        return {**buttons, **{put(english): do for english, do in buttons.items()}}.get(label)
+        render = self._screen_wording(self.active_language).render
+        return {**buttons, **{render(english): do for english, do in buttons.items()}}.get(label)
 
-    def _shown(self, code: str, texts: Sequence[str] = ()) -> Wording:
+    def _screen_wording(self, code: str, texts: Sequence[str] = ()) -> Wording:
         """Return a wording in which no two players have one name."""
         if code == ENGLISH:
             return wording_in(code)
-        names = frozenset(name.casefold() for name in self._named(texts, code))
+        names = frozenset(name.casefold() for name in self._colours_by_name(texts, code))
         return replace(wording_in(code), names=names)
 
-    def _aloud(self, texts: Sequence[str], code: str) -> Wording:
+    def _voice_wording(self, texts: Sequence[str], code: str) -> Wording:
         """Return a wording in which a voice can say, and tell apart, all whom the texts name."""
-        named = self._named(texts, code)
+        named = self._colours_by_name(texts, code)
         spellings = {name: self.spellings.get(fold(name), name) for name in named}
-        said = names_to_say(named, language(code), spellings)
-        names = frozenset(name.casefold() for name in said.values())
-        return Wording(language(code), rename=said.__getitem__, names=names)
+        spoken_names = names_to_say(named, language(code), spellings)
+        names = frozenset(name.casefold() for name in spoken_names.values())
+        return Wording(language(code), rename=spoken_names.__getitem__, names=names)
 
-    def _named(self, texts: Sequence[str], code: str) -> dict[str, str]:
+    def _colours_by_name(self, texts: Sequence[str], code: str) -> dict[str, str]:
         """Return the colour by name of those who are seated, and of all whom the texts name."""
         colours = dict(self._seated)
 
@@ -88,5 +91,5 @@ class Translator:
 
         noting = Wording(language(code), rename=note)
         for text in texts:
-            noting.put(text)
+            noting.render(text)
         return colours

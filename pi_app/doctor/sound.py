@@ -97,7 +97,9 @@ def _try_voice(context: CheckContext, name: str, synthesiser: Synthesiser) -> It
         with contextlib.closing(synthesiser):
             synthesiser.synthesise("Ready.")  # loading is not counted
             began = context.clock()
-            sound = synthesiser.synthesise(wording_in(context.settings.language_code).put(SENTENCE))
+            sound = synthesiser.synthesise(
+                wording_in(context.settings.language_code).render(SENTENCE)
+            )
             took = context.clock() - began
     except DeviceError as error:
         yield failed(str(error))

@@ -31,8 +31,8 @@ def game_of(sheet: str) -> Game:
     """Return the game that a sheet names, or else the default game."""
     lines = (_GAME_LINE.fullmatch(tidy(line)) for line in plain_text.lines(sheet))
     # "Game 2" may be only a title, so a line with a colon counts first.
-    said = sorted(filter(None, lines), key=lambda found: not found[1])
-    games = (game for found in said for game in GAMES if found[2].casefold() in game.names)
+    game_lines = sorted(filter(None, lines), key=lambda found: not found[1])
+    games = (game for found in game_lines for game in GAMES if found[2].casefold() in game.names)
     return next(games, DEFAULT)
 
 

@@ -16,7 +16,7 @@ NO_NOTES = extended(NOTES, b"", StoredEvent("", "format", str(FORMAT)))
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class GameInfo:
     """What the journal says of a game, apart from its scoresheet."""
 
     number: int
@@ -33,7 +33,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class SavedGame(Entry):
+class SavedGame(GameInfo):
     scoresheet: str
     heading: str
 
@@ -96,21 +96,21 @@ class Notes:
         """
         return self._ranks.get(number, (number, 0))
 
-    def dated(self, game: Entry) -> Entry:
+    def dated(self, game: GameInfo) -> GameInfo:
         """Return a game with its date put right, if the time was learned from elsewhere."""
         if game.uptime is None or game.uptime[0] not in self.boots:
             return game
         begun = datetime.fromtimestamp(self.boots[game.uptime[0]] + game.uptime[1])
         return replace(game, begun_at=begun.astimezone().isoformat())
 
-    def present_name(self, game: Entry, name: str) -> str:
+    def present_name(self, game: GameInfo, name: str) -> str:
         """Return what the player who has this name on a game's scoresheet is called now."""
         return self.people.name(game.identity(name))
 
-    def present_names(self, game: Entry, names: Iterable[str]) -> dict[str, str]:
+    def present_names(self, game: GameInfo, names: Iterable[str]) -> dict[str, str]:
         """Return the present name for each of these names on a game's scoresheet."""
         return {name: self.present_name(game, name) for name in names}
 
-    def new_names(self, game: Entry) -> Mapping[str, str]:
+    def new_names(self, game: GameInfo) -> Mapping[str, str]:
         """Return the present names that may differ from a scoresheet's, by the folded old ones."""
         return self.present_names(game, {*self.people.changed, *game.identities})

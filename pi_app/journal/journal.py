@@ -163,7 +163,7 @@ class Journal:
             case records.Seated(names):
                 people, game = self.notes.people, self.game()
                 for name in names:
-                    if game and game.identity(name) != (identity := people.called(name)):
+                    if game and game.identity(name) != (identity := people.identity_of(name)):
                         self._add("person", f"{name}\n{identity}")
             case records.SheetRewritten(new_names, heading, lines):
                 self._add("rewritten", json.dumps([new_names, heading, lines], ensure_ascii=False))
@@ -176,7 +176,7 @@ class Journal:
     def _amend(self, record: records.Amendment) -> None:
         match record:
             case records.GameResumed(number):
-                self._turn_to(number, self._log(number))
+                self._make_latest(number, self._log(number))
                 self._add("resumed", f"{number}\n{self._newest}", NOTES)
             case records.GameStruck(number, struck):
                 self._add("struck" if struck else "restored", "", number)
@@ -195,13 +195,13 @@ class Journal:
 
     def _begin(self, heading: str) -> None:
         self._newest += 1
-        self._turn_to(self._newest, b"")
+        self._make_latest(self._newest, b"")
         self._add("heading", heading)
         if (uptime := computer.uptime()) and not computer.is_clock_set():
             self._add("uptime", "{} {}".format(*uptime))
             self._is_undated = True
 
-    def _turn_to(self, number: int, content: bytes) -> None:
+    def _make_latest(self, number: int, content: bytes) -> None:
         if earlier := self.game(1):
             self._outlines[earlier.number] = earlier
         self._logs[number] = content

@@ -55,7 +55,7 @@ def decode(content: bytes) -> list[StoredEvent]:
     return list(map(StoredEvent._make, json.loads(b"[%b]" % arrays)))
 
 
-def sound_lines(content: bytes) -> Iterator[tuple[int, int, bytes]]:
+def valid_lines(content: bytes) -> Iterator[tuple[int, int, bytes]]:
     """Yield each line that matches its checksum, after its log's number and its position."""
     for line in content.splitlines():
         if line[9:] and (line := line + b"\n") == with_checksum(line[9:-1]):
@@ -68,7 +68,7 @@ def merge(number: int, copies: Sequence[bytes]) -> Merged:
     found: dict[int, bytes] = {}
     has_conflict = False
     for copy in dict.fromkeys(copies):
-        lines = {position: line for own, position, line in sound_lines(copy) if own == number}
+        lines = {position: line for own, position, line in valid_lines(copy) if own == number}
         if any(found[position] != lines[position] for position in found.keys() & lines.keys()):
             has_conflict = True
         else:

@@ -104,7 +104,7 @@ def parse(file: Path, content: bytes, wal: bytes = b"") -> OldJournal:
     frames = [wal[at : at + _FRAME] for at in range(_WAL_HEADER, len(wal) - _FRAME + 1, _FRAME)]
     frames = [frame for frame in frames if frame[8:16] in (wal[16:24], frames[0][8:16])]  # salts
     with suppress(sqlite3.Error, ValueError, MemoryError):
-        return _read_if_sound(_checkpointed(content, wal, frames))
+        return _read_if_intact(_checkpointed(content, wal, frames))
     pages = [content[at : at + _PAGE] for at in range(0, len(content), _PAGE)]
     logged = [(int.from_bytes(frame[:4]), frame[-_PAGE:]) for frame in frames]
     found = Counter(_rows_on_pages([*enumerate(pages, 1), *logged]))
@@ -135,7 +135,7 @@ def _checkpointed(content: bytes, wal: bytes, frames: list[bytes]) -> bytearray:
     return image
 
 
-def _read_if_sound(image: bytearray) -> OldJournal:
+def _read_if_intact(image: bytearray) -> OldJournal:
     with closing(sqlite3.connect(":memory:")) as database:
         database.deserialize(image)
         old = OldJournal(database.execute("PRAGMA user_version").fetchone()[0])

@@ -56,7 +56,7 @@ class People:
         """Return the name that a person has when they are not merged."""
         return self._names.get(fold(identity), identity.partition("#")[0])
 
-    def called(self, name: str) -> str:
+    def identity_of(self, name: str) -> str:
         """Return the identity of whoever has this name now, or else one for a newcomer."""
         for identity, given in reversed(self._names.items()):
             if fold(given) == fold(name) and identity not in self.merged:

@@ -22,7 +22,7 @@ _number = itemgetter(0)
 
 
 @dataclass(frozen=True, slots=True)
-class Snapshot:
+class JournalSnapshot:
     _logs: dict[int, bytes]
     warnings: list[str] = field(default_factory=list)
 
@@ -39,19 +39,19 @@ class Snapshot:
         first = file.readline()
         if first.startswith(old_formats.MAGIC):
             old = old_formats.parse(Path(NAME), first + file.read())
-            version, newest, is_sound = old.version, old_formats.NEWEST, not old.damaged
-            snapshot = cls(old.logs(NO_NOTES, moved={}) if is_sound else {})
+            version, newest, is_intact = old.version, old_formats.NEWEST, not old.damaged
+            snapshot = cls(old.logs(NO_NOTES, moved={}) if is_intact else {})
         else:  # a game at a time, since years of play would fill a small Pi's memory
-            lines = chain.from_iterable(map(log.sound_lines, chain([first], file)))
+            lines = chain.from_iterable(map(log.valid_lines, chain([first], file)))
             logs = ((n, b"".join(each[2] for each in own)) for n, own in groupby(lines, _number))
             snapshot = cls({n: log.merge(n, [own]).content for n, own in logs})
             version, newest = Notes(log.decode(snapshot._logs.get(NOTES, b""))).format, FORMAT
             file.seek(0)
             is_whole = all(file.read(len(piece)) == piece for piece in snapshot.pieces())
-            is_sound = is_whole and not file.read(1)
+            is_intact = is_whole and not file.read(1)
         if version > newest:
             raise NewerJournalError("The journal", version)
-        if not is_sound:
+        if not is_intact:
             raise TimediskError("The journal is damaged.")
         return snapshot
 
@@ -86,7 +86,7 @@ class Snapshot:
         """Write it as a new journal, where there is none. Raises `OSError`."""
         for folder in (journal, beside(journal, "copy")):
             for number, content in self._logs.items():
-                writer.put(log_file(folder, number), content, aside=folder)
+                writer.write_log(log_file(folder, number), content, aside=folder)
         writer.record_size(journal, sum(map(len, self._logs.values())))
 
 

@@ -63,7 +63,7 @@ class Store:
         if path not in IN_MEMORY and (old := old_formats.read(path)):
             if old.version > old_formats.NEWEST:
                 raise NewerJournalError(path.with_suffix(".sqlite"), old.version)
-            self._take_in(old)
+            self._import_old_games(old)
 
     @cached_property
     def notes(self) -> Notes:
@@ -92,7 +92,7 @@ class Store:
         return sorted({*self.in_memory}.union(*self.listings) - {NOTES}, key=self.notes.rank)
 
     @property
-    def is_even(self) -> bool:
+    def copies_match(self) -> bool:
         """Whether both copies have files of the same sizes, and as much as has been saved."""
         first, second = ({n: size for n, (size, _) in each.items()} for each in self.listings)
         return first == second and sum(first.values()) >= (self.saved_size or 0)
@@ -140,13 +140,13 @@ class Store:
         """Return a game without its lines, which is many times quicker."""
         copy = self.in_memory.get(number) or max(self.copies(number), key=len)
         others = b"\n".join(line for line in copy.splitlines() if b'", "line", "' not in line)
-        return SavedGame.of(number, log.decode(b"".join(x for *_, x in log.sound_lines(others))))
+        return SavedGame.of(number, log.decode(b"".join(x for *_, x in log.valid_lines(others))))
 
-    def is_sound(self, number: int, size: int) -> bool:
+    def is_intact(self, number: int, size: int) -> bool:
         first, second = self.copies(number)
         is_known = self.in_memory.get(number, b"").startswith(first)
-        is_even = first == second and len(first) == size
-        return is_even and (is_known or first == log.merge(number, [first]).content)
+        copies_match = first == second and len(first) == size
+        return copies_match and (is_known or first == log.merge(number, [first]).content)
 
     def check(self, saved_size: int | None) -> Damage | None:
         """Read every log through. Only the size that is known to have been saved proves a loss."""
@@ -168,8 +168,8 @@ class Store:
     def warnings(self, numbers: Iterable[int] | None = None) -> list[str]:
         """Return what a reader of these games, or else of all, must be told that it may lack."""
         sizes = self.sizes
-        looks_sound = numbers is not None and self.is_even and not self.old_damage
-        looks_sound = looks_sound and all(self.is_sound(n, sizes.get(n, 0)) for n in numbers or ())
+        looks_sound = numbers is not None and self.copies_match and not self.old_damage
+        looks_sound = looks_sound and all(self.is_intact(n, sizes.get(n, 0)) for n in numbers or ())
         damage = None if looks_sound else self.check(self.saved_size)
         warnings = [str(damage)] if damage else []
         if self.path not in IN_MEMORY and os.path.lexists(beside(self.path, "unsaved")):
@@ -179,7 +179,7 @@ class Store:
             )
         return warnings
 
-    def _take_in(self, old: old_formats.OldJournal) -> None:
+    def _import_old_games(self, old: old_formats.OldJournal) -> None:
         """Add an old journal's games. One whose number another game has gets the next free one.
 
         After a return to an older release, most of them are here already, and must not be doubled.

@@ -30,7 +30,7 @@ class Writer:
         self.aside = _unused_folder(store.path, "damaged")
         """Where damaged files are kept."""
         self._old_is_damaged = bool(store.old_damage)
-        self._is_even = store.is_even
+        self._copies_match = store.copies_match
 
     @property
     def unsaved(self) -> set[int]:
@@ -50,17 +50,17 @@ class Writer:
             return None
         some = self.unchecked[-CHECKED_AT_ONCE:] if more else []
         del self.unchecked[len(self.unchecked) - len(some) :]
-        if self._is_even and all(
-            store.is_sound(number, self._sizes.get(number, 0)) for number in {*some, *self.unsaved}
+        if self._copies_match and all(
+            store.is_intact(number, self._sizes.get(number, 0)) for number in {*some, *self.unsaved}
         ):
             return None
         self._before_long_work()
         damage = store.check(self._saved_size)
-        self._sizes, self.unchecked, self._is_even = store.sizes, [], True
+        self._sizes, self.unchecked, self._copies_match = store.sizes, [], True
         self._is_written = False
         self.aside = _unused_folder(self._path, "damaged")
         for number in {*self._sizes, *store.in_memory}:
-            if number in store.in_memory or not store.is_sound(number, self._sizes[number]):
+            if number in store.in_memory or not store.is_intact(number, self._sizes[number]):
                 self.note_change(number)
         return damage
 
@@ -76,7 +76,7 @@ class Writer:
             content = store.content(number) if folders else b""  # once, as closing a gap renumbers
             for folder in folders:
                 try:
-                    put(log_file(folder, number), content, self.aside)
+                    write_log(log_file(folder, number), content, self.aside)
                 except OSError as error:
                     errors[folder] = error
                 else:
@@ -112,7 +112,7 @@ class Writer:
             self._old_files = []
 
 
-def put(file: Path, content: bytes, aside: Path) -> None:
+def write_log(file: Path, content: bytes, aside: Path) -> None:
     """Make a log's file hold this content, on the disk. A garbled one is kept under `aside`."""
     try:
         found = file.read_bytes() if file.exists() else b""

@@ -47,7 +47,7 @@ def player(name: str) -> Name:
 
     def worded(wording: Wording) -> str:
         own = wording.rename(name)
-        translated = wording.put(_NAMES.get(own, own))
+        translated = wording.render(_NAMES.get(own, own))
         return own if translated.casefold() in wording.names else translated
 
     return Name(worded)
@@ -63,20 +63,22 @@ def names_to_say(
     """
     own = {name: sayable((spellings or {}).get(name, name), language) for name in colours}
     sounds = Counter(map(sound_of, filter(None, own.values())))
-    said = {name: aloud for name, aloud in own.items() if aloud and sounds[sound_of(aloud)] == 1}
+    spoken_names = {
+        name: aloud for name, aloud in own.items() if aloud and sounds[sound_of(aloud)] == 1
+    }
 
     def heard(name: str) -> str:
         return language.find(name, "player").casefold()
 
     for place, (name, colour) in enumerate(colours.items(), 1):
-        if name not in said:
-            taken = set(map(heard, said.values()))
+        if name not in spoken_names:
+            taken = set(map(heard, spoken_names.values()))
             by_colour = sayable(colour.capitalize(), language)
             if own[name] and by_colour:
                 by_colour = f"{own[name]} {language.find(by_colour, 'player')}"
             wishes = chain([by_colour, own[name]], (f"Player {number}" for number in count(place)))
-            said[name] = next(wish for wish in wishes if wish and heard(wish) not in taken)
-    return said
+            spoken_names[name] = next(wish for wish in wishes if wish and heard(wish) not in taken)
+    return spoken_names
 
 
 @lru_cache(maxsize=64)

@@ -30,21 +30,21 @@ class Wording:
     names: frozenset[str] = frozenset()
     """The players' names, in small letters. Nobody else's is translated into one of these."""
 
-    def put(self, text: str) -> str:
+    def render(self, text: str) -> str:
         """Return a `Text` in this wording. Any other string is returned as it is."""
         return text.worded(self) if isinstance(text, Text) and self is not _SOURCE else text
 
-    def put_all(self, shown: Any) -> Any:
+    def render_all(self, shown: Any) -> Any:
         """Return a copy of a dataclass, tuple or mapping, with every `Text` in it put."""
         if isinstance(shown, str) or self is _SOURCE:
-            return self.put(shown)
+            return self.render(shown)
         if isinstance(shown, tuple):
-            return tuple(map(self.put_all, shown))
+            return tuple(map(self.render_all, shown))
         if isinstance(shown, Mapping):
-            return {key: self.put_all(value) for key, value in shown.items()}
+            return {key: self.render_all(value) for key, value in shown.items()}
         if is_dataclass(shown) and not isinstance(shown, type):
             values = {field.name: getattr(shown, field.name) for field in fields(shown)}
-            return replace(shown, **self.put_all(values))
+            return replace(shown, **self.render_all(values))
         return shown
 
 
@@ -113,21 +113,21 @@ def untranslated(template: str, **fillers: object) -> Text:
 
 
 def joined(*texts: str, by: str = " ") -> Text:
-    return Text(lambda wording: by.join(filter(None, map(wording.put, texts))))
+    return Text(lambda wording: by.join(filter(None, map(wording.render, texts))))
 
 
 def capital(text: str) -> Text:
-    return Text(lambda wording: _with_capital(wording.put(text)))
+    return Text(lambda wording: _with_capital(wording.render(text)))
 
 
 def without_buttons(text: str) -> Text:
     """Leave out what a text says of the table's two buttons, since a screen has its own."""
-    return Text(lambda wording: replace(wording, buttons=False).put(text))
+    return Text(lambda wording: replace(wording, buttons=False).render(text))
 
 
 def secret(text: str) -> Text:
     """Mark a password or a code, which is said and shown but never logged."""
-    return Text(lambda wording: wording.put(text) if wording.secrets else "***")
+    return Text(lambda wording: wording.render(text) if wording.secrets else "***")
 
 
 def _translated(
@@ -144,11 +144,11 @@ def _filled(template: str, fillers: Mapping[str, object], wording: Wording) -> s
     text, *rest = pieces(template, buttons=wording.buttons)
     for placeholder, words in zip(rest[::2], rest[1::2], strict=True):
         filler = fillers[placeholder]
-        put = wording.put(str(filler))
+        render = wording.render(str(filler))
         # Which filler begins a sentence differs from one language to the next.
         if type(filler) is Text and is_sentence(template) and _SENTENCE_BEGINS.search(text):
-            put = _with_capital(put)
-        text += put + words
+            render = _with_capital(render)
+        text += render + words
     return text
 
 

@@ -35,7 +35,7 @@ class WizardProgress(BaseModel):
     @classmethod
     def begin(cls, plan: tuple[str, ...], known: Layout | None) -> Self:
         """Start a plan. The parts of the layout that it does not cover keep their known values."""
-        return cls(plan=plan, layout=known or Layout()).forgetting(plan)
+        return cls(plan=plan, layout=known or Layout()).with_steps_undone(plan)
 
     @property
     def next_step(self) -> str | None:
@@ -53,7 +53,7 @@ class WizardProgress(BaseModel):
     def walks(self) -> bool:
         return self.spool_steps == SPOOL_STEPS
 
-    def walking(self) -> Self:
+    def with_every_spool(self) -> Self:
         """Plan for the marble to be shown on every spool."""
         first = self.plan.index(WALK[0])
         later = (step for step in self.plan[first:] if step not in WALK)
@@ -67,29 +67,31 @@ class WizardProgress(BaseModel):
         done = tuple(step for step in self.done if step != "marbles")
         progress = self.replace(version=2, plan=plan, done=done)
         # The trial drafts the profile, so it must follow the direction.
-        return progress.walking().forgetting(["trial"]) if progress.walks else progress
+        return (
+            progress.with_every_spool().with_steps_undone(["trial"]) if progress.walks else progress
+        )
 
     def replace(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
 
-    def knowing(self, **facts: object) -> Self:
+    def with_layout(self, **facts: object) -> Self:
         return self.replace(layout=self.layout.model_copy(update=facts))
 
-    def finishing(self, step: str) -> Self:
+    def with_step_done(self, step: str) -> Self:
         return self.replace(done=(*self.done, step))
 
-    def forgetting(self, steps: Collection[str]) -> Self:
+    def with_steps_undone(self, steps: Collection[str]) -> Self:
         """Mark steps as not done. With the spin go all pictures, as the camera may have moved."""
         steps = {*steps, *(CAMERA_STEPS if "spin" in steps else ())}
         progress = self.replace(done=tuple(step for step in self.done if step not in steps))
         for spool in SPOOLS:
             if "switches" in steps or f"spool-{spool}" in steps:
                 progress = progress.wiring(spool, None)
-        return progress.knowing(marbles=()) if "spin" in steps else progress
+        return progress.with_layout(marbles=()) if "spin" in steps else progress
 
     def wiring(self, spool: int, channel: int | None) -> Self:
         wired = enumerate(self.layout.hall_spools, start=1)
         spools = (
             spool if each == channel else None if was == spool else was for each, was in wired
         )
-        return self.knowing(hall_spools=tuple(spools))
+        return self.with_layout(hall_spools=tuple(spools))

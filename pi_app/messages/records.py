@@ -100,7 +100,7 @@ Amendment = GameResumed | GameStruck | PlayerRenamed | NameSpelled | PlayersMerg
 """A record about games that are in the journal already. It changes no scoresheet."""
 Record = GameBegun | HeadingChanged | Played | Seated | SheetRewritten | GameWithdrawn | Amendment
 
-Verdict = Drop | Literal["no drop", "unknown"]
+PlayersVerdict = Drop | Literal["no drop", "unknown"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,4 +110,4 @@ class CallReviewed:
     called_at: float
     """The time with which the arbiter was given the `DropCalled`."""
     candidates: tuple[Drop, ...]
-    verdict: Verdict
+    verdict: PlayersVerdict

@@ -67,7 +67,7 @@ def decide(request: HistoryRequest, journal: Path) -> Amendment:
         case SpellName(name, spelling):
             return _spelling(tidy(name), tidy(spelling), store)
         case UndoMerge(identity):
-            return _parting(identity, store)
+            return _unmerging(identity, store)
         case _:
             assert_never(request)
 
@@ -114,8 +114,8 @@ def _renaming(name: str, new_name: str, store: Store) -> PlayerRenamed | Players
         names = notes.present_names(latest, match.summary().people)
         match.renamed({own: new_name if fold(now) == old else now for own, now in names.items()})
     if merges:
-        return PlayersMerged(notes.people.called(name), notes.people.called(new_name))
-    return PlayerRenamed(notes.people.called(name), new_name)
+        return PlayersMerged(notes.people.identity_of(name), notes.people.identity_of(new_name))
+    return PlayerRenamed(notes.people.identity_of(name), new_name)
 
 
 def _spelling(name: str, spelling: str, store: Store) -> NameSpelled:
@@ -127,14 +127,14 @@ def _spelling(name: str, spelling: str, store: Store) -> NameSpelled:
             most=LONGEST_SPELLING,
         )
         raise TimediskError(why)
-    return NameSpelled(store.notes.people.called(name), spelling)
+    return NameSpelled(store.notes.people.identity_of(name), spelling)
 
 
 def _can_be_said(spelling: str) -> bool:
     return any(sayable(spelling, language(code)) for code in codes())
 
 
-def _parting(identity: str, store: Store) -> PlayersMerged:
+def _unmerging(identity: str, store: Store) -> PlayersMerged:
     people = store.notes.people
     if fold(identity) not in people.merged:
         raise TimediskError(_("there is no such merge: the history lists them"))

@@ -60,7 +60,7 @@ class Core:
         self._view: View | None = None
         self._mode: Mode | None = None
         self._failures: dict[Device, DeviceFailed] = {}
-        self._standing: dict[type, HallsFelt | PhonesChanged] = {}
+        self._lasting_news: dict[type, HallsFelt | PhonesChanged] = {}
         """The latest of each kind of news that stays true, for a mode that takes charge."""
         self._say_ids = count(1)
         self._being_said: dict[int, tuple[Mode | None, int]] = {}
@@ -101,8 +101,8 @@ class Core:
             records = [each for each in (message, *outputs) if isinstance(each, Record)]
             if records or isinstance(message, TakeCharge) or is_due(self._journal.deadline(), now):
                 inbox += self._journal.write(now, records)
-            echo = [] if isinstance(message, Tick | TakeCharge | ModeRequest) else [message]
-            for output in (*echo, *outputs):
+            passed_on = [] if isinstance(message, Tick | TakeCharge | ModeRequest) else [message]
+            for output in (*passed_on, *outputs):
                 if isinstance(output, ProgramRequest):
                     inbox.append(output)
                     continue
@@ -120,7 +120,7 @@ class Core:
             case DeviceReturned(device):
                 return self._failures.pop(device, None) is not None
             case HallsFelt() | PhonesChanged():
-                self._standing[type(message)] = message
+                self._lasting_news[type(message)] = message
         return True
 
     def _step_mode(self, now: float, message: Message | ModeRequest | TakeCharge) -> list[Output]:
@@ -129,7 +129,7 @@ class Core:
             case TakeCharge(mode):
                 clearing = RESET_CUES if self._mode else ()
                 self._mode = mode
-                facts: list[Message] = [*self._standing.values(), *self._failures.values()]
+                facts: list[Message] = [*self._lasting_news.values(), *self._failures.values()]
                 outputs = [*clearing, *mode.begin(now, facts)]
             case SpeechBegan(say_id) | SpeechEnded(say_id):
                 speaker, own_id = self._being_said.get(say_id, (None, 0))

@@ -63,7 +63,9 @@ class DeviceParts:
         if settings.mqtt.host:
             from pi_app.announce.home_assistant import HomeAssistant
 
-            house = HomeAssistant(settings.mqtt, devices.meant - devices.unproven, sound.volume)
+            house = HomeAssistant(
+                settings.mqtt, devices.configured - devices.unproven, sound.volume
+            )
             self._announcers["mqtt"] = house
             self._closing.callback(house.close)
 

@@ -39,7 +39,7 @@ class Devices:
     """The rate at which to read a camera that gives a frame whenever it is asked."""
 
     @property
-    def meant(self) -> frozenset[Device]:
+    def configured(self) -> frozenset[Device]:
         given = {
             Device.CAMERA: self.camera or self.clips,
             Device.HALLS: self.halls,
@@ -51,13 +51,13 @@ class Devices:
         return frozenset(device for device, there in given.items() if there)
 
     def switch_banks(self) -> list[Halls | Buttons]:
-        def proof(device: Device, *, wired: bool = True) -> DeviceFound | None:
+        def found_message(device: Device, *, wired: bool = True) -> DeviceFound | None:
             return DeviceFound(device, wired) if device in self.unproven else None
 
         banks = (
-            self.halls and Halls(self.halls, proof(Device.HALLS)),
-            self.buttons and Buttons(self.buttons, proof(Device.BUTTONS)),
-            self.keys and Buttons(self.keys, proof(Device.BUTTONS, wired=False)),
+            self.halls and Halls(self.halls, found_message(Device.HALLS)),
+            self.buttons and Buttons(self.buttons, found_message(Device.BUTTONS)),
+            self.keys and Buttons(self.keys, found_message(Device.BUTTONS, wired=False)),
         )
         return [bank for bank in banks if bank]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from pi_app.games.protocol import Summary
-from pi_app.journal.events import Entry, Notes
+from pi_app.journal.events import GameInfo, Notes
 from pi_app.journal.fairness import Fairness
 from pi_app.journal.store import Store
 from pi_app.runtime.past_games import results_of
@@ -16,7 +16,7 @@ from pi_app.spelling import fold
 
 
 class PastGame(NamedTuple):
-    saved: Entry
+    saved: GameInfo
     summary: Summary
     """With the players under their present names."""
 
@@ -39,7 +39,7 @@ class History:
     games: list[PastGame]
     struck: list[PastGame]
     """These count for nothing."""
-    unreadable: list[tuple[Entry, str]]
+    unreadable: list[tuple[GameInfo, str]]
     """Each with the reason."""
     merged: list[tuple[str, str, str]]
     """For each merge that stands: the identity, that person's own name, and their present one."""
@@ -90,7 +90,7 @@ class History:
         return {names[key]: counts for key, counts in totals.items()}
 
 
-def _renamed(summary: Summary, saved: Entry, notes: Notes) -> Summary:
+def _renamed(summary: Summary, saved: GameInfo, notes: Notes) -> Summary:
     names = notes.present_names(saved, summary.people)
     if all(name == present for name, present in names.items()):
         return summary

@@ -40,7 +40,7 @@ class HistoryKeeper:
         results = results_of(self._journal)
         if not (self._store and self._to_replay):
             self._store = Store(self._journal)
-            self._to_replay = results.lacking(self._store)
+            self._to_replay = results.games_to_replay(self._store)
         for _ in self._to_replay[:GAMES_AT_ONCE]:
             results.replay(self._store, self._to_replay.pop())
         if not self._to_replay:
@@ -50,4 +50,4 @@ class HistoryKeeper:
 
 def is_caught_up(store: Store) -> bool:
     """Return whether the history has so little to replay that the loop can wait for it."""
-    return len(results_of(store.path).lacking(store)) <= 2 * WORTH_SAVING
+    return len(results_of(store.path).games_to_replay(store)) <= 2 * WORTH_SAVING

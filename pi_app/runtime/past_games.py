@@ -13,7 +13,7 @@ from firmware.storage import save_atomically
 from pi_app import __version__
 from pi_app.games import registry
 from pi_app.games.protocol import Summary
-from pi_app.journal.events import Entry
+from pi_app.journal.events import GameInfo
 from pi_app.journal.store import Store, beside
 
 WORTH_SAVING = 20
@@ -24,7 +24,7 @@ WORTH_SAVING = 20
 class Result:
     stamp: tuple[int, ...]
     """It changes whenever the game does."""
-    saved: Entry | None = None
+    saved: GameInfo | None = None
     """None if the game was withdrawn."""
     summary: Summary | str = ""
     """With the names that the scoresheet has, or else why the game cannot be read."""
@@ -44,7 +44,7 @@ class Results:
             version, known = _FILE.validate_json(zlib.decompress(self._file.read_bytes()))
             self._known = known if version == __version__ else {}
 
-    def lacking(self, store: Store) -> list[int]:
+    def games_to_replay(self, store: Store) -> list[int]:
         """Return the numbers of the games that would have to be replayed."""
         known = self._known
         return [n for n in store.numbers if n not in known or known[n].stamp != store.stamp(n)]
@@ -54,7 +54,7 @@ class Results:
         stamp = store.stamp(number)
         result = Result(stamp)
         if game := store.game(number):
-            entry = Entry(*(getattr(game, field.name) for field in fields(Entry)))
+            entry = GameInfo(*(getattr(game, field.name) for field in fields(GameInfo)))
             try:
                 result = Result(stamp, entry, registry.read(game.scoresheet).summary())
             except TimediskError as error:
@@ -64,7 +64,7 @@ class Results:
 
     def read(self, store: Store) -> list[Result]:
         """Return every game's, in the order in which they were last played."""
-        for number in self.lacking(store):
+        for number in self.games_to_replay(store):
             self.replay(store, number)
         return [self._known[number] for number in store.numbers]
 

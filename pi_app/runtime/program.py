@@ -15,10 +15,11 @@ from calibration.profile_file import load_layout
 from firmware.camera import Camera
 from firmware.errors import TimediskError
 from pi_app.announce.own_sounds import OwnSounds
-from pi_app.arbiter import Arbiter, TableSetup, fixed_sentences
+from pi_app.arbiter import Arbiter, fixed_sentences
 from pi_app.arbiter import words as arbiter_words
 from pi_app.backup import restoring
 from pi_app.camera.watchers import watch_board
+from pi_app.dialogue.table_setup import TableSetup
 from pi_app.journal.journal import Journal
 from pi_app.journal.store import Store
 from pi_app.language.names import player
@@ -82,7 +83,7 @@ from pi_app.storage.lock import claim
 from pi_app.wizard import wizard
 from pi_app.wizard.words import BUSY
 
-LAST_WORDS_S = 30.0
+FINAL_SPEECH_S = 30.0
 """The longest that the end is put off for what is still being said."""
 NOT_CALIBRATED = _("I have not learned this board, so the camera is off.")
 HOW_TO_CALIBRATE = _("To teach me the board of these clips, run time disk calibrate.")
@@ -263,14 +264,14 @@ class Program:
         return [self._start_wizard(asked_for=self._first is Opening.WIZARD_ONLY), *self._notices]
 
     def _uncalibrated_notice(self) -> list[Notice]:
-        unused = Device.CAMERA in self._devices.meant - self._failed and not self._watcher()
+        unused = Device.CAMERA in self._devices.configured - self._failed and not self._watcher()
         return [Notice(NOT_CALIBRATED)] if unused else []
 
     def _start_wizard(self, *, asked_for: bool) -> TakeCharge:
         if asked_for or self._layout is None:
             self._prepare_to_learn()
         script = wizard.Wizard(
-            replace(self._presets, devices=self._devices.meant, told_of=self._told_of),
+            replace(self._presets, devices=self._devices.configured, told_of=self._told_of),
             known=self._layout,
             unfinished=self._store.unfinished(),
             ring_pixels=self._settings.ring.pixels or RingSettings().pixels,
@@ -412,7 +413,7 @@ class Program:
         """Keep a changed setting for the next mode that takes charge."""
         match message:
             case DeviceFound(device):
-                self._presets = self._presets.having(device)
+                self._presets = self._presets.with_device_found(device)
             case LanguageChanged(code):
                 self._change_language(code)
             case VolumeChanged(level):
@@ -427,7 +428,7 @@ class Program:
 
     def _done(self, now: float, until: Callable[[], bool]) -> bool:
         if self._end_by == math.inf and (self._finished or until()):
-            self._end_by = now + LAST_WORDS_S
+            self._end_by = now + FINAL_SPEECH_S
         ending = self._end_by < math.inf
         return self.stopped or (ending and (self._core.quiet or now >= self._end_by))
 
@@ -436,7 +437,7 @@ class Program:
         games = amendments.latest_games(self._journal)
         setup = replace(
             presets,
-            devices=self._devices.meant - (set() if make_watcher else {Device.CAMERA}),
+            devices=self._devices.configured - (set() if make_watcher else {Device.CAMERA}),
             numbering=layout.numbering if self._layout else presets.numbering,
             marbles=layout.marbles,
             learns_marbles=self._learns,

@@ -35,7 +35,7 @@ class Address:
         """Return a pairing link. The code follows a #, so that no log on the way sees it."""
         return f"{self.url}#code={code}"
 
-    def is_called(self, header: str) -> bool:
+    def accepts_host(self, header: str) -> bool:
         """Whether a Host header means this machine, and is not a stranger's name pointed at it."""
         if not (found := _HOST.fullmatch(header.lower())):
             return False

@@ -47,7 +47,7 @@ def history(journal: Path, count: int, wording: Wording) -> Json:
         "disk": {
             "counts": disk.counts,
             "verdict": disk.verdict,
-            "words": wording.put(disk.in_words()),
+            "words": wording.render(disk.in_words()),
         },
     }
 
@@ -55,13 +55,13 @@ def history(journal: Path, count: int, wording: Wording) -> Json:
 def _game(game: PastGame, wording: Wording) -> Json:
     """A summary comes from a cache as plain English, so its words are looked up again."""
     scores = [asdict(each) | {"text": _amount(each, wording)} for each in game.summary.scores]
-    title = wording.put(_TITLES.get(game.summary.title, game.summary.title))
+    title = wording.render(_TITLES.get(game.summary.title, game.summary.title))
     return game.listed() | {"title": title, "scores": scores}
 
 
 def _amount(score: Score, wording: Wording) -> str:
     beasts = ngettext("{count} beast", "{count} beasts", score.amount, count=score.amount)
-    return wording.put(beasts) if beasts == score.text else wording.language.find(score.text)
+    return wording.render(beasts) if beasts == score.text else wording.language.find(score.text)
 
 
 def saved_game(journal: Path, number: str) -> SavedGame | None:
@@ -75,7 +75,7 @@ def commentary(journal: Path, game: SavedGame, wording: Wording) -> list[str]:
     with suppress(RuleError):
         match = match.renamed(names)
     wording = replace(wording, names=frozenset(name.casefold() for name in names.values()))
-    return list(map(wording.put, match.commentary()))
+    return list(map(wording.render, match.commentary()))
 
 
 def rules(name: str, language: Language) -> str | None:
@@ -90,7 +90,7 @@ def _rules(name: str, language: Language) -> str:
     html: str = MARKDOWN.render(text)
     if language.code == ENGLISH or text != read_markdown(path):
         return html
-    note = MARKDOWN.render("> " + Wording(language).put(_("This page is only in English.")))
+    note = MARKDOWN.render("> " + Wording(language).render(_("This page is only in English.")))
     return f'{note}<div lang="{ENGLISH}">{html}</div>'
 
 

@@ -21,7 +21,7 @@ from pi_app.backup import last_backup, reading, restoring, stick
 from pi_app.backup.contents import Backup
 from pi_app.backup.last_backup import Place
 from pi_app.backup.reading import BadBackupError
-from pi_app.journal.snapshot import Snapshot
+from pi_app.journal.snapshot import JournalSnapshot
 from pi_app.language.text import _
 from pi_app.messages.requests import RestoreBackup
 from pi_app.web.downloads import zip_download
@@ -120,7 +120,9 @@ class BackupRoutes:
 
     def _summary(self, backup: Backup) -> Json:
         try:
-            set_aside = len(Snapshot.take(self._folder.journal).games_missing_from(backup.journal))
+            set_aside = len(
+                JournalSnapshot.take(self._folder.journal).games_missing_from(backup.journal)
+            )
         except TimediskError:  # a journal that cannot be read is a good reason to restore
             set_aside = 0
         made = backup.made.isoformat()

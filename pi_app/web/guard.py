@@ -69,7 +69,7 @@ class Guard:
             return refusal(403, "this table answers only its own network: join its Wi-Fi")
         headers = Headers(scope=scope)
         host = headers.get("host", "")
-        if not self._context.address.is_called(host):
+        if not self._context.address.accepts_host(host):
             return self._refusal(
                 400, _("this table is not called that: use its address in numbers")
             )
@@ -84,4 +84,4 @@ class Guard:
         return None
 
     def _refusal(self, status: int, why: str) -> Response:
-        return refusal(status, self._context.wording.put(why))
+        return refusal(status, self._context.wording.render(why))

@@ -26,7 +26,7 @@ BEAT_S = 5.0
 """A heartbeat this often lets a phone tell a quiet table from a dead connection."""
 PICTURE_S = 0.08
 """The least time between two pictures of a kind, however many watch."""
-PATIENCE_S = 4.0
+PICTURE_TIMEOUT_S = 4.0
 
 
 class RefusedError(TimediskError):
@@ -60,9 +60,9 @@ class LoopBridge:
             is_news = self.page_state.take(time.monotonic(), message)
         match message:
             case Refused(why, int(ticket)):
-                self._call_in_server(partial(self._settle, ticket, why))
+                self._call_in_server(partial(self._answer_tap, ticket, why))
             case TapGranted(tap):
-                self._call_in_server(partial(self._settle, tap.ticket, ""))
+                self._call_in_server(partial(self._answer_tap, tap.ticket, ""))
             case Snapshot():
                 self._call_in_server(partial(self._deliver_snapshot, message))
         if is_news:
@@ -81,7 +81,7 @@ class LoopBridge:
     def disconnect(self) -> None:
         """Answer all who are waiting for the loop, since it has ended."""
         for ticket in self._taps:
-            self._settle(ticket, _("the table has been switched off"))
+            self._answer_tap(ticket, _("the table has been switched off"))
         for kind in SnapshotKind:
             self._deliver_snapshot(Snapshot(b"", kind))
         self._disconnected = True
@@ -143,7 +143,7 @@ class LoopBridge:
         self._pictures[kind] = asyncio.get_running_loop().create_future()
         self.post(TakePicture(kind))
         with suppress(TimeoutError):  # a camera that has hung is reported by the loop
-            return await asyncio.wait_for(self._pictures[kind], PATIENCE_S)
+            return await asyncio.wait_for(self._pictures[kind], PICTURE_TIMEOUT_S)
         return b""
 
     def _count_phones(self, change: int) -> None:
@@ -156,7 +156,7 @@ class LoopBridge:
             if self._server:
                 self._server.call_soon_threadsafe(callback)
 
-    def _settle(self, ticket: int, refusal: str) -> None:
+    def _answer_tap(self, ticket: int, refusal: str) -> None:
         if (settled := self._taps.get(ticket)) and not settled.done():
             self._publish()  # ahead of the reply, so that the next tap is not stale
             settled.set_result(refusal)

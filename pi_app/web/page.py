@@ -22,7 +22,7 @@ from pi_app.web.loop_bridge import LoopBridge
 from pi_app.web.page_state import Json, PageState
 from pi_app.web.pairing import Pairings
 from pi_app.web.route_context import RouteContext, VisitorControls
-from pi_app.web.sockets import Listener, listen_on_loopback
+from pi_app.web.sockets import ListeningSocket, listen_on_loopback
 
 AWAY_S = 300.0
 """A hidden tab lets go of its stream, so a viewer who is back within this never left."""
@@ -116,7 +116,7 @@ class Page:
         self._bridge.post(Notice(text))
 
 
-def listen(port: int, *, any_port: bool) -> list[Listener]:
+def listen(port: int, *, any_port: bool) -> list[ListeningSocket]:
     try:
         return listen_on_loopback(port)
     except OSError as error:

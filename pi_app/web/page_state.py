@@ -116,9 +116,11 @@ class PageState:
             "call": view.call and asdict(view.call) | {"picture": self._calls},
             "recent": [asdict(drop) for drop in view.recent],
             "forms": [asdict(form) for form in view.forms],
-            "rules": [{"name": form.rules, "title": wording.put(form.title)} for form in on_offer],
+            "rules": [
+                {"name": form.rules, "title": wording.render(form.title)} for form in on_offer
+            ],
             "steps": [asdict(step) for step in view.steps],
-            "blind": wording.put(self._blind if has_buttons else without_buttons(self._blind)),
+            "blind": wording.render(self._blind if has_buttons else without_buttons(self._blind)),
             "captions": list(self._captions),
             "speak": self._may_speak and self._faults.get(inputs.Device.SPEAKER) != "",
             "hushes": self._hushes,
@@ -128,7 +130,7 @@ class PageState:
             ],
             "devices": dict(self._faults),
             "settings_faults": [
-                {"summary": wording.put(fault.summary), "reason": fault.reason}
+                {"summary": wording.render(fault.summary), "reason": fault.reason}
                 for fault in self._settings_faults.values()
             ],
             "halls": sorted(self._felt),

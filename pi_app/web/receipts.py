@@ -8,7 +8,7 @@ from pi_app.language.text import _
 
 KEPT = 256
 """This many actions are a whole game, which a phone may spend out of reach."""
-PATIENCE_S = 4.0
+REPLY_TIMEOUT_S = 4.0
 
 
 class NoAnswerError(TimediskError):
@@ -27,7 +27,7 @@ class Receipts:
         outcome = self._outcomes[key]
         if len(self._outcomes) > KEPT:
             del self._outcomes[next(iter(self._outcomes))]
-        await asyncio.wait([outcome], timeout=PATIENCE_S)
+        await asyncio.wait([outcome], timeout=REPLY_TIMEOUT_S)
         if not outcome.done():
             raise NoAnswerError(_("the table is slow to answer: see whether it was done"))
         outcome.result()

@@ -24,7 +24,7 @@ from pi_app.runtime.history import History
 from pi_app.web import archive, bodies, pairing, spreadsheet
 from pi_app.web.backup_routes import BackupRoutes
 from pi_app.web.downloads import download
-from pi_app.web.echoes import EchoError, Echoes, Entry
+from pi_app.web.duplicate_taps import DuplicateTapError, DuplicateTaps, PhoneEntry
 from pi_app.web.footage_routes import FootageRoutes
 from pi_app.web.guard import COOKIE, PAIR_PATH, Guard, is_paired, refusal, token_of
 from pi_app.web.house_routes import HouseRoutes
@@ -82,14 +82,14 @@ def application(context: RouteContext) -> Starlette:
 
 async def _explain(context: RouteContext, _request: Request, error: Exception) -> Response:
     """An error that a person can meet is a `Text`. One for a programmer stays English."""
-    put = context.wording.put
+    render = context.wording.render
     if isinstance(error, HTTPException):
         return refusal(error.status_code, error.detail, dict(error.headers or {}))
     if isinstance(error, pairing.TooManyGuessesError):
-        return refusal(429, put(str(error)), {"retry-after": str(error.seconds)})
-    if isinstance(error, EchoError):
-        return JSONResponse({"error": str(error), "question": put(error.question)}, 409)
-    return refusal(_STATUS.get(type(error), 500), put(str(error)))
+        return refusal(429, render(str(error)), {"retry-after": str(error.seconds)})
+    if isinstance(error, DuplicateTapError):
+        return JSONResponse({"error": str(error), "question": render(error.question)}, 409)
+    return refusal(_STATUS.get(type(error), 500), render(str(error)))
 
 
 class _Table:
@@ -97,7 +97,7 @@ class _Table:
 
     def __init__(self, context: RouteContext) -> None:
         self._context = context
-        self._echoes, self._receipts = Echoes(), Receipts()
+        self._duplicate_taps, self._receipts = DuplicateTaps(), Receipts()
 
     async def events(self, request: Request) -> Response:
         events = self._context.bridge.events(
@@ -121,8 +121,8 @@ class _Table:
             phone = token_of(request)
 
             async def enter() -> None:
-                entry = Entry(phone, act.key, bridge.current_view(act.view))
-                with self._echoes.entering(time.monotonic(), entry, again=act.again):
+                entry = PhoneEntry(phone, act.key, bridge.current_view(act.view))
+                with self._duplicate_taps.checking(time.monotonic(), entry, again=act.again):
                     await bridge.tap(entry.seen, asks)
 
             await self._receipts.once(phone, act.id, enter)

@@ -11,7 +11,7 @@ from starlette.types import Receive, Scope, Send
 
 from pi_app.web.route_context import RouteContext
 from pi_app.web.routes import application
-from pi_app.web.sockets import Connections, Listener, listen_on_network
+from pi_app.web.sockets import Connections, ListeningSocket, listen_on_network
 
 MOST_CONNECTIONS = 200
 """A browser opens up to six, and a small Pi's memory should go to the game."""
@@ -21,7 +21,9 @@ WEB_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xm
 log = logging.getLogger(__name__)
 
 
-def serve(context: RouteContext, loopback: Sequence[Listener], stopping: threading.Event) -> None:
+def serve(
+    context: RouteContext, loopback: Sequence[ListeningSocket], stopping: threading.Event
+) -> None:
     """Serve until `stopping` is set. It is meant for a thread that is not the main one."""
     # A port scanner's nonsense is answered with a 400, and is no news for the log.
     logging.getLogger("uvicorn.error").setLevel(logging.ERROR)
@@ -42,7 +44,7 @@ class _Servers:
         self._on_network: uvicorn.Server | None = None
         self._has_complained = False
 
-    async def run(self, loopback: Sequence[Listener], stopping: threading.Event) -> None:
+    async def run(self, loopback: Sequence[ListeningSocket], stopping: threading.Event) -> None:
         bridge = self._context.bridge
         bridge.connect(asyncio.get_running_loop())
         try:
@@ -73,7 +75,7 @@ class _Servers:
                     log.warning("timedisk: the phone page cannot listen on the network: %s", error)
                 self._has_complained = True
 
-    def _start(self, listeners: Sequence[Listener]) -> uvicorn.Server:
+    def _start(self, listeners: Sequence[ListeningSocket]) -> uvicorn.Server:
         for listener in listeners:
             listener.connections = self._connections
         config = uvicorn.Config(

@@ -52,7 +52,7 @@ class Connections:
                 connection.shutdown(socket.SHUT_RDWR)
 
 
-class Listener(socket.socket):
+class ListeningSocket(socket.socket):
     """A listening socket that notes each connection that it accepts."""
 
     connections: Connections
@@ -63,7 +63,7 @@ class Listener(socket.socket):
         return connection, peer
 
 
-def listen_on_loopback(port: int) -> list[Listener]:
+def listen_on_loopback(port: int) -> list[ListeningSocket]:
     """Take the port, or any free one for 0. Raises `OSError` if another program has it."""
     listeners = _listen(LOOPBACK, "::1", port, shared=False)
     if _SHARES_PORT:  # only now, so that a second table still finds the port taken
@@ -72,16 +72,16 @@ def listen_on_loopback(port: int) -> list[Listener]:
     return listeners
 
 
-def listen_on_network(port: int) -> list[Listener]:
+def listen_on_network(port: int) -> list[ListeningSocket]:
     """Listen on every other address too, beside `listen_on_loopback`. Raises `OSError`."""
     return _listen("0.0.0.0", "::", port, shared=_SHARES_PORT)
 
 
-def _listen(ipv4: str, ipv6: str, port: int, *, shared: bool) -> list[Listener]:
+def _listen(ipv4: str, ipv6: str, port: int, *, shared: bool) -> list[ListeningSocket]:
     bound = [socket.create_server((ipv4, port), reuse_port=shared)]
     with suppress(OSError):  # IPv6 may be switched off
         place = ipv6, bound[0].getsockname()[1]
         bound.append(socket.create_server(place, family=socket.AF_INET6, reuse_port=shared))
     for each in bound:
         each.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BYTES)
-    return [Listener(fileno=each.detach()) for each in bound]
+    return [ListeningSocket(fileno=each.detach()) for each in bound]

@@ -46,10 +46,10 @@ class SoundRoutes:
         ]
 
     def _list(self, _request: Request) -> Response:
-        put = self._context.wording.put
+        render = self._context.wording.render
         return JSONResponse(
             {
-                "occasions": {kind: put(title) for kind, title in sound_names.TITLES.items()},
+                "occasions": {kind: render(title) for kind, title in sound_names.TITLES.items()},
                 "most_seconds": recording.MOST_S,
                 "most_megabytes": MOST_MEGABYTES,
                 "sounds": [self._entry(path, place) for place, path in enumerate(self._files())],
@@ -60,7 +60,7 @@ class SoundRoutes:
         try:
             own = own_sounds.load(self._folder, path, place)
         except BadSoundError as error:
-            return {"name": shown_name(path), "fault": self._context.wording.put(str(error))}
+            return {"name": shown_name(path), "fault": self._context.wording.render(str(error))}
         return {"name": shown_name(path), "occasion": own.name.kind, "player": own.name.player}
 
     async def _add(self, request: Request) -> Response:

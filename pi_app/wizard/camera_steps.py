@@ -98,7 +98,7 @@ class CameraSteps:
             numbering = "clockwise" if numbering == "counterclockwise" else "counterclockwise"
         if progress.numbered and not progress.walks:
             yield from self._check_pair()
-        context.save_progress(progress.knowing(numbering=numbering))
+        context.save_progress(progress.with_layout(numbering=numbering))
 
     def _check_pair(self) -> ScriptSteps[None]:
         """Have a third spool's number read, since any two neighbours look like 1 and 12."""
@@ -183,7 +183,7 @@ class CameraSteps:
                     return (yield from self._focus(None))
                 case Button():
                     ask = replace(ask)
-        context.save_progress(context.progress.knowing(optics=optics))
+        context.save_progress(context.progress.with_layout(optics=optics))
         return False
 
     def _film(self, text: str) -> ScriptSteps[Mistake | None]:
@@ -260,7 +260,7 @@ class CameraSteps:
             result = yield from self._await_result()
             if not isinstance(result, Mistake):
                 kept = dict.fromkeys(name for name in (*known, colour) if name in (*others, colour))
-                context.save_progress(context.progress.knowing(marbles=tuple(kept)))
+                context.save_progress(context.progress.with_layout(marbles=tuple(kept)))
                 return None
             twin = str(result.about)
             if result.fault is not Fault.ALIKE or not (
@@ -293,7 +293,7 @@ class CameraSteps:
                 return
         elif mistake.fault is Fault.UNSEEN_SPOOL:
             context.say(words.mistake(mistake))
-            context.progress = context.progress.walking()
+            context.progress = context.progress.with_every_spool()
         elif mistake.fault is Fault.MOVED:
             context.say(words.MOVED_SINCE, Chime.BAD)
         elif mistake.fault is Fault.WRONG_SPOOL:

@@ -124,7 +124,7 @@ class Script:
         progress = context.progress
         if context.known and progress.numbered and not any(progress.layout.hall_spools):
             # The marbles were glass, or the pins out of order: the wires are still as they were.
-            progress = progress.knowing(hall_spools=context.known.hall_spools)
+            progress = progress.with_layout(hall_spools=context.known.hall_spools)
         context.send(Adopt(progress))
         yield from wait_for(Ask(), Adopted)
         context.say(words.FINISHED, Chime.FANFARE)
@@ -209,7 +209,7 @@ class Script:
             try:
                 context.needed_device = _NEEDS.get(step)
                 yield from self._take(step)
-                context.save_progress(context.progress.finishing(step))
+                context.save_progress(context.progress.with_step_done(step))
                 camera.afresh = False
                 yield from camera.check_together(step)
             except Back:
@@ -254,7 +254,7 @@ class Script:
         wiring_steps.wire_latest_switch(context, spool)
         if any(context.progress.layout.hall_spools) and not context.progress.walks:
             context.say(words.FELT)
-            context.progress = context.progress.walking()
+            context.progress = context.progress.with_every_spool()
             if spool == 12:  # it is the walk's last
                 raise Redo("spool-12")
         if spool == 12 and context.progress.walks and not context.progress.numbered:
@@ -271,7 +271,7 @@ class Script:
         progress = self._context.progress
         if not set(steps).issubset(progress.plan):
             progress = progress.replace(plan=self._possible(EVERYTHING))
-        self._context.save_progress(progress.forgetting(steps))
+        self._context.save_progress(progress.with_steps_undone(steps))
         self._camera.afresh = True
 
     def _goes_on(self, *, blinded: bool) -> ScriptSteps[bool]:
@@ -296,4 +296,4 @@ class Script:
 
 
 def _as_label(sentence: str) -> Text:
-    return Text(lambda wording: wording.put(sentence).rstrip("."))
+    return Text(lambda wording: wording.render(sentence).rstrip("."))

@@ -42,7 +42,9 @@ def ring(context: WizardContext) -> ScriptSteps[None]:
         context.send(OrientRing(twelve, clockwise=True))
     clockwise = yield from yes(words.RING_WAY, step_marks.RING_WAY, assumed=True)
     context.send(OrientRing(twelve, clockwise))
-    context.save_progress(context.progress.knowing(ring_twelve=twelve, ring_clockwise=clockwise))
+    context.save_progress(
+        context.progress.with_layout(ring_twelve=twelve, ring_clockwise=clockwise)
+    )
 
 
 def numbers(context: WizardContext) -> ScriptSteps[None]:
@@ -53,7 +55,7 @@ def numbers(context: WizardContext) -> ScriptSteps[None]:
         clockwise = numbered and (
             yield from yes(words.RUN_CLOCKWISE, step_marks.runs("clockwise"), assumed=False)
         )
-        progress = progress.knowing(numbering="clockwise" if clockwise else "counterclockwise")
+        progress = progress.with_layout(numbering="clockwise" if clockwise else "counterclockwise")
     context.save_progress(progress)
 
 

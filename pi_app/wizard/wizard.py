@@ -115,14 +115,14 @@ class Wizard:
     def _choose(self, label: str, prompt: Prompt) -> None:
         buttons = prompt.buttons()
         buttons[words.STOP_LEARNING] = partial(self._resume, context.Held())
-        if answer := self._conversation.translator.chosen(buttons, label):
+        if answer := self._conversation.translator.callback_for(buttons, label):
             answer()
         else:
             self._conversation.send(Refused(common_words.NO_SUCH_CHOICE))
 
     def _resume(self, event: ScriptEvent | context.Interruption | None) -> None:
         translator = self._conversation.translator
-        translator.instead = None
+        translator.language_override = None
         try:
             if isinstance(event, context.Interruption):
                 ask = self._script.throw(event)
@@ -134,7 +134,7 @@ class Wizard:
             self._leaving = True
             self._conversation.withdraw_prompt()
             return
-        translator.instead = ask.language
+        translator.language_override = ask.language
         if ask is not self._ask:
             self._ask = ask
             self._conversation.clear()

@@ -217,7 +217,7 @@ class Sold:
 
 
 @dataclass(frozen=True, slots=True)
-class Refused:
+class OfferRefused:
     affordable: bool
     fee: int
 
@@ -244,5 +244,5 @@ class Won:
 
 Outcome = (
     Income | Rolled | RollAgain | Moved | Stopped | DrewCard | TurnLost | Traded
-    | Offered | Sold | Refused | Helped | Escaped | Won
+    | Offered | Sold | OfferRefused | Helped | Escaped | Won
 )  # fmt: skip

@@ -279,7 +279,7 @@ class _Consequences:
         first_time = min(offer.people, self._player.holds - state.refused) if is_hunter else 0
         fee = first_time * model.REFUSAL_FEE
         self._give(state.turn, money=fee)
-        self.outcomes.append(model.Refused(can_pay(state, offer), fee))
+        self.outcomes.append(model.OfferRefused(can_pay(state, offer), fee))
         self._close_offer(state.refused + first_time)
 
     def _close_offer(self, refused: int) -> None:

@@ -293,7 +293,7 @@ def _of_offers(outcome: Outcome) -> str:
             return joined(f"The {name(seller)} offers {people(offer.people)}.", price_of(offer))
         case model.Sold(offer=offer):
             return f"The Owner buys {people(offer.people)}, for {dollars(offer.total)}."
-        case model.Refused(affordable, fee):
+        case model.OfferRefused(affordable, fee):
             refusal = "The Owner refuses." if affordable else "The Owner cannot pay that."
             return joined(refusal, f"The bank pays the Hunter {dollars(fee)}." * bool(fee))
     return ""

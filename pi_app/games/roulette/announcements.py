@@ -21,8 +21,8 @@ from pi_app.games.roulette.model import (
     TurnLost,
     WentOut,
 )
+from pi_app.games.roulette.quips import Quips
 from pi_app.games.roulette.scoresheet import Scoresheet
-from pi_app.games.roulette.wit import Wit
 from pi_app.language.text import joined
 from pi_app.messages.cues import Chime
 
@@ -42,10 +42,10 @@ def opening(sheet: Scoresheet) -> str:
     return herds
 
 
-def latest(sheet: Scoresheet, wit: Wit | None, *, brief: bool) -> str:
-    """Tell the latest event. With no `wit` there is no remark, and every wording is plain."""
+def latest(sheet: Scoresheet, quips: Quips | None, *, brief: bool) -> str:
+    """Tell the latest event. With no `quips` there is no remark, and every wording is plain."""
     entry = sheet.entries[-1]
-    pick, remark = (wit.pick, wit.remark(sheet)) if wit else (narration.plainest, "")
+    pick, remark = (quips.pick, quips.remark(sheet)) if quips else (narration.plainest, "")
     if brief:
         return joined(narration.in_brief(sheet.terms, entry.after, entry.outcomes, pick), remark)
     story = narration.in_full(entry.after.names, entry.outcomes, pick)

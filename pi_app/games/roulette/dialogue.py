@@ -32,10 +32,10 @@ from pi_app.games.roulette.model import (
 )
 from pi_app.games.roulette.newcomers import Newcomers
 from pi_app.games.roulette.occasions import occasions
+from pi_app.games.roulette.quips import Quips
 from pi_app.games.roulette.scoresheet import Scoresheet
-from pi_app.games.roulette.seating import Seating
+from pi_app.games.roulette.seating import SeatChanges
 from pi_app.games.roulette.targets import TargetChooser
-from pi_app.games.roulette.wit import Wit
 from pi_app.language.text import _, joined
 from pi_app.messages.cues import Chime, Manner, Mark
 from pi_app.messages.views import GameView
@@ -46,10 +46,10 @@ class RouletteDialogue:
         self._host = host
         self._sheet = sheet
         seed = f"{host.setup.seed} {host.setup.games_played}"
-        self._wit = Wit(seed)
+        self._quips = Quips(seed)
         self._marbles = MarbleChecker(host, sheet)
-        self._seating = Seating(host, sheet, self._marbles, self._note_heading)
-        self._targets = TargetChooser(host, sheet, self._marbles, self._seating, seed)
+        self._seat_changes = SeatChanges(host, sheet, self._marbles, self._note_heading)
+        self._targets = TargetChooser(host, sheet, self._marbles, self._seat_changes, seed)
         self._endgame = Endgame(host, sheet, self._rematch)
         self._told = sheet.now
         self._newcomers = Newcomers(host, sheet)
@@ -60,15 +60,15 @@ class RouletteDialogue:
 
     def open(self) -> None:
         self._host.say(announcements.opening(self._sheet), Chime.GOOD)
-        self._seating.open()
+        self._seat_changes.open()
         self._note_told()
 
     def announce(self) -> None:
         entry = self._sheet.entries[-1]
-        if not self._targets.goes_without_saying:
+        if not self._targets.needs_no_announcement:
             brief = self._brief or self._targets.played_on
-            wit = self._wit if self._host.manner is Manner.BRIEF else None
-            told = announcements.latest(self._sheet, wit, brief=brief)
+            quips = self._quips if self._host.manner is Manner.BRIEF else None
+            told = announcements.latest(self._sheet, quips, brief=brief)
             marked = tuple(occasions(entry.after.names, entry.outcomes))
             self._host.narrate(told, announcements.chime(entry.outcomes), marked)
         self._host.flash(display.event(entry.outcomes, entry.after, self._sheet.colours))
@@ -90,7 +90,7 @@ class RouletteDialogue:
         phase = self._sheet.now.phase
         if phase == Phase.TARGET:
             return None if self._pending_question() else self._targets.timeout()
-        return self._seating.timeout() or self._marbles.timeout()
+        return self._seat_changes.timeout() or self._marbles.timeout()
 
     def marks(self) -> Sequence[Mark]:
         return (
@@ -106,14 +106,14 @@ class RouletteDialogue:
         if state.phase == Phase.OVER:
             return self._rematch_prompt()
         if state.to_play is None:
-            first = self._seating.between_rounds() or self._pending_question()
+            first = self._seat_changes.between_rounds() or self._pending_question()
             return first or self._target_prompt()
         if state.phase == Phase.TOSS:
             return self._endgame.prompt(state.to_play)
         return self._drop_prompt(state.to_play)
 
     def deferral(self, line: str) -> Callback | None:
-        return self._seating.deferral(line)
+        return self._seat_changes.deferral(line)
 
     def menu(self) -> GameMenu:
         state = self._sheet.now
@@ -122,8 +122,8 @@ class RouletteDialogue:
         if state.phase in (Phase.TOSS, Phase.OVER):
             return GameMenu(game=[explain])
         seat = None if self._host.sees else state.to_play
-        drops = [] if seat is None else self._short_ways(seat)
-        return GameMenu([tired, explain], self._seating.menu(), drops)
+        drops = [] if seat is None else self._drop_shortcuts(seat)
+        return GameMenu([tired, explain], self._seat_changes.menu(), drops)
 
     def _note_told(self) -> None:
         self._told = self._sheet.now
@@ -131,7 +131,7 @@ class RouletteDialogue:
         self._agreed_to_play_on = False
         self._marbles.reset()
         self._targets.reset()
-        self._seating.reset()
+        self._seat_changes.reset()
         self._note_heading()
 
     def _note_heading(self) -> None:
@@ -286,7 +286,7 @@ class RouletteDialogue:
         question = yes_or_no(text, yes, marks=ring_marks.asking_about(number), assumed=yes)
         self._host.ask(replace(question, on_marble=partial(self._read_move, seat)))
 
-    def _short_ways(self, seat: int) -> list[Choice]:
+    def _drop_shortcuts(self, seat: int) -> list[Choice]:
         state = self._sheet.now
         ways = [
             (words.MENU_SPILL, Dropped(seat, "spill")),
@@ -300,7 +300,7 @@ class RouletteDialogue:
     # The end
 
     def _rematch(self) -> None:
-        self._host.rematch(Scoresheet(self._seating.next_game()))
+        self._host.rematch(Scoresheet(self._seat_changes.next_game()))
 
     def _rematch_prompt(self) -> Prompt:
         return Prompt(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from pi_app.games.roulette import narration, questions, rules, wit, words
+from pi_app.games.roulette import narration, questions, quips, rules, words
 from pi_app.games.roulette.model import (
     BEASTS,
     FULL_TABLE,
@@ -49,7 +49,7 @@ def fixed_texts(names: Sequence[str]) -> Iterator[str]:
     short = Terms(terms.players, rounds=SHORT_GAME_ROUNDS)
     for ended in range(SHORT_GAME_ROUNDS):
         yield words.which_round(short, rules.opening(short)._replace(rounds_ended=ended))
-    yield from wit.REMARKS
+    yield from quips.REMARKS
     for seat, name in enumerate(names):
         yield from (words.joins(name), words.drop_for_order(name), words.had_stood(name))
         yield from (words.starts(name), words.joins_next_round(name))

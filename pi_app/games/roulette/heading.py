@@ -56,7 +56,7 @@ class _Setting:
     has_colon: bool
 
 
-def agree(players: Sequence[str], settings: Mapping[str, str]) -> Terms:
+def make_terms(players: Sequence[str], settings: Mapping[str, str]) -> Terms:
     """Make terms from names, and from settings as a scoresheet spells them. Raises `RuleError`."""
     check_players(players)
     switches = {_field(k): _switch(k, value) for k, value in settings.items() if k != ROUNDS}
@@ -74,7 +74,7 @@ def heading_for(players: Sequence[tuple[str, str | None]], settings: Mapping[str
         check_players([*names[1:], fifth])
         check_players([names[0], fifth])
     marbles = {name: marble for name, marble in players if marble}
-    return Heading(agree(names, settings), marbles, fifth)
+    return Heading(make_terms(names, settings), marbles, fifth)
 
 
 def is_colour(text: str) -> bool:
@@ -145,7 +145,7 @@ def read_heading(lines: Sequence[str]) -> tuple[Heading, int]:
             raise SheetError(found.line, str(error)) from error
         settings[found.key] = found.value
     del settings["players"]
-    return _with_comments(agree(names, settings), lines[:length]), length
+    return _with_comments(make_terms(names, settings), lines[:length]), length
 
 
 def _setting(lines: Sequence[str], at: int) -> _Setting | None:

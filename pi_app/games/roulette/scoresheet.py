@@ -11,8 +11,8 @@ from pi_app.games.roulette.family import SPARE_COLOURS, with_spare_colours
 from pi_app.games.roulette.heading import (
     NEWEST_FORMAT,
     Heading,
-    agree,
     is_colour,
+    make_terms,
     read_heading,
     settings_of,
     write_heading,
@@ -287,7 +287,7 @@ class Scoresheet:
         def new(name: str) -> str:
             return names.get(name, name)
 
-        terms = agree(list(map(new, self.terms.players)), settings_of(self.terms))
+        terms = make_terms(list(map(new, self.terms.players)), settings_of(self.terms))
         marbles = {new(name): colour for name, colour in self._marbles.items()}
         fifth = self._heading.fifth
         sheet = Scoresheet(Heading(terms, marbles, fifth and new(fifth), self.waiting))

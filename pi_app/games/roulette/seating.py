@@ -19,7 +19,7 @@ from pi_app.messages.cues import Chime
 from pi_app.spelling import fold
 
 
-class Seating:
+class SeatChanges:
     def __init__(
         self, host: Host, sheet: Scoresheet, marbles: MarbleChecker, note_heading: Callback
     ) -> None:
@@ -28,19 +28,19 @@ class Seating:
         self._marbles = marbles
         self._note_heading = note_heading
         self._seated = sheet.marbles
-        self._dealt_with: set[tuple[int, str | None]] = set()
+        self._handled_marbles: set[tuple[int, str | None]] = set()
         """Marbles, each with its spool, that were there already or have been answered."""
 
     def open(self) -> None:
         """Note the marbles that lie about as a game begins or is resumed. They are no news."""
-        self._dealt_with = set(self._host.marbles.items())
+        self._handled_marbles = set(self._host.marbles.items())
 
     def reset(self) -> None:
         """Note that the scoresheet has changed. A marble whose player has just gone is no news."""
         seen, seated = set(self._host.marbles.items()), self._sheet.marbles
         gone = set(self._seated) - set(seated)
-        self._dealt_with = {
-            marble for marble in seen if marble in self._dealt_with or marble[1] in gone
+        self._handled_marbles = {
+            marble for marble in seen if marble in self._handled_marbles or marble[1] in gone
         }
         waiting = self._sheet.waiting.items()
         self._sheet.waiting = {name: c for name, c in waiting if not c or c not in seated}
@@ -59,7 +59,7 @@ class Seating:
         """Return whether the marble on a spool can be none of the players', and is news."""
         host, seated = self._host, self._sheet.marbles
         colour = host.marbles.get(spool)
-        if host.setup.unattended or colour is None or (spool, colour) in self._dealt_with:
+        if host.setup.unattended or colour is None or (spool, colour) in self._handled_marbles:
             return False
         if colour in seated:
             return self._is_second(spool, colour)
@@ -71,11 +71,11 @@ class Seating:
         if self._sheet.waiting:
             return at_once(self._seat_next)
         stray = self._stray()
-        return None if stray is None else at_once(partial(self._see_to, stray))
+        return None if stray is None else at_once(partial(self._handle_stray, stray))
 
     def timeout(self) -> Timeout | None:
         stray = self._stray()
-        return None if stray is None else Timeout(MISPLACED_S, partial(self._see_to, stray))
+        return None if stray is None else Timeout(MISPLACED_S, partial(self._handle_stray, stray))
 
     def menu(self) -> list[Choice]:
         if not rules.may_leave(self._sheet.terms, self._sheet.now):
@@ -83,7 +83,7 @@ class Seating:
         items = [Choice(words.MENU_LEAVING, self._ask_who_leaves)]
         if self._has_room:
             # It has no label, since a screen offers the seats and asks for a name.
-            items.append(Choice(words.MENU_JOINING, partial(self._welcome, None)))
+            items.append(Choice(words.MENU_JOINING, partial(self._add_to_waiting, None)))
         return items
 
     def deferral(self, line: str) -> Callback | None:
@@ -93,7 +93,7 @@ class Seating:
             return None
         for name in sheet.waiting:
             if fold(line) == fold(sheet.notation.write(Leaves(name))):
-                return partial(self._send_away, name)
+                return partial(self._remove_from_waiting, name)
         if sheet.notation.fact(line) == UNDO:
             return None
         if not isinstance(event := sheet.notation.read(line), Joins):
@@ -104,7 +104,7 @@ class Seating:
             raise RuleError(_("six is a full table"))
         colour = marble_in(line)
         is_free = colour and is_colour(colour) and colour not in dict(self._players()).values()
-        return partial(self._welcome, colour if is_free else None, event.name)
+        return partial(self._add_to_waiting, colour if is_free else None, event.name)
 
     @property
     def _has_room(self) -> bool:
@@ -131,11 +131,11 @@ class Seating:
         twins = {at for at, seen in self._host.marbles.items() if seen == colour} - {spool}
         return bool(twins) and self._marbles.owner_of(spool) is None
 
-    def _see_to(self, spool: int) -> None:
+    def _handle_stray(self, spool: int) -> None:
         host, sheet = self._host, self._sheet
         colour = host.marbles[spool]
         assert colour is not None
-        self._dealt_with |= {marble for marble in host.marbles.items() if marble[1] == colour}
+        self._handled_marbles |= {marble for marble in host.marbles.items() if marble[1] == colour}
         owner = self._marbles.owner_of(spool)
         if colour in sheet.marbles:
             host.say(words.colour_taken(colour), Chime.BAD)
@@ -144,7 +144,7 @@ class Seating:
             adopt = partial(self._adopt, name, colour)
             host.ask(yes_or_no(words.offer_marble(name, colour), adopt, assumed=nothing))
         else:
-            self._welcome(colour)
+            self._add_to_waiting(colour)
 
     def _adopt(self, name: str, colour: str) -> None:
         self._sheet.give_marble(name, colour)
@@ -152,7 +152,7 @@ class Seating:
         self._host.say(words.marble_adopted(name, colour), Chime.GOOD)
         self.reset()
 
-    def _welcome(self, colour: str | None, name: str | None = None) -> None:
+    def _add_to_waiting(self, colour: str | None, name: str | None = None) -> None:
         if not self._has_room:
             self._host.say(words.TABLE_FULL, Chime.BAD)
             return
@@ -162,7 +162,7 @@ class Seating:
             self._note_heading()
             self._host.say(words.joins_next_round(name), Chime.GOOD)
 
-    def _send_away(self, name: str) -> None:
+    def _remove_from_waiting(self, name: str) -> None:
         del self._sheet.waiting[name]
         self._note_heading()
         self._host.say(words.leaves(name))

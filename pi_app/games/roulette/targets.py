@@ -13,7 +13,7 @@ from pi_app.games.roulette import display, rules, words
 from pi_app.games.roulette.marbles import MarbleChecker, await_colour
 from pi_app.games.roulette.model import SPOOLS, Phase, Target
 from pi_app.games.roulette.scoresheet import Scoresheet
-from pi_app.games.roulette.seating import Seating
+from pi_app.games.roulette.seating import SeatChanges
 from pi_app.language.text import _, joined
 from pi_app.messages.observations import Drop
 
@@ -25,16 +25,21 @@ FAR_ENOUGH = range(7, SPOOLS + 1)
 
 class TargetChooser:
     def __init__(
-        self, host: Host, sheet: Scoresheet, marbles: MarbleChecker, seating: Seating, seed: str
+        self,
+        host: Host,
+        sheet: Scoresheet,
+        marbles: MarbleChecker,
+        seat_changes: SeatChanges,
+        seed: str,
     ) -> None:
         self.played_on = False
         """A drop accepted the target, so the round is already under way."""
-        self.goes_without_saying = False
+        self.needs_no_announcement = False
         """A drop accepted a proposal that had been heard to its end."""
         self._host = host
         self._sheet = sheet
         self._marbles = marbles
-        self._seating = seating
+        self._seat_changes = seat_changes
         self._seed = seed
         self._is_cleared = False
         """The table has been still since the round ended, so any marble proposes a target."""
@@ -45,7 +50,7 @@ class TargetChooser:
 
     def reset(self) -> None:
         """Note that the scoresheet has changed."""
-        self.played_on = self.goes_without_saying = self._is_cleared = False
+        self.played_on = self.needs_no_announcement = self._is_cleared = False
         self._arriving = self._interrupted = None
 
     def timeout(self) -> Timeout | None:
@@ -111,7 +116,7 @@ class TargetChooser:
         if self._marbles.finishes_last_move(spool):
             if self._interrupted:
                 then(self._interrupted)
-        elif not self._seating.is_stray(spool):
+        elif not self._seat_changes.is_stray(spool):
             then(spool)
 
     def _propose(self, spool: Drop, *, brief: bool) -> None:
@@ -153,7 +158,7 @@ class TargetChooser:
 
     def _play_on(self, spool: int, *, proposed: bool) -> None:
         self.played_on = True
-        self.goes_without_saying = proposed and not self._host.speaking
+        self.needs_no_announcement = proposed and not self._host.speaking
         self._taking(spool)()
 
     def _take_entry(self, spool: Drop) -> None:

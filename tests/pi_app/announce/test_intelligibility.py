@@ -14,7 +14,8 @@ import pytest
 from firmware.voice.download import DEFAULT_VOICE, download
 from firmware.voice.espeak import Espeak
 from firmware.voice.piper_voice import Piper
-from pi_app.arbiter import TableSetup, fixed_sentences
+from pi_app.arbiter import fixed_sentences
+from pi_app.dialogue.table_setup import TableSetup
 from tests.pi_app.announce.whisper import Whisper
 
 pytestmark = pytest.mark.long

@@ -31,17 +31,17 @@ def whisper():
 
 def numbers_understood(whisper, synthesiser, code):
     """Count those that are written down rightly, and those that are picked from the twelve."""
-    put, written, picked = wording_in(code).put, 0, 0
+    render, written, picked = wording_in(code).render, 0, 0
     with contextlib.closing(synthesiser):
         for name in NAMES:
-            calls = [put(narration.in_full([name], [Drew(0, n)])) for n in NUMBERS]
+            calls = [render(narration.in_full([name], [Drew(0, n)])) for n in NUMBERS]
             for n, call in zip(NUMBERS, calls, strict=True):
                 heard = whisper.hear(synthesiser.synthesise(call))
                 text, likeliest = (
                     whisper.write_down(heard, code),
                     whisper.likeliest(heard, code, calls),
                 )
-                written += re.findall(r"\w+", text.lower())[-1:] in ([str(n)], [put(number(n))])
+                written += re.findall(r"\w+", text.lower())[-1:] in ([str(n)], [render(number(n))])
                 picked += likeliest == call
                 print(f"{call!r} written as {text!r}, and picked as {likeliest!r}")
     print(f"{synthesiser.name}: of {CALLS} numbers, {written} written down and {picked} picked")

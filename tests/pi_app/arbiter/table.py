@@ -3,7 +3,8 @@
 import math
 from collections import deque
 
-from pi_app.arbiter import Arbiter, TableSetup
+from pi_app.arbiter import Arbiter
+from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
 from pi_app.messages.cues import Hush, Light, Say
 from pi_app.messages.inputs import (

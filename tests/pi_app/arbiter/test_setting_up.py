@@ -1,7 +1,8 @@
 import pytest
 
 from firmware.errors import TimediskError
-from pi_app.arbiter import Arbiter, TableSetup
+from pi_app.arbiter import Arbiter
+from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
 from pi_app.messages.inputs import Device
 from pi_app.messages.observations import ClipEnded

@@ -1,4 +1,5 @@
-from pi_app.arbiter import TableSetup, fixed_sentences
+from pi_app.arbiter import fixed_sentences
+from pi_app.dialogue.table_setup import TableSetup
 from pi_app.language.template import sentences
 from pi_app.messages.cues import CalmRing, Hush, Layer, Manner, Say
 from pi_app.messages.inputs import Device, Pressed

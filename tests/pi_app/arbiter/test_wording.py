@@ -6,9 +6,10 @@ from statistics import fmean
 
 import pytest
 
-from pi_app.arbiter import TableSetup, fixed_sentences
+from pi_app.arbiter import fixed_sentences
 from pi_app.dialogue.phrasing import DROPS
-from pi_app.games.roulette.wit import COMEBACK, NEAR_THING, ON_A_STREAK, REMARKS
+from pi_app.dialogue.table_setup import TableSetup
+from pi_app.games.roulette.quips import COMEBACK, NARROW_WIN, ON_A_STREAK, REMARKS
 from pi_app.language.catalogue import codes
 from pi_app.language.template import sentences
 from pi_app.messages.cues import Manner
@@ -162,7 +163,7 @@ def test_the_plain_manner_is_brief_with_no_remark_and_no_playful_wording():
 
 def test_a_near_thing_a_streak_and_a_comeback_are_remarked_on():
     host = old_hands()
-    assert host.drop(3, 8).heard(NEAR_THING[0])
+    assert host.drop(3, 8).heard(NARROW_WIN[0])
     assert not set(sentences(host.tap(A).drop(3, 9).lately)) & set(REMARKS)
     assert host.tap(A).drop(3, 9).heard(ON_A_STREAK[0])
     host.tap(A).drop(3, 9).tap(A).drop(3, 9)

@@ -8,7 +8,7 @@ import pytest
 
 from firmware.errors import TimediskError
 from pi_app.backup import last_backup
-from pi_app.backup.contents import belongs
+from pi_app.backup.contents import may_be_in_backup
 from pi_app.backup.last_backup import Place
 from pi_app.backup.restoring import restore
 from pi_app.backup.saving import save
@@ -36,7 +36,11 @@ def test_all_that_a_table_stores_is_backed_up_or_left_out_for_a_reason(tmp_path)
     folder = DataFolder(tmp_path)
     names = {path.name for path in vars(folder).values() if path.parent == tmp_path}
     names.remove(folder.journal.name)
-    left_out = {name for name in names if not (belongs(name) or belongs(f"{name}/empty.jpg"))}
+    left_out = {
+        name
+        for name in names
+        if not (may_be_in_backup(name) or may_be_in_backup(f"{name}/empty.jpg"))
+    }
     assert left_out == set(NOT_BACKED_UP)
 
 

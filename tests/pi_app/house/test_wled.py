@@ -109,7 +109,7 @@ def test_any_computer_has_the_strip_for_its_ring(strip, tmp_path):
     settings = Settings(ring={"wled": strip.address}, sound={"device": "none"})
     devices = real_table(DataFolder(tmp_path), settings, CameraChoice(), None)
     assert isinstance(devices.ring, Wled)
-    assert Device.RING in devices.meant - devices.unproven
+    assert Device.RING in devices.configured - devices.unproven
 
 
 def test_the_doctor(strip, tmp_path, monkeypatch):

@@ -197,12 +197,12 @@ class TestACopyThatFallsBehind:
         return path
 
     def lock_the_copy(self, patch):
-        def put(file, *rest, put=writer.put):
+        def write_log(file, *rest, write_log=writer.write_log):
             if file.parent.name == "journal-copy":
                 raise PermissionError(13, "Permission denied", str(file))
-            put(file, *rest)
+            write_log(file, *rest)
 
-        patch.setattr(writer, "put", put)
+        patch.setattr(writer, "write_log", write_log)
 
     def test_it_is_a_failure_to_save_until_it_has_caught_up(self, path, monkeypatch):
         with closing(Journal(path)) as journal:

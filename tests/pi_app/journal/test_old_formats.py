@@ -122,7 +122,7 @@ def test_an_old_name_with_a_number_sign_stays_another_persons(path):
     write_old_journal()
     with closing(Journal(path)) as journal:
         assert list(History.read(path).players) == ["Ann", "Bo", "Ann #2"]
-        journal.write(0, [PlayerRenamed(journal.notes.people.called("Ann #2"), "Cy")])
+        journal.write(0, [PlayerRenamed(journal.notes.people.identity_of("Ann #2"), "Cy")])
     write_old_journal()
     assert list(History.read(path).players) == ["Ann", "Bo", "Cy"]
 

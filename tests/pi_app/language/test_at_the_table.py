@@ -6,8 +6,9 @@ from dataclasses import asdict
 
 import pytest
 
-from pi_app.arbiter import TableSetup, fixed_sentences
+from pi_app.arbiter import fixed_sentences
 from pi_app.arbiter.words import standings
+from pi_app.dialogue.table_setup import TableSetup
 from pi_app.language.catalogue import codes, language
 from pi_app.language.text import _, wording_in
 from pi_app.messages.cues import Say
@@ -94,7 +95,7 @@ def test_the_menu_names_each_language_in_that_language():
     assert host.lately == "English. Tap B to change it, A to keep it."
     hint = _("[Tap B to change it, A to keep it.]")
     for code in codes()[1:]:
-        assert host.tap(B).lately == f"{language(code).name}. {wording_in(code).put(hint)}"
+        assert host.tap(B).lately == f"{language(code).name}. {wording_in(code).render(hint)}"
         assert host.sent(LanguageChanged)[-1] == LanguageChanged(code)
     assert host.tap(A).drop(3).heard(f"{language(code).find('Red', 'player')}, ")
 
@@ -114,7 +115,7 @@ def test_an_unknown_language_is_refused():
     assert host.drop(3).heard("Red, three.")
 
 
-@pytest.mark.parametrize("label", ["The score", wording_in("de").put(_("The score"))])
+@pytest.mark.parametrize("label", ["The score", wording_in("de").render(_("The score"))])
 def test_a_label_is_taken_as_it_is_shown_or_in_english(label):
     assert Table.in_a_round(language="de").tell(Choose(label)).heard("Rot hat sechs")
 

@@ -93,7 +93,7 @@ def test_whoever_knows_the_language_can_tell_each_sentence_from_the_others(code)
         english: translated
         for text in filter(is_sentence, texts)
         for english, translated in zip(
-            sentences(text), sentences(wording_in(code).put(text)), strict=True
+            sentences(text), sentences(wording_in(code).render(text)), strict=True
         )
     }
     understood = {english: in_english(sentence, code) for english, sentence in heard.items()}

@@ -42,7 +42,7 @@ class NewTable(Harness):
         )
 
     def waits_for(self, text, code):
-        wanted = wording_in(code).put(text)
+        wanted = wording_in(code).render(text)
         assert self.clock.run_until(lambda: wanted in self.said, within=25 * len(codes())), (
             self.said
         )
@@ -114,7 +114,7 @@ def test_the_whole_demo_ends_in_each_language(code, players, game):
     run = timedisk("demo", "--fast", "--json", *options)
     assert (run.returncode, run.stderr) == (0, "")
     *lines, state = map(json.loads, run.stdout.splitlines())
-    assert wording_in(code).put(words.FINISHED) in [line.get("say") for line in lines]
+    assert wording_in(code).render(words.FINISHED) in [line.get("say") for line in lines]
     assert state["phase"] == "over"
 
 

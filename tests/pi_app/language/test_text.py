@@ -23,11 +23,11 @@ def test_a_text_is_its_english():
 @pytest.mark.parametrize("name", ["{count}", "[Tap A]", "%s", "ada", "Drop"])
 @pytest.mark.parametrize("code", ["en", "de", "es", "fr"])
 def test_a_name_stays_as_it_was_typed(name, code):
-    assert name in wording_in(code).put(without_buttons(words.offer_plays_on([name])))
+    assert name in wording_in(code).render(without_buttons(words.offer_plays_on([name])))
 
 
 def test_an_error_can_still_be_translated():
-    assert wording_in("de").put(str(TimediskError(_("Yes")))) == "Ja"
+    assert wording_in("de").render(str(TimediskError(_("Yes")))) == "Ja"
 
 
 @pytest.mark.parametrize(
@@ -40,11 +40,11 @@ def test_an_error_can_still_be_translated():
     ],
 )
 def test_lists(code, listed):
-    assert wording_in(code).put(players(["Red", "Ana", "Inés"])) == listed
+    assert wording_in(code).render(players(["Red", "Ana", "Inés"])) == listed
 
 
 def test_spanish_keeps_its_y_before_any_other_sound():
-    assert wording_in("es").put(players(["Inés", "Iago"])) == "Inés y Iago"
+    assert wording_in("es").render(players(["Inés", "Iago"])) == "Inés y Iago"
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_spanish_keeps_its_y_before_any_other_sound():
     ],
 )
 def test_plurals(code, forms):
-    assert [" ".join(wording_in(code).put(words.holding(n)).split()) for n in range(3)] == forms
+    assert [" ".join(wording_in(code).render(words.holding(n)).split()) for n in range(3)] == forms
 
 
 @pytest.mark.parametrize(
@@ -69,8 +69,8 @@ def test_plurals(code, forms):
     ],
 )
 def test_one_agrees_with_its_noun(code, a_beast, a_step):
-    assert a_beast in wording_in(code).put(words.gives("Ada", "Ben", 1))
-    assert a_step in wording_in(code).put(words.propose_target(11, 1, brief=True))
+    assert a_beast in wording_in(code).render(words.gives("Ada", "Ben", 1))
+    assert a_step in wording_in(code).render(words.propose_target(11, 1, brief=True))
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_what_is_missing_fuzzy_or_faulty_is_said_in_english(tmp_path, monkeypatc
     dutch.add("{name} joins.", "{naam} doet mee.")
     pseudo_language.write(dutch, tmp_path)
     text = joined(arbiter_words.CORRECTED, arbiter_words.NEVER_MIND, words.joins("Ada"), words.DROP)
-    assert wording_in("nl").put(text) == "Verbeterd. Never mind. Ada joins. Drop."
+    assert wording_in("nl").render(text) == "Verbeterd. Never mind. Ada joins. Drop."
     assert (language("nl").name, language("nl").piper_voice) == ("nl", None)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pi_app.web import echoes
+from pi_app.web import duplicate_taps
 from tests.pi_app.web.served import PATIENCE_S, Served
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
@@ -86,5 +86,5 @@ def browse(chromium):
 
 @pytest.fixture(autouse=True)
 def _no_echoes(monkeypatch):
-    """A test's phones take turns faster than people do. Those about echoes set their own time."""
-    monkeypatch.setattr(echoes, "ECHO_S", 0)
+    """A test's phones take turns faster than people do. Tests of duplicates set their own time."""
+    monkeypatch.setattr(duplicate_taps, "DUPLICATE_S", 0)

@@ -55,7 +55,7 @@ class Served:
             )
         web = WebSettings.model_construct(listen=listen, port=port)
         self._settings = Settings(doubts={"keep": False}, web=web, **settings)
-        self.page = Page(self.folder, self._settings, self._devices.meant)
+        self.page = Page(self.folder, self._settings, self._devices.configured)
         self.url = self.page.address and f"http://127.0.0.1:{self.page.address.port}/"
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._phones = []

@@ -14,7 +14,7 @@ from pi_app.messages.inputs import PhonesChanged
 from pi_app.messages.requests import BeginGame, OfferGame, PlayLine
 from pi_app.messages.views import View
 from pi_app.settings import Settings
-from pi_app.web import echoes
+from pi_app.web import duplicate_taps
 from tests.pi_app.arbiter.table import A, Table
 from tests.pi_app.arbiter.test_with_phones import FICLETS
 from tests.pi_app.runtime.test_amendments import GAMES, write_games
@@ -65,7 +65,7 @@ def test_begin_asks_first_and_history_takes_the_game_up_again(restarted, browse)
 
 
 def test_two_phones_enter_one_drop(restarted, browse, monkeypatch):
-    monkeypatch.setattr(echoes, "ECHO_S", PATIENCE_S)
+    monkeypatch.setattr(duplicate_taps, "DUPLICATE_S", PATIENCE_S)
     one, other = browse(link(restarted)), browse(link(restarted))
     key(one, "Ben's drop", "1")
     key(other, "Ada's drop", "1")

@@ -2,7 +2,7 @@ import socket
 from contextlib import ExitStack
 
 from pi_app.messages.inputs import PhonesChanged
-from pi_app.web import echoes, receipts, sockets
+from pi_app.web import duplicate_taps, receipts, sockets
 from tests.pi_app.web.served import PATIENCE_S, eventually
 
 
@@ -31,7 +31,7 @@ def test_the_table_knows_of_a_phone_but_not_of_a_display(table):
 
 
 def test_the_same_drop_from_another_phone_is_asked_about(table, monkeypatch):
-    monkeypatch.setattr(echoes, "ECHO_S", PATIENCE_S)
+    monkeypatch.setattr(duplicate_taps, "DUPLICATE_S", PATIENCE_S)
     table.draw_the_order()
     one, other = table.phone(), table.phone()
     one.act("play", line="Ada 1").raise_for_status()
@@ -40,22 +40,22 @@ def test_the_same_drop_from_another_phone_is_asked_about(table, monkeypatch):
     other.act("play", line="Ben 1", again=True).raise_for_status()
     other.act("play", line="Ada 1").raise_for_status()
     one.act("play", line="Ben 2").raise_for_status()
-    monkeypatch.setattr(echoes, "ECHO_S", 0)
+    monkeypatch.setattr(duplicate_taps, "DUPLICATE_S", 0)
     other.act("play", line="Ada 2").raise_for_status()
     assert table.events[-5:] == ["Ada 1", "Ben 1", "Ada 1", "Ben 2", "Ada 2"]
 
 
 def test_any_entry_is_asked_about_once_another_phone_has_changed_the_keys(table, monkeypatch):
-    monkeypatch.setattr(echoes, "ECHO_S", PATIENCE_S)
+    monkeypatch.setattr(duplicate_taps, "DUPLICATE_S", PATIENCE_S)
     table.draw_the_order()
     one, other = table.phone(), table.phone()
     for line in ("Ada 9", "Ben 12"):
         one.act("play", line=line).raise_for_status()
     refusal = other.act("play", line="target 4")
-    assert (refusal.status_code, refusal.json()["question"]) == (409, echoes.OTHER_KEYS)
+    assert (refusal.status_code, refusal.json()["question"]) == (409, duplicate_taps.OTHER_KEYS)
     one.act("play", line="target 3").raise_for_status()
-    assert other.act("play", line="Ada 9").json()["question"] == echoes.OTHER_KEYS
-    assert other.act("undo").json()["question"] == echoes.OTHER_KEYS
+    assert other.act("play", line="Ada 9").json()["question"] == duplicate_taps.OTHER_KEYS
+    assert other.act("undo").json()["question"] == duplicate_taps.OTHER_KEYS
     other.act("play", line="Ada 9", again=True).raise_for_status()
     assert table.events[-2:] == ["target 3", "Ada 9"]
 
@@ -66,7 +66,7 @@ def test_an_action_that_is_sent_again_gets_its_first_answer(table, monkeypatch):
     tap = {"view": phone.look()["view"], "line": "Ada 7", "id": "a"}
     held_up = []
     with monkeypatch.context() as patch:
-        patch.setattr(receipts, "PATIENCE_S", 0.01)
+        patch.setattr(receipts, "REPLY_TIMEOUT_S", 0.01)
         patch.setattr(table.page._bridge, "post", held_up.append)
         assert phone.act("play", **tap).status_code == 504
     for message in held_up:

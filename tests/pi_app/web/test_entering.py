@@ -3,7 +3,7 @@
 import pytest
 
 from pi_app.dialogue.table_setup import TableSetup
-from pi_app.web import echoes
+from pi_app.web import duplicate_taps
 from tests.pi_app.web.served import PATIENCE_S, Served, eventually
 from tests.pi_app.web.test_browser import expect, key, link, tap
 from tests.pi_app.web.test_screens import SMALL_PHONE, play
@@ -55,7 +55,7 @@ def test_two_phones_tap_one_spot_as_a_round_ends_and_begins(
         touch(one, places[number])
         assert [places_of_the_keys(page, next_heading) for page in pages] == [places, places]
         with monkeypatch.context() as patch:
-            patch.setattr(echoes, "ECHO_S", PATIENCE_S)
+            patch.setattr(duplicate_taps, "DUPLICATE_S", PATIENCE_S)
             touch(other, places[number])
             expect(other.get_by_role("dialog")).to_contain_text(f"{next_heading}: {number}")
         tap(other, "No")

@@ -82,7 +82,7 @@ def test_a_computer_keeps_its_speaker_only_if_it_can_speak(
     given = Devices(speaker=fakes.FakeSpeaker(), voice=fakes.QuickVoice())
     devices = laptop.with_the_pages_voice(given, DataFolder(tmp_path), Settings())
     assert devices.page_may_speak
-    assert (Device.SPEAKER in devices.meant) == speaks_itself
+    assert (Device.SPEAKER in devices.configured) == speaks_itself
 
 
 def test_silence_in_the_settings_silences_the_page_too(tmp_path):

@@ -149,8 +149,8 @@ def test_pair_prints_a_code_that_works_and_lists_and_revokes_phones(tmp_path):
 )
 def test_only_the_machines_own_names_are_answered(monkeypatch, header, on_the_network, on_loopback):
     monkeypatch.setattr(address.socket, "gethostname", lambda: "oak")
-    assert address.Address(8012, loopback=False).is_called(header) == on_the_network
-    assert address.Address(8012, loopback=True).is_called(header) == on_loopback
+    assert address.Address(8012, loopback=False).accepts_host(header) == on_the_network
+    assert address.Address(8012, loopback=True).accepts_host(header) == on_loopback
 
 
 def test_the_address_is_said_digit_by_digit():

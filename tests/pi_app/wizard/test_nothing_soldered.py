@@ -82,7 +82,7 @@ def test_the_first_boot_invites_a_phone_in_each_language_and_then_falls_silent(t
         assert ADDRESS in table.said
         table.wait(1200)
         assert table.said.count(ADDRESS) == INVITATIONS
-        assert all(wording_in(code).put(words.HOW_TO_BEGIN) in table.said for code in codes())
+        assert all(wording_in(code).render(words.HOW_TO_BEGIN) in table.said for code in codes())
         table.clock.post(PhonesChanged(connected=True))
         table.wait(20)
         table.choose("Another language", "Deutsch")

@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from firmware.errors import TimediskError
-from pi_app.arbiter import Arbiter, TableSetup, ledger
+from pi_app.arbiter import Arbiter, ledger
+from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
 from pi_app.games.ficlets import words
 from pi_app.messages.cues import Layer, Light, Say

@@ -79,7 +79,7 @@ def test_money_and_people_are_accounted_for(sheet):
                 case model.Sold(seller, offer):
                     money["owner"] -= offer.people * offer.price
                     money[seller] += offer.people * offer.price
-                case model.Refused(_, fee):
+                case model.OfferRefused(_, fee):
                     money["hunter"] += fee
                 case model.Helped(helps):
                     money["conductor"] += 50 * (helps.people + helps.from_owner)
@@ -95,7 +95,7 @@ def test_money_and_people_are_accounted_for(sheet):
 def test_no_refusal_is_paid_for_twice(sheet):
     fees = caught = 0
     for outcome in (outcome for entry in sheet.entries for outcome in entry.outcomes):
-        fees += outcome.fee if isinstance(outcome, model.Refused) else 0
+        fees += outcome.fee if isinstance(outcome, model.OfferRefused) else 0
         caught += outcome.caught if isinstance(outcome, model.Escaped) else 0
         assert fees <= 25 * caught
 

@@ -10,16 +10,16 @@ from pi_app.language.text import _
 
 STREAK = 3
 """Two wins in a row happen too often to be worth a word."""
-BRINK = 1
+COMEBACK_BEASTS = 1
 """A player with no more beasts than this is one round from having none."""
 
 ON_A_STREAK = (_("Three in a row."), _("Thrice running."), _("Like clockwork."))
 COMEBACK = (_("What a comeback."), _("The beasts come home."), _("The tide turns."))
-NEAR_THING = (_("By a whisker."), _("Only just."), _("That was close."))
-REMARKS = (*ON_A_STREAK, *COMEBACK, *NEAR_THING)
+NARROW_WIN = (_("By a whisker."), _("Only just."), _("That was close."))
+REMARKS = (*ON_A_STREAK, *COMEBACK, *NARROW_WIN)
 
 
-class Wit:
+class Quips:
     """Chooses words by a seed, so that the same evening is told the same way."""
 
     def __init__(self, seed: str) -> None:
@@ -44,9 +44,9 @@ class Wit:
         if winners[-STREAK:] == [winners[-1]] * STREAK:
             is_longer = winners[-STREAK - 1 : -STREAK] == winners[-1:]
             return "" if is_longer else self.pick(ON_A_STREAK)  # more would rub it in
-        if before.herds[ended.winner] <= BRINK:
+        if before.herds[ended.winner] <= COMEBACK_BEASTS:
             return self.pick(COMEBACK)
-        return self.pick(NEAR_THING) if _was_near(before, entry) else ""
+        return self.pick(NARROW_WIN) if _was_near(before, entry) else ""
 
 
 def _was_near(before: State, entry: Entry) -> bool:

@@ -9,14 +9,14 @@ from firmware.errors import TimediskError
 from pi_app.language.text import _
 from pi_app.messages.views import View
 
-ECHO_S = 3.0
+DUPLICATE_S = 3.0
 """People who see one drop tap within two seconds of each other, and no turn is as quick as this."""
 
 SAME_KEY = _("Another phone has just entered the same. Does yours count as well?")
 OTHER_KEYS = _("Another phone has just moved the game on. Does yours still count?")
 
 
-class EchoError(TimediskError):
+class DuplicateTapError(TimediskError):
     """The tap may repeat another phone's. Nothing has changed."""
 
     def __init__(self, question: str) -> None:
@@ -25,34 +25,34 @@ class EchoError(TimediskError):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class PhoneEntry:
     phone: str
     key: str
     """What was pressed. It is empty if a second press does no harm."""
     seen: View
 
 
-class Echoes:
+class DuplicateTaps:
     """The second phone shows the next view by then, so its tap is not stale."""
 
     def __init__(self) -> None:
-        self._latest: Entry | None = None
+        self._latest: PhoneEntry | None = None
         self._latest_at = -math.inf
 
     @contextmanager
-    def entering(self, now: float, entry: Entry, *, again: bool) -> Iterator[None]:
-        """Raise `EchoError`, or else remember the entry unless the block raises."""
-        other = self._latest if now - self._latest_at < ECHO_S else None
+    def checking(self, now: float, entry: PhoneEntry, *, again: bool) -> Iterator[None]:
+        """Raise `DuplicateTapError`, or else remember the entry unless the block raises."""
+        other = self._latest if now - self._latest_at < DUPLICATE_S else None
         if other and other.phone != entry.phone and entry.key and not again:
-            if _meanings(other.seen) != _meanings(entry.seen):
-                raise EchoError(OTHER_KEYS)
+            if _button_layout(other.seen) != _button_layout(entry.seen):
+                raise DuplicateTapError(OTHER_KEYS)
             if other.key == entry.key:
-                raise EchoError(SAME_KEY)
+                raise DuplicateTapError(SAME_KEY)
         yield
         self._latest, self._latest_at = entry, now
 
 
-def _meanings(view: View) -> object:
+def _button_layout(view: View) -> object:
     """Return what decides which button lies where and what it does, whoever's turn it is."""
     keypad = [offer.label for offer in view.game.offers if offer.group]
     is_in_doubt = view.call is not None and view.call.drop is None

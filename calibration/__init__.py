@@ -1,1 +1,1 @@
-"""This board, and all that one picture of it can tell."""
+"""Learning a board, storing what was learned, and reading single pictures of it."""

@@ -1,4 +1,4 @@
-"""Aiming the camera before any board is known: the disk is whatever turns."""
+"""Checks of the camera's aim before a board is known. The disk is found by its turning."""
 
 import cmath
 import math
@@ -14,7 +14,7 @@ SPOOLS_REACH = 1.5  # disk radii; the marbles on the nearest spools of any board
 LEAST_RADIUS_PX = 70  # the smallest likely bead, a 30th of the disk, is then under 5 pixels across
 LEAST_BEAD_PX = 7.5  # across, with a pixel or two of blur; in less, highlight and shadow merge
 LEAST_POINTS = 8
-LEAST_TURN = math.radians(0.3)  # the centre of a smaller turn is anywhere
+LEAST_TURN = math.radians(0.3)  # the centre of a smaller turn cannot be located
 _CIRCLE = np.exp(2j * np.pi * np.arange(48) / 48)
 
 
@@ -31,7 +31,7 @@ def turn_between(before: Array, after: Array, where: Array) -> Rotation | None:
     if was is None or len(was) < LEAST_POINTS:
         return None
     now, followed, _ = cv2.calcOpticalFlowPyrLK(before, after, was, was.copy(), winSize=(11, 11))
-    # Glare and the edges of still things are followed too, and would agree on no turn at all.
+    # Points on glare and on still things are tracked too, and would outvote those that turn.
     moved = (followed.ravel() > 0) & (np.linalg.norm(now - was, axis=2).ravel() > 0.2)
     if moved.sum() < LEAST_POINTS:
         return None

@@ -1,4 +1,4 @@
-"""Finding a marble by how a view of the base differs from others, before the spools are known."""
+"""Finding a marble before the spools are known, by comparing views of the base."""
 
 from collections.abc import Iterable, Sequence
 
@@ -23,7 +23,7 @@ def base_of(picture: Picture, pose: Array) -> Picture:
 
 
 class BaseChange:
-    """The changes in a view of the base that show against every one of some other views."""
+    """The parts of a view of the base that differ from every one of some other views."""
 
     def __init__(self, view: Picture, others: Iterable[Picture]) -> None:
         views = view, *others
@@ -50,7 +50,7 @@ class BaseChange:
 
 
 def new_pixels(view: Picture, *others: Picture) -> Array:
-    """Return how far each pixel is from the likest of the others. Mere shadow counts for little."""
+    """Return how much each pixel differs from the nearest other view. Shadows count for little."""
     shown = view.astype(np.float32)
     return np.asarray(np.min([_change(shown, each.astype(np.float32)) for each in others], axis=0))
 

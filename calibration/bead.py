@@ -1,4 +1,4 @@
-"""What the bead looks like, and the shapes by which something bead-sized is found."""
+"""The bead's stored look, and filters for finding something of its size."""
 
 import cv2
 import numpy as np
@@ -15,23 +15,23 @@ class BeadLook(StoredModel):
     colours: Stored
     """A small view with the bead in its middle, highlight and all."""
     shadow: Stored
-    """The share of the light that it takes from the wood around."""
+    """The share of the light that the bead's shadow takes from the wood around it."""
 
 
 def disc(side: int, radius_px: float) -> Array:
-    """A soft-edged disc in the middle of a square."""
+    """Return a square mask with a soft-edged disc in its middle."""
     return np.clip((radius_px - np.abs(grid(side, 1))) / 1.5 + 0.5, 0, 1).astype(np.float32)
 
 
 def blobs(comparison: Comparison, radius_px: float) -> Array:
-    """How far each bead-sized patch of surprise stands above its surroundings."""
+    """Return how much more each bead-sized patch differs from the empty disk than its surround."""
     odd = cv2.sqrt(comparison.surprise)
     inner, outer = 2 * round(radius_px * 0.8) + 1, 2 * round(radius_px * 2.6) + 1
     return cv2.addWeighted(cv2.blur(odd, (inner, inner)), 1, cv2.blur(odd, (outer, outer)), -1.5, 0)
 
 
 def summit(scores: Array, best: int) -> float:
-    """How far past `best` the top of a parabola through its neighbours lies."""
+    """Return the offset from `best` to the top of a parabola through it and its neighbours."""
     if not 0 < best < len(scores) - 1:
         return 0.0
     before, top, after = scores[best - 1 : best + 2].tolist()

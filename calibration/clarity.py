@@ -8,9 +8,10 @@ from calibration.top_view import project, ring_places, sample, soften
 
 DARKEST = 50  # grey levels that the brightest twentieth must reach; a lit board gives over 150
 FAINTEST_EDGE = 1.5  # grey levels to a pixel; noise stays well below, a board's edges well above
-MOST_BLUR = 0.004  # of the picture's height: 2.3 pixels in 576, where a bead's edge and middle meet
+# Of the picture's height: 2.3 pixels in 576, at which a bead's edge blurs into its middle.
+MOST_BLUR = 0.004
 BURNT = 245  # grey levels
-MOST_GLARE = 0.04  # of the numbers; half a pocket, which is room enough to lose a bead in
+MOST_GLARE = 0.04  # of the ring of numbers; that is half a pocket, which is enough to hide a bead
 _NUMBERS = ring_places(np.linspace(0.6, 0.95, 10), 120)
 
 
@@ -26,8 +27,8 @@ def is_blurred(shades: Array) -> bool:
 def blur_in_pixels(shades: Array) -> float | None:
     """Estimate the blur from how much a further blur flattens the steepest edges.
 
-    An edge's steepness falls as one over its total blur, whatever its contrast. None if there is
-    no edge to go by.
+    An edge's steepness is inversely proportional to its total blur, whatever its contrast. Return
+    None if the picture has no edge.
     """
 
     def steepest(sigma: float) -> float:
@@ -44,6 +45,6 @@ def blur_in_pixels(shades: Array) -> float | None:
 
 
 def has_glare(spin: list[Array], pose: Array) -> bool:
-    """Return whether too much of the numbers stays burnt white while the disk turns under it."""
+    """Return whether too much of the ring of numbers is burnt white in every frame of a spin."""
     darkest = np.min([sample(shades, project(pose, _NUMBERS)) for shades in spin], axis=0)
     return bool((darkest >= BURNT).mean() > MOST_GLARE)

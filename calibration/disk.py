@@ -17,7 +17,7 @@ from calibration.top_view import (
     sample_view,
 )
 
-COVERED_CELLS = 30  # in one piece, of some 380; a moved lamp's glare spoils 20, a palm 60
+COVERED_CELLS = 30  # connected cells, of some 380; a moved lamp's glare spoils 20, a palm 60
 _CELLS = np.abs(grid(DISK_SIDE // CELL, PIXELS_PER_RADIUS / CELL)) < 1
 
 
@@ -34,7 +34,7 @@ def is_covered(comparison: Comparison) -> bool:
 
 
 def shutter_lag(pose: Array, places: Array, size: tuple[int, int], readout_s: float) -> Array:
-    """Gives how many seconds after the disk's centre the shutter reaches each of these places."""
+    """Return how many seconds after the disk's centre the shutter reaches each of these places."""
     away = project(pose, places) - project(pose, 0)
     along = away.real if is_upright(size) else away.imag
     return np.asarray(along / min(size) * readout_s, np.float32)
@@ -49,7 +49,7 @@ class DiskReader:
     def __init__(
         self, face: Face, pose: Array, picture_size: tuple[int, int], step: int = 1
     ) -> None:
-        """The views that it compares are `step` times smaller than those that it cuts out."""
+        """Prepare to compare views that are `step` times smaller than those that `view` returns."""
         self._size, self._step = picture_size, step
         self._delay = delay = shutter_lag(pose, grid(), picture_size, face.readout_s)
         self._lag = sample_view(delay, PLACES)

@@ -13,18 +13,19 @@ from calibration.arrays import Array, Picture, Stored
 from calibration.stored import StoredModel
 from calibration.top_view import DISK_SIDE, PIXELS_PER_RADIUS, grey, grid, sample, soften, turned
 
-CELL = 8  # pixels; light is taken as the median of 5 x 5 cells, of which a bead fills few
+CELL = 8  # pixels; the light is the median of 5 x 5 cells, and a bead fills few of those
 SMEAR_STEP = 1.5 / PIXELS_PER_RADIUS  # blur is drawn to the nearest pixel and a half at the rim
 MOST_SMEAR = 0.8  # radians: a hard spin, under a webcam's longest exposure
-FINE_STEPS = 8  # of blur; beyond them every third is drawn, which spares memory
+FINE_STEPS = 8  # steps of blur; beyond them only every third is drawn, to save memory
 SHADOW_EDGE = 1.25  # times brighter than the next cell; a lamp's own fall-off is far gentler
 PLAIN_WOOD = 0.006  # in squared shares of its shade; plainer wood cannot tell glare from light
-FORGETTING = 0.01  # at each lesson
-LEVELS = 56.0  # to each unit of log light, so that a twentieth to four times fits in a byte
+FORGETTING = 0.01  # the share of the learned light that is lost at each update
+LEVELS = 56.0  # byte levels to a unit of log light, so that gains from 1/20 to 4 fit in a byte
 DIM_NOISE = 0.12  # the share of the variance that does not fall with the light
 BURNT = 246  # grey levels; compression takes a little off a clipped white
-BURNT_SHARE = 0.15  # of a view; glare burns less, and is allowed for where it lies
-BOLDER_CHANNEL = 2.0  # times grey's markings; one channel alone is noisier
+BURNT_SHARE = 0.15  # of a view; glare burns out less than this, and is allowed for pixel by pixel
+# Times the contrast in grey; a single channel is noisier, so it must show more.
+BOLDER_CHANNEL = 2.0
 ON_DISK = np.abs(grid()) < 0.98
 _MIDDLE = (DISK_SIDE - 1) / 2 * (1 + 1j)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -32,13 +33,13 @@ _ADD_CHANNELS = np.ones((1, 3), np.float32)
 
 
 class Face(StoredModel):
-    """All are views. The first three turn with the disk; the rest stay with the lamp."""
+    """The empty disk's look, as views. The first three turn with the disk, and the rest do not."""
 
     wood: Stored
     relief: Stored
     """Shading that a side lamp adds: one layer goes with the angle's cosine, one with its sine."""
     unrest: Stored
-    """The variance that is left, as where cups glint."""
+    """The variance that the model leaves unexplained, such as where cups glint."""
     light: Stored
     glare: Stored
     """The picture is `wood * light + glare`."""
@@ -50,12 +51,12 @@ class Face(StoredModel):
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """A view beside the one expected with no bead and no hand."""
+    """A view, compared with the one that is expected with no bead and no hand."""
 
     seen: Picture
     expected: Picture
     gain: Picture
-    """The light at each pixel, against the kit's."""
+    """The light at each pixel, as a multiple of the light in the kit."""
     trust: Array
     """One over the variance of `seen - expected`."""
     surprise: Array
@@ -75,19 +76,19 @@ def shrink(view: Array, by: int = CELL) -> Array:
 
 
 def middle_value(values: Array, share: float = 0.5) -> float:
-    """Gives the value that this share of them lie below, far sooner than `np.quantile`."""
+    """Return the value that this share of the values lie below, faster than `np.quantile`."""
     rank = int(share * values.size)
     return float(np.partition(values.ravel(), rank)[rank])
 
 
 def relight(seen: Picture, expected: Picture, cell: int = CELL) -> Picture:
-    """Gives the light on each cell against the expected, shadows and tint included."""
+    """Return each cell's light as a multiple of the expected, shadows and tint included."""
     cells = shrink(seen, cell)
     light = cv2.medianBlur((cells + 2) / (shrink(expected, cell) + 2), 5)
     burnt = cells > BURNT
     if np.count_nonzero(burnt) < BURNT_SHARE * burnt.size:
         return np.asarray(light)
-    # White that has burnt out shows only that the light is no less. The markings show how much.
+    # A burnt-out pixel gives only a lower bound on the light, so use the markings near it.
     intact = (np.maximum(seen, expected) < BURNT).astype(np.float32)
     shown, due = (cv2.blur(shrink(view * intact, cell), (7, 7)) for view in (seen, expected))
     near = cv2.dilate(burnt.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
@@ -95,7 +96,7 @@ def relight(seen: Picture, expected: Picture, cell: int = CELL) -> Picture:
 
 
 def _gain(seen: Picture, expected: Picture, cell: int) -> Picture:
-    """Gives the light on each pixel. On a shadow's edge it may be that of either side."""
+    """Return the light on each pixel. On a shadow's edge it may be that of either side."""
     light, size = relight(seen, expected, cell), seen.shape[1::-1]
     gain, shade = cv2.resize(light, size), grey(light)
     if not (cv2.dilate(shade, _NEIGHBOURS) > SHADOW_EDGE * shade).any():
@@ -110,7 +111,7 @@ def _gain(seen: Picture, expected: Picture, cell: int) -> Picture:
     on_edge = (cv2.subtract(most, least) > LEVELS * math.log(SHADOW_EDGE)).view(np.uint8)
     cv2.copyTo(cv2.min(cv2.max(levels, least), most), on_edge, fine)
     sharper = cv2.exp(fine.astype(np.float32) / LEVELS - 3) / grey(gain)
-    # Where the two agree, the smooth one is the less disturbed by markings.
+    # Where the two estimates nearly agree, keep the smooth one, which markings disturb less.
     sharper = 1 + (sharper - 1) * np.clip(8 * np.abs(sharper - 1) - 0.5, 0, 1)
     return np.asarray(gain * as_colour(sharper))
 
@@ -118,9 +119,10 @@ def _gain(seen: Picture, expected: Picture, cell: int) -> Picture:
 def compare(
     seen: Picture, expected: Picture, variance: Array, usual: Array, step: int = 1
 ) -> Comparison:
-    """`usual` marks the pixels from which to judge how noisy this picture is.
+    """Compare a view with the expected one, allowing for changes in the light.
 
-    Each pixel of these views stands for `step` by `step` of a full one.
+    `usual` marks the pixels from which to judge how noisy this picture is. Each pixel of these
+    views stands for `step` by `step` of a full one.
     """
     gain = _gain(seen, expected, CELL // step)
     lit = cv2.threshold(expected * gain, 255, 255, cv2.THRESH_TRUNC)[1]
@@ -134,25 +136,25 @@ def compare(
 
 
 def steepness(view: Picture) -> Array:
-    """Gives the variance that slipping by one pixel would add."""
+    """Return the variance that a misalignment of one pixel would add."""
     right, down = (cv2.Scharr(view, -1, *way, scale=1 / 32) for way in ((1, 0), (0, 1)))
     return soften(add_channels(right * right + down * down), 1)
 
 
 def smeared(view: Array, smear: float, step: int = 1) -> Array:
-    """Gives a view as it looks if it turns by `smear` while the shutter is open."""
+    """Return a view as it looks if it turns by `smear` while the shutter is open."""
     count = 1 + int(smear * PIXELS_PER_RADIUS / 1.2 / step)
     angles = ((np.arange(count) + 0.5) / count - 0.5) * smear
     return np.asarray(sum(turned(view, angle) for angle in angles) / count)
 
 
 class FaceRenderer:
-    """Draws the expected view, and goes on learning the light that falls on it."""
+    """A renderer of the expected view of the disk, which keeps learning the light on it."""
 
     def __init__(self, face: Face, delay: Array, step: int = 1) -> None:
-        """`delay` is how many seconds after the centre the shutter reaches each pixel.
+        """Prepare to draw views that are `step` times smaller than full ones.
 
-        The views are `step` times smaller than full ones.
+        `delay` is how many seconds after the centre the shutter reaches each pixel.
         """
         self._face, self._step = face, step
         self._dazzle = shrink(face.dazzle.astype(np.float32), step)
@@ -167,14 +169,14 @@ class FaceRenderer:
         self.forget_light()
 
     def forget_light(self) -> None:
-        """Goes back to the light of the kit."""
+        """Go back to the light of the kit."""
         self._light, self._glare = self._kits
         self._brighter = self._bolder = np.zeros_like(self._dazzle)
-        # What the face lacks under this lamp: always, with the angle's cosine, and with its sine.
+        # Corrections to the face under this lamp: a constant, a cosine and a sine of the angle.
         self._lacking = np.zeros_like(self._light)
 
     def shades(self, angle: float, speed: float, exposure_s: float, centre: complex) -> Array:
-        """Draws it in monochrome, as the kit showed it, and with no relief."""
+        """Draw the disk in monochrome, in the kit's light and with no relief."""
         shades = self._smeared(abs(speed) * exposure_s)[2]
         light, glare = self._greys
         return np.asarray(sample(shades, self._where(angle, speed, centre)) * light + glare)
@@ -188,7 +190,7 @@ class FaceRenderer:
         centre: complex = 0,
         defocus: float = 0,
     ) -> Comparison:
-        """The disk turns about the place `centre`, and the lens blurs it by `defocus` pixels."""
+        """Compare a view with the disk, turned about `centre` and blurred by `defocus` pixels."""
         wood, relief, _ = self._smeared(abs(speed) * exposure_s)
         where = self._where(angle, speed, centre)
         drawn = sample(wood, where)
@@ -202,7 +204,7 @@ class FaceRenderer:
         return compare(seen, expected, unrest * self._dazzle, self._on_disk, self._step)
 
     def learn_light(self, comparison: Comparison, rate: Array) -> None:
-        """Moves light and glare toward those of the last comparison, by `rate` at each pixel.
+        """Move light and glare toward those of the last comparison, by `rate` at each pixel.
 
         The disk must be turning, so that only what stays with the lamp adds up.
         """
@@ -210,7 +212,7 @@ class FaceRenderer:
         markings = grey(self._wood) / grey(self._usual_wood) - 1
         # Glare makes markings fainter than the light alone would.
         along, whole = (soften(markings * other, 2.5) for other in (ratio * rate, markings))
-        # What no picture contradicts would otherwise wander, so it sinks back to the kit's.
+        # Corrections decay to the kit's values, or those that no picture checks would drift.
         self._bolder = self._bolder * (1 - FORGETTING) + along / (whole + PLAIN_WOOD)
         self._brighter = self._brighter * (1 - FORGETTING) + ratio * rate
         light, glare = self._kits
@@ -218,7 +220,7 @@ class FaceRenderer:
         self._light, self._glare = light + more, glare - more * self._usual_wood
 
     def learn_face(self, comparison: Comparison, angle: float, rate: Array) -> None:
-        """Does the same for what turns with the disk. `rate` must be 0 wherever the bead lies."""
+        """Learn corrections that turn with the disk. `rate` must be 0 wherever the bead lies."""
         held = turned(_excess(comparison) * rate * self._on_disk, -angle)
         self._lacking = self._lacking * (1 - FORGETTING) + cv2.transform(held, _harmonics(angle).T)
 
@@ -242,14 +244,17 @@ class FaceRenderer:
             layers = smeared(np.dstack([face.relief, face.unrest]).astype(np.float32), smear, step)
             if step > 1:
                 wood, layers = (soften(each, step / 4) for each in (wood, layers))
-            # Four channels are sampled sooner than three.
+            # OpenCV samples four channels faster than three.
             drawn = np.dstack([wood, layers[..., 2]])
             self._by_smear[steps] = drawn, layers[..., :2].copy(), self.monochrome(wood)
         return self._by_smear[steps]
 
 
 def boldest_monochrome(wood: Picture) -> Callable[[Picture], Array]:
-    """Gives `grey`, unless one channel shows far more, as it does of equally dark paints."""
+    """Return `grey`, or a function that picks one channel if that has far more contrast.
+
+    One channel is better where two paints are equally dark.
+    """
     seen, rings = wood.astype(np.float32), ring_means(wood)
 
     def markings(shades: Callable[[Picture], Array]) -> float:
@@ -260,7 +265,7 @@ def boldest_monochrome(wood: Picture) -> Callable[[Picture], Array]:
 
 
 def _excess(comparison: Comparison) -> Array:
-    """Gives the share by which each pixel is brighter than expected."""
+    """Return the share by which each pixel is brighter than expected."""
     return np.asarray(
         np.clip((grey(comparison.seen) + 8) / (grey(comparison.expected) + 8) - 1, -0.5, 0.5)
     )
@@ -271,7 +276,7 @@ def _harmonics(angle: float) -> Array:
 
 
 def ring_means(view: Picture) -> Picture:
-    """Replaces every pixel by the mean of its ring."""
+    """Replace every pixel by the mean of its ring."""
     rings = np.round(np.abs(grid()) * DISK_SIDE).astype(int)
     counts = np.maximum(np.bincount(rings.ravel()), 1)
     layers = np.moveaxis(view, 2, 0)
@@ -280,7 +285,7 @@ def ring_means(view: Picture) -> Picture:
 
 
 def _shading(seen: Picture, expected: Picture, relief: Array, where: Array) -> Array:
-    """Gives the mix of the two relief layers that fits best, so that the lamp may have moved."""
+    """Return the best-fitting mix of the two relief layers, which allows for a moved lamp."""
     some = np.s_[1::3, 1::3]
     ratio = (grey(seen)[some] + 4) / (grey(expected)[some] + 4)
     lacking = np.clip(ratio / cv2.blur(ratio, (9, 9)) - 1, -0.3, 0.3).ravel()

@@ -18,7 +18,7 @@ BEAD_NUMBERS = (12, 3, 6, 9)
 SPOOLS = range(1, 13)
 LONGEST_SPIN_S = 60
 MOST_SPIN_FRAMES = 600  # a longer spin is thinned to so many, since the fit holds them all
-# The readers refuse HEIC and raw streams by name, which tells more than that a part is missing.
+# HEIC and raw streams are listed so that they are refused by name, not reported as missing.
 _PICTURES = (".heic", ".heif", ".jpeg", ".jpg", ".png")
 _CLIPS = (".h264", ".h265", ".avi", ".mkv", ".mov", ".mp4")
 
@@ -59,7 +59,7 @@ class Kit:
         return replace(kit, size=kit._common_size())
 
     def _common_size(self) -> tuple[int, int]:
-        """Return the spin's size, having checked by their headers that all the parts suit it."""
+        """Return the spin's size, after checking by their headers that the pictures suit it."""
         with closing(self._open_spin()) as clip:
             width, height = clip.size
         for part, path in self.files.items():
@@ -103,9 +103,9 @@ class Kit:
     def spin(self, wanted: Callable[[float], bool] = lambda t: True) -> Iterator[Frame]:
         clip = self._open_spin()
         stride = max(math.ceil(clip.frame_count / MOST_SPIN_FRAMES), 1)
-        index = count(1)  # the first frame is never asked about
+        index = count(1)  # the filter is not called for the first frame
         for frame in clip.frames(lambda t: next(index) % stride == 0 and wanted(t)):
-            _check_length(frame.t)  # some files do not state theirs
+            _check_length(frame.t)  # some files do not state their length
             yield frame
 
     def _open_spin(self) -> Clip:

@@ -23,7 +23,7 @@ MOST_TURN = {NEAR: 2, FAR: 14}  # pixels by which a turn of the board may move t
 INNER = 1.12  # disk radii; the disk may sit a few millimetres from where it sat
 BEYOND_SPOOLS = 1.27  # times their circle; the table beyond the base may not move with it
 FAINT = 0.02  # of the brightness; grain counts as much as a numeral does, but noise is fainter
-LEAST_LEAD = 0.03  # a board in its place has 0.08 or more, and one that is not about 0.01
+LEAST_LEAD = 0.03  # a board in its place scores 0.08 or more, and a misplaced one about 0.01
 PLAIN_LEAD = 0.15  # only a board within a pixel of its place has so much
 SETTLED = 0.2  # pixels; a smaller correction needs no second look
 MOST_STEPS = 5
@@ -34,7 +34,7 @@ class Landmarks(StoredModel):
     base: Stored
     """A grey view of the board as it stood for the kit."""
     spots: Stored
-    """The column and row of each patch, as a record. They are chosen again from `base`."""
+    """The column and row of each patch. Only a record: the patches are chosen again from `base`."""
 
     @cached_property
     def patches(self) -> "Patches":
@@ -106,7 +106,7 @@ def realign(landmarks: Landmarks, picture: Picture, pose: Array, *, far: bool) -
 
 
 def _spool_circle(base: Array) -> float:
-    """Return the radius at which the base's markings come most plainly in twelves."""
+    """Return the radius at which the base's markings most clearly repeat twelve times."""
     radii = np.linspace(1.2, 2.7, 31)
     shades = cv2.log(base.astype(np.float32) + 16)
     bold = soften(np.abs(soften(shades, 1) - soften(shades, 4)), 2)
@@ -179,7 +179,7 @@ def _refinement(patches: Patches, likeness: Array) -> Array:
 
 
 def _lead(likeness: Array) -> float:
-    """Return the patches' likeness where they are, times its lead over that a few pixels off."""
+    """Return the patches' likeness in place, times its lead over that at a few pixels' shift."""
     total = likeness.mean(axis=0)
     here, off = total[NEAR, NEAR], max(total[[0, -1]].max(), total[:, [0, -1]].max())
     return float(max(here, 0) * (here - off))

@@ -1,4 +1,4 @@
-"""The plain facts of a calibration: all that is needed of it outside the camera's process."""
+"""The facts of a calibration that are needed outside the camera's process."""
 
 from typing import Literal
 

@@ -10,9 +10,9 @@ from calibration.arrays import Array, Picture
 from calibration.spools import FACE_SHARE, Spools, spool_views, tint, view_scale
 from calibration.top_view import grid
 
-ALIKE = 1.6  # in the spread between two sights of one marble; red and orange differ by 2.5
-RELIT = 2.2  # one marble under two lamps has come to 2.0
-SAME = 0.4  # what two pictures of one marble in one place come to
+ALIKE = 1.6  # in units of `tint`, by which one marble varies; red and orange differ by 2.5
+RELIT = 2.2  # one marble under two lamps has differed by 2.0
+SAME = 0.4  # two pictures of one marble in one place differ by this much
 BARE_LIKENESS = 0.97  # the bore shows through clear glass, but bent
 MOST_RELIGHTING = 4.0
 
@@ -41,7 +41,7 @@ def on_twelve(spools: Spools, picture: Picture, pose: Array) -> Array:
 
 
 def is_bare(spools: Spools, view: Array) -> bool:
-    """Return whether this view of spool 12 is beyond doubt the spool alone."""
+    """Return whether this view of spool 12 certainly shows no marble."""
     seen, bare = (_face(spools, each).ravel() for each in (view, spools.bare[-1]))
     return bool(np.corrcoef(seen, bare)[0, 1] > BARE_LIKENESS)
 
@@ -59,7 +59,7 @@ def likest(spools: Spools, view: Array, others: dict[str, Array]) -> tuple[float
 def name_if_new(spools: Spools, view: Array, elsewhere: Collection[str]) -> str | None:
     """Return a name for this marble, unless it may be a known one or is too like one.
 
-    It cannot be one that is seen `elsewhere`. Any other it may be, under another lamp.
+    It cannot be a marble that is seen `elsewhere`. It may be any other, under a different lamp.
     """
     absent = {colour: seen for colour, seen in spools.marbles.items() if colour not in elsewhere}
     names = colour_names(spools, view)

@@ -1,6 +1,6 @@
-"""Checking that the disk's numerals bear out the order in which the bead was placed.
+"""Checking that the disk's numerals agree with the order in which the bead was placed.
 
-They are not read. In any script, though, some take more ink and more width than others.
+The numerals are not read. They are told apart by how much ink and width each one takes.
 """
 
 import numpy as np
@@ -31,7 +31,7 @@ _SECTOR = np.arange(0.4, 0.95, 1 / PIXELS_PER_RADIUS)[:, None] * np.exp(
 
 
 def numerals_agree(board: BoardModel) -> bool:
-    """Return whether the numbers fit better as learned than in any other order of the placings."""
+    """Return whether the numerals fit the learned order better than a turned or mirrored one."""
     wood = np.log(board.face.wood.astype(np.float32) + 10)
     middles = [np.mean(outline) for outline in board.pockets.outlines()]
     sectors = np.array([sample_view(wood, _SECTOR * middle / abs(middle)) for middle in middles])

@@ -1,4 +1,4 @@
-"""Reads and writes picture files, with errors that say what is wrong."""
+"""Reading and writing picture files, with errors that say what is wrong."""
 
 import io
 import warnings
@@ -28,7 +28,7 @@ _ORIENTATION, _ON_ITS_SIDE = 0x0112, (5, 6, 7, 8)  # in Exif
 def read_picture(path: Path) -> Picture:
     content = _read(path)
     with _opened(path, content) as image:
-        # OpenCV would paint a missing end grey. Pillow refuses it, and a small draft is enough.
+        # OpenCV would fill a cut-off file with grey. Pillow refuses it, even as a small draft.
         image.draft(None, (1, 1))
         image.load()
     picture = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR)
@@ -64,7 +64,7 @@ def _read(path: Path) -> bytes:
 
 @contextmanager
 def _opened(path: Path, content: bytes) -> Iterator["Image"]:
-    """Open a picture's header, and name whatever is then found wrong with the picture."""
+    """Open a picture's header, and turn any error in reading it into a `TimediskError`."""
     from PIL import Image, UnidentifiedImageError  # here, since play never reads a picture file
 
     too_large = TimediskError(f"{path} is over {MOST_MEGAPIXELS} megapixels. Give a smaller one.")

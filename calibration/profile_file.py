@@ -43,7 +43,7 @@ def read_profile(path: Path) -> dict[str, Any]:
 
 
 def write_profile(path: Path, contents: dict[str, Any]) -> None:
-    """Save the contents under the format's name and version. Raises `OSError`."""
+    """Save the contents under the format's name and version. It may raise `OSError`."""
     stored = {"format": FORMAT, "version": VERSION, "crc": _crc(contents), **contents}
     save_atomically(path, json.dumps(stored, indent=1).encode())
 
@@ -56,7 +56,7 @@ def load_layout(path: Path) -> Layout:
 
 
 def _crc(contents: dict[str, Any]) -> int:
-    """One flipped bit can turn a spool's number into another, and leave the JSON sound."""
+    """Return a checksum. One flipped bit can change a spool's number and leave valid JSON."""
     return zlib.crc32(json.dumps(contents).encode())
 
 

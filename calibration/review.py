@@ -1,4 +1,4 @@
-"""Finds the faults of a kit that the fit alone would not name: poor pictures and poor marbles."""
+"""Finding the faults of a kit that the fit does not report: poor pictures and poor marbles."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -15,7 +15,7 @@ GLARE_FRAMES = 12
 
 
 def fit_and_review(kit: Kit, progress: Callable[[str], None]) -> tuple[Profile, list[KitError]]:
-    """Return the profile, and the faults that may spoil play. One that surely would is raised."""
+    """Return the profile, and the faults that may spoil play. Raise one that surely would."""
     poor = _poor_picture(kit)
     try:
         profile = fit_kit(kit, progress)
@@ -38,7 +38,7 @@ def _aim_faults(kit: Kit, profile: Profile) -> Iterator[KitError]:
     board, _ = profile.seen_by_camera()
     if aim.is_too_far_for(board.bead.radius, board.pose):
         yield KitError("bead-12", "the camera is too far away for so small a bead. Lower it.")
-    if clarity.has_glare([grey(kit.picture("empty"))], board.pose):  # or only white paint
+    if clarity.has_glare([grey(kit.picture("empty"))], board.pose):  # it may be only white paint
         frames = islice(kit.spin(), 0, GLARE_STRIDE * GLARE_FRAMES, GLARE_STRIDE)
         if clarity.has_glare([grey(frame.pixels) for frame in frames], board.pose):
             yield KitError("spin", "glare hides some of the numbers. Move the lamp to one side.")

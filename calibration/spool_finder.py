@@ -25,9 +25,9 @@ RADII = np.abs(grid(SIDE, MARBLE_PX))
 BEYOND_MARBLE = 1.15  # marble radii; blur carries a marble's colour this far
 LEAST_COVERED, MOST_COVERED = 0.9, 1.4  # marble radii; a tilted camera sees a marble drawn out
 BLACK = 0.25  # of a view's mean; in what is darker, colour is mostly noise
-SHADING_PX = 7  # brightness that varies more slowly than this is the lamp's doing
-RING_PX = 84  # to the ring's radius in the view that is searched, so a marble's is over 4
-MARBLE_SHARE = 0.052  # its usual radius over the ring's: 8 mm in 155
+SHADING_PX = 7  # brightness that varies more slowly than this comes from the lighting
+RING_PX = 84  # pixels to the ring's radius in the searched view, so a marble's radius is over 4
+MARBLE_SHARE = 0.052  # a marble's usual radius over the ring's: 8 mm in 155
 MOST_OFF_CENTRE = 0.3  # of the ring's radius; tall spools lean away from a tilted camera
 OFF_HOUR = 0.08  # of the ring's radius, by which a loose spool may stand off its hour
 FAINTEST_EDGE = 0.03  # change in log brightness to a pixel; grain is fainter
@@ -99,7 +99,7 @@ def close_view(
 ) -> Picture:
     """Return the view about a place, with `reach` pixels to spare on each side."""
     side = SIDE + 2 * reach
-    step = marble_radius / MARBLE_PX / 2  # twice as finely and then shrunk, against noise
+    step = marble_radius / MARBLE_PX / 2  # sampled twice as finely and then shrunk, to lessen noise
     corner = middle - (side - 0.5) * step * (1 + 1j)
     warp = pose @ np.array([[step, 0, corner.real], [0, step, corner.imag], [0, 0, 1]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -111,7 +111,7 @@ def close_view(
 
 
 def features(view: Picture) -> Array:
-    """The view's hues and fine shading, which neither a lamp's colour nor its strength changes."""
+    """Return the view's hues and fine shading, which a lamp's colour and strength do not change."""
     blue, green, red, _ = (1 / (mean + 1) for mean in cv2.mean(view))
     gains = np.array([[blue, 0, 0, BLACK], [0, green, 0, BLACK], [0, 0, red, BLACK]])
     seen = cv2.transform(cv2.log(cv2.transform(view, gains)), _OPPONENTS)
@@ -125,7 +125,7 @@ class Patterns:
     """Some SIDE-wide views of one spool, to be correlated with a picture at every shift."""
 
     def __init__(self, views: list[Picture], weights: Array) -> None:
-        """`weights` says how much each pixel counts."""
+        """Prepare the views. `weights` says how much each pixel counts."""
         share = (weights / weights.sum()).astype(np.float32)[..., None]
         self._weights = np.repeat(share, 3)
         columns = []
@@ -146,7 +146,7 @@ class Patterns:
         return np.asarray(sums[:, :-3] / spread[:, None]).reshape(shifts, shifts, -1)
 
     def at(self, seen: Array, match: SpoolMatch) -> float:
-        """The likeness at the shift and pattern of a match that other patterns made."""
+        """Return the likeness at the shift and pattern index of a match made by other patterns."""
         return float(self.likeness(cut(seen, match.shift))[0, 0, match.pattern])
 
 
@@ -158,12 +158,12 @@ def best_match(likeness: Array) -> SpoolMatch:
 
 
 def cut(wide: Array, shift: complex) -> Array:
-    """The SIDE-wide part of a wider view that lies at this shift from its middle."""
+    """Return the SIDE-wide part of a wider view that lies at this shift from its middle."""
     margin = (len(wide) - SIDE) // 2
     top, left = margin + int(shift.imag), margin + int(shift.real)
     return wide[top : top + SIDE, left : left + SIDE].copy()
 
 
 def middle_colour(colours: Array) -> Array:
-    """The middle value of each channel, at a fraction of the cost of `np.median`."""
+    """Return the middle value of each channel, at a fraction of the cost of `np.median`."""
     return np.asarray(np.sort(colours, axis=0)[len(colours) // 2])

@@ -25,9 +25,10 @@ SIDE = 32  # pixels: a spool's top and a little of the base
 WIDE_CIRCLE = 2.4  # disk radii; spools farther out are too large for SIDE at the disk's scale
 USUAL_CIRCLE = 1.4
 FACE_SHARE = 0.72  # of a marble's radius; nearer its edge, what lies behind it shows
-SPOOL_SHARE = 1.9  # marble radii; towards this, ever more is base, which a knock leaves behind
+# Marble radii; pixels near this count less, since the base stays when a spool is knocked.
+SPOOL_SHARE = 1.9
 HUE_SPREAD = 0.07  # radians between two sights of one marble
-SHADE_SPREAD = 0.3  # and their difference in log brightness, which a moved lamp makes large
+SHADE_SPREAD = 0.3  # log brightness between two sights of one marble; a moved lamp makes it large
 _MIDDLE = (SIDE - 1) / 2 * (1 + 1j)
 
 
@@ -38,12 +39,12 @@ class Spools(StoredModel):
     bare: Stored
     """A small view of each with no marble."""
     seated: Stored
-    """And with the one marble that went round them all."""
+    """The same views, with the one marble that was shown on every spool."""
     marbles: dict[str, Stored]
     """Each marble on spool 12, by colour."""
 
     def with_marble(self, colour: str, view: Array | None) -> Self:
-        """Return these spools knowing that marble, or with no view not knowing it."""
+        """Return a copy that has this view of the marble, or lacks the marble if `view` is None."""
         marbles = {**self.marbles, colour: view}
         known = {name: each for name, each in marbles.items() if each is not None}
         return self.model_copy(update={"marbles": known})
@@ -51,7 +52,8 @@ class Spools(StoredModel):
     def with_marbles_of(self, other: "Spools", *, same_seated: bool = False) -> Self:
         """Add the marbles that only another fit knows, as they would look on this spool 12.
 
-        The light is told from the spool's top, or better from the marble if both fits had the same.
+        The change of light is measured on the spool's top. If both fits used the same marble
+        (`same_seated`), it is measured on that, which is more exact.
         """
         radii, twelve = np.abs(grid(SIDE, self.radius_px)), self.seated[-1].astype(np.float32)
         inside = ((MOST_COVERED - radii) / (MOST_COVERED - BEYOND_MARBLE)).clip(0, 1)[..., None]
@@ -105,7 +107,7 @@ def numbering(places: Array) -> Numbering:
 
 
 def view_scale(places: tuple[complex, ...]) -> float:
-    """The pixels to a disk's radius in the stored views of these spools."""
+    """Return the pixels to a disk's radius in the stored views of these spools."""
     circle = float(np.abs(places).mean())
     return PIXELS_PER_RADIUS * (USUAL_CIRCLE / circle if circle > WIDE_CIRCLE else 1)
 
@@ -123,7 +125,7 @@ def draw_marble(bare: Array, marble: Array, radius_px: float) -> Array:
 
 
 def tint(face: Array) -> Array:
-    """One colour for a marble's face, in units of how much it varies. Highlights drop out."""
-    colour = middle_colour(face) + 8  # black has no hue to speak of
+    """Return the median colour of a marble's face, in units of how much one marble varies."""
+    colour = middle_colour(face) + 8  # the offset steadies the hue of a black marble
     shade = float(np.linalg.norm(colour))
     return np.append(colour / shade / HUE_SPREAD, math.log(shade) / SHADE_SPREAD)

@@ -1,4 +1,4 @@
-"""Finds what stands out on the disk at rest, before the bead's look is known."""
+"""Finding what stands out on the disk at rest, before the bead's look is known."""
 
 import cmath
 from dataclasses import dataclass
@@ -56,7 +56,10 @@ def beads_among(spots: list[Spot]) -> list[complex]:
 
 
 def bead_was_in_spin(spots: list[Spot]) -> bool:
-    """Return whether the bead was learned as wood: it is missed at one spot and seen at another."""
+    """Return whether the bead lay on the disk in the spin, and so was learned as wood.
+
+    It is then missing at one spot and unexpected at another, with the two colours swapped.
+    """
 
     def apart(one: Array, other: Array) -> float:
         return float(np.linalg.norm(one - other))

@@ -1,4 +1,4 @@
-"""The base of everything that a profile keeps."""
+"""The base class of the models that a profile stores."""
 
 from pydantic import BaseModel, ConfigDict
 

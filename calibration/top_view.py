@@ -13,7 +13,7 @@ from calibration.arrays import Array, Picture
 
 PIXELS_PER_RADIUS = 88  # the smallest likely bead, a 30th of the disk, is then 6 pixels across
 DISK_SIDE = 200  # leaves room for a bead on the very rim, and for the wood around it
-COARSE = 2  # play compares views so many times smaller, which costs a quarter and hides most noise
+COARSE = 2  # play compares views this many times smaller, for a quarter of the cost and less noise
 COARSE_SIDE, COARSE_PIXELS_PER_RADIUS = DISK_SIDE // COARSE, PIXELS_PER_RADIUS / COARSE
 
 
@@ -47,7 +47,7 @@ def lean(pose: Array, picture_size: tuple[int, int]) -> complex:
         longer, shorter = np.linalg.svd(axes(focal)[:, :2], compute_uv=False)
         return float(longer / shorter)
 
-    # The lens is not known, but only the right one makes the board's two axes square and equal.
+    # The focal length is not known, but only the right one makes the axes square and equal.
     right, down, centre = axes(min(width * np.geomspace(0.45, 2, 12), key=askew)).T
     into = np.cross(right, down) / np.linalg.norm(right)
     x, y, depth = np.linalg.solve(np.column_stack([right, down, into]), centre)
@@ -98,7 +98,7 @@ def turned(view: Array, angle: float) -> Array:
 
 
 def ring_places(radii: Array, spokes: int) -> Array:
-    """Return places in rings, a row to a radius and a column to an angle, so a turn is a shift."""
+    """Return places in rings, a row per radius and a column per angle, so a turn shifts columns."""
     return np.asarray(radii[:, None] * np.exp(2j * np.pi * np.arange(spokes) / spokes))
 
 
@@ -115,7 +115,7 @@ def soften(picture: Array, sigma: float) -> Array:
 
 
 class TopView:
-    """Cuts a square about the disk's centre out of camera pictures, with the tilt undone."""
+    """A warp that cuts a square about the disk's centre out of pictures, with the tilt undone."""
 
     def __init__(
         self,
@@ -126,7 +126,7 @@ class TopView:
         pixels_per_radius: float = PIXELS_PER_RADIUS,
         step: int = 1,
     ) -> None:
-        """`step` is how many times smaller the view will then be made."""
+        """Prepare the warp. `step` is how many times smaller the caller will make each view."""
         reach = (side - 1) / 2 / pixels_per_radius
         corners = project(pose, reach * np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j]))
         (left, right), (top, bottom) = (

@@ -30,9 +30,9 @@ from calibration.top_view import TopView, grey, grid
 
 SPIN_HEIGHT = 270  # pixels; enough to place the disk's centre within a tenth of one
 LEAST_GAP_S = 1 / 40  # between frames of the spin; a faster camera's would only fill memory
-SLOW_FRAMES = 5  # of the face's; blur may hide a faint face in all the rest
+SLOW_FRAMES = 5  # of the face's frames are checked; blur may hide a faint face in the faster ones
 FACE_FRAMES = 40
-MOST_DOUBTFUL = 2  # angles in the bead's pictures; one is proved if the bead is on its number
+MOST_DOUBTFUL = 2  # unsure angles in the bead's pictures; a bead found on its number confirms one
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ def numbers_run_clockwise(on_disk: list[complex]) -> bool:
 
 
 def _off_quarters(on_disk: list[complex]) -> list[float]:
-    """Return how far each bead is from where the middle one of the other three would put it."""
+    """Return each bead's angle from where the other three, by their median, would put it."""
     way = 1j if numbers_run_clockwise(on_disk) else -1j
     twelves = [place / way**quarter for quarter, place in enumerate(on_disk)]
     gaps = np.array([[wrap(cmath.phase(this / other)) for other in twelves] for this in twelves])
@@ -108,7 +108,7 @@ def _look(pictures: list[Comparison], places: list[complex]) -> tuple[list[compl
 
 
 def _best_place(look: BeadLook, comparison: Comparison, near: complex) -> complex:
-    """Gives the place nearby at which drawing the bead on the wood explains the most."""
+    """Return the nearby place at which a drawn bead best explains the view."""
     side = len(look.colours)
     [seen], [wood] = _patches([comparison], [near], side + 2 * SEARCH)
     trust = sample_view(comparison.trust, near + grid(side + 2 * SEARCH))

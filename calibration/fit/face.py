@@ -1,4 +1,4 @@
-"""Separates what turns with the disk (grain, numerals) from what does not (shadow, glare)."""
+"""Separating what turns with the disk (grain, numerals) from what does not (shadow, glare)."""
 
 import cmath
 from collections.abc import Iterable, Iterator
@@ -63,7 +63,7 @@ def fit_face(
     angle_reader = AngleReader(grey(held(slowest[0])))
     lag = sample_view(delay, PLACES)
     readings = [angle_reader.read(grey(levelled(i)), skew=float(speeds[i]) * lag) for i in everyone]
-    # Blur can make one pocket pass for another, but the disk was followed through those frames.
+    # Blur can make one pocket match another, so only small corrections are accepted.
     amends = np.array([wrap(each.angle - angles[i]) for i, each in enumerate(readings)])
     angles = angles + np.where(np.abs(amends) < MOST_AMENDED, amends, 0)
 
@@ -122,7 +122,7 @@ def _blurred(view: Array, smears: Array) -> Iterator[Array]:
 def _exposure(sharp: Array, fast: list[Array], speeds: Array) -> float:
     """Return the exposure time whose blur leaves as much detail as the fast frames have.
 
-    Comparing them pixel by pixel would take a wobble for blur.
+    A comparison pixel by pixel would mistake a wobble for blur.
     """
 
     def detail(view: Array) -> float:
@@ -135,7 +135,7 @@ def _exposure(sharp: Array, fast: list[Array], speeds: Array) -> float:
 
 
 def _with_relief(wood: Picture, over: Array, angles: Array, smears: Array) -> tuple[Picture, Array]:
-    """Fit what each grey frame has over the blurred wood: a constant, a cosine and a sine.
+    """Fit each grey frame's excess over the blurred wood as a constant, a cosine and a sine.
 
     The frames in `over` are replaced by that excess.
     """
@@ -161,7 +161,7 @@ def _lighting(pairs: Iterable[tuple[Picture, Picture]]) -> tuple[Picture, Pictur
     )
     together = soften(products - seen_mean * drawn_mean, 5)
     contrast = soften(squares - drawn_mean**2, 5)
-    # Where the wood is too plain to tell glare from light, it is all light.
+    # Where the wood is too plain to tell glare from light, assume that there is no glare.
     plain = 60
     ratio = soften((seen_mean + 2) / (drawn_mean + 2), 2)
     light = (together + plain * ratio) / (contrast + plain)

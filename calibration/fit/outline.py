@@ -1,4 +1,4 @@
-"""A first guess at the disk in the spin: the ellipse round all that keeps changing."""
+"""A first guess at the disk in the spin: an ellipse round the pixels that keep changing."""
 
 from dataclasses import dataclass
 
@@ -76,7 +76,7 @@ def outlines(frames: list[Array]) -> list[Outline]:
 
 
 def _ellipse(change: Array) -> tuple[Array, Array, bool] | None:
-    """Return the largest changing shape's pose, all that changes, and whether it is cut off."""
+    """Return the largest changing shape's pose, all changing pixels, and whether it is cut off."""
     if change.max() < LEAST_CHANGE:
         return None
     marked = (change > MARKED_SHARE * np.percentile(change, 99)).astype(np.uint8)

@@ -1,8 +1,8 @@
 """Finding the twelve pockets, uneven as they may be, and whether they are cups or bays.
 
-Both are tried. Laid over one another, twelve true pockets leave a clean outline, since grain and
-numerals differ from one to the next; twelve false ones leave none. Where neither is seen, the ring
-is twelve sectors.
+Both kinds are tried, by overlaying the twelve candidates. True pockets leave a clean outline, since
+the grain and numerals differ from one to the next, and false ones leave none. If neither kind is
+seen, the ring is divided into twelve sectors.
 """
 
 import cmath
@@ -33,7 +33,7 @@ def fit_pockets(face: Face, beads: list[complex], bead_radius: float) -> Cups | 
     layers = _layers(face)
     way = 1 if numbers_run_clockwise(beads) else -1
     twelves = np.array([bead / (way * 1j) ** quarter for quarter, bead in enumerate(beads)])
-    # The two that agree best, so that one misplaced bead is the one that gets named.
+    # Use the two beads that agree best, so that the error below names a misplaced one.
     agreeing = np.abs(twelves[:, None] - twelves).sum(axis=1).argsort()[:2]
     twelve, ring = cmath.phase(twelves[agreeing].sum()), float(np.median(np.abs(beads)))
     cups, cup_outline = _cups(layers, ring, twelve, way, bead_radius)
@@ -89,7 +89,7 @@ def _near(first: float, way: int) -> Array:
 def _about(places: Array, offsets: Array, pocket: int) -> Array:
     """Return the offsets about places of one pocket, turned to face outward.
 
-    Every other pocket is mirrored, so that the edges between two paints by turns all look alike.
+    Every other pocket is mirrored, so that the edges between two alternating paints look alike.
     """
     return np.asarray(places + (offsets.conj() if pocket % 2 else offsets) * places / abs(places))
 
@@ -126,7 +126,7 @@ def _cups(
         common = _overlaid(layers, centres, 2 * round(radius / PIXEL) + 11)
         lip = float(_weakest_half(_across(_edges(common), radius * ways, ways))[0])
         tried.append((lip, float(radius), common))
-    # A bowl's slope is round at every radius; the lip is the last.
+    # A bowl's slope gives a circle at every radius, and the lip is the largest of them.
     best = max(lip for lip, _, _ in tried)
     lip, radius, common = [each for each in tried if each[0] >= best - 0.1 * abs(best)][-1]
     band = np.ravel((radius + np.arange(-3, 4) * PIXEL) * ways)

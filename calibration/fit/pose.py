@@ -1,4 +1,4 @@
-"""Finding the disk in the spin: the one pose under which every frame is the same wood, turned."""
+"""Finding the disk's pose in the spin, under which all frames show one face at some angle."""
 
 import cmath
 import math
@@ -21,7 +21,7 @@ FITTED_FRAMES = 14  # a dozen angles fix seven unknowns well; more only cost tim
 LEAST_TURN = math.radians(200)  # a full turn is asked for, and a hand hides the start of it
 MOST_TURNS = 2
 FASTEST = 7.0  # radians a second; faster frames add only blur
-LONGEST_GAP_S = 0.25  # frames left out for longer had a hand in them, which may have spun the disk
+LONGEST_GAP_S = 0.25  # a longer gap between clear frames means a hand, which may have spun the disk
 MOST_JOLT = math.radians(10)  # from where a coasting disk was expected
 LIKE_POCKET = 0.6  # of the best score; a side lamp can put a wrong pocket ahead by less than that
 MOST_OFFSET = 0.12  # radii from the outline's middle to the true centre, at 30 degrees of tilt
@@ -51,7 +51,7 @@ class Spin:
     readout_s: float
     """How long a rolling shutter takes to cross the picture's shorter side."""
     frames: list[int]
-    """The indices of the frames of its last turns that have no hand in them."""
+    """The indices of the frames, in the spin's last turns, that have no hand in them."""
     angles: Array
     speeds: Array
     """The speed in radians a second. Like `angles`, it has a value for every frame."""
@@ -77,7 +77,7 @@ def _fit(frames: list[Array], times: Array, outline: Outline) -> Spin:
             "spin", "a hand stays over the board. Spin the disk, and take your hand away."
         )
     coasting = [i for i in clear if outline.turning[i]] or clear
-    chosen = spread(coasting[len(coasting) // 3 :], FITTED_FRAMES)  # the slower, the sharper
+    chosen = spread(coasting[len(coasting) // 3 :], FITTED_FRAMES)  # slower frames are sharper
     still = np.zeros(frames[0].shape, np.float32)
     for index in (averaged := spread(coasting, 60)):
         still += frames[index] / np.float32(len(averaged))
@@ -127,7 +127,7 @@ def _without_hands(frames: list[Array], pose: Array) -> list[int]:
 
 
 def _fine_marks(frame: Array, still: Array, pose: Array, softness: float) -> Array:
-    """Return the edges and grain that a frame has over `still`, each from -1 to 1."""
+    """Return the edges and grain that show in a frame but not in `still`, each from -1 to 1."""
     blur_px = softness * disk_radius_px(pose) / 80
     logs = cv2.log((frame.astype(np.float32) + 8) / (still + 8))
     return np.asarray(np.tanh((soften(logs, blur_px) - soften(logs, 2 * blur_px)) / FAINT_MARK))
@@ -181,8 +181,8 @@ def _refine(
 ) -> tuple[Array, float, Array, float]:
     """Refine the pose, the shutter's readout and each frame's angle together, by Gauss-Newton.
 
-    Only fine marks are matched, since the shading of a cup stays with the lamp.
-    Returns those three, and the size of the last step in disk radii.
+    Only fine marks are matched, since a cup's shading does not turn with the disk. Return those
+    three, and the size of the last step in disk radii.
     """
     size = size_of(frames[0])
     around = project(pose, ring_places(np.array([1.3]), 24))
@@ -274,8 +274,8 @@ def _follow(
     """Follow the disk back in time from its rest, for as long as it is slow enough to be sharp.
 
     `still` is the mean of the turning frames: glare and shadow. While the pose is `rough`, a wrong
-    pocket can match best, so only the angles that the speed allows are considered.
-    Returns the frames followed, and every frame's angle and speed.
+    pocket can match best, so only the angles that the speed allows are considered. Return the
+    frames followed, and every frame's angle and speed.
     """
     lag = shutter_lag(pose, _PLACES, size_of(still), readout_s)
     pixels = project(pose, _PLACES).astype(np.complex64)

@@ -37,7 +37,7 @@ def fit_sectors(face: Face, beads: list[complex], twelve: float, way: int, bead:
     midways = np.angle(numerals + np.roll(numerals, 1))
 
     inner = _inner(usual, float(RADII[inked[0]]), bead)
-    # The bead was put on its numbers, so it shows how far in they reach at least.
+    # The bead was put on its numbers, so the sectors reach at least as far in as it lay.
     return Bays(frets=tuple(midways.tolist()), inner=min(inner, min(map(abs, beads)) - bead / 2))
 
 
@@ -46,7 +46,7 @@ def _numerals(ink: Array, twelve: float, way: int) -> Array:
     even = round(twelve / math.tau * SPOKES) + way * HOUR * np.arange(1, 13)
     within = np.arange(-HOUR // 2 + 1, HOUR // 2)
     about = ink[(even[:, None] + within) % SPOKES]
-    # Every stroke counts alike, however bold, so that this finds the middle and not the weight.
+    # Bold and faint strokes count alike, so that a bold one does not pull the middle aside.
     strokes = (about / (0.5 * about.max(axis=1, keepdims=True) + 1e-9) - 0.4).clip(0, 0.6)
     middles = strokes @ within / (strokes.sum(axis=1) + 1e-9)
     spokes = even + middles.clip(-MOST_UNEVEN, MOST_UNEVEN)
@@ -54,10 +54,10 @@ def _numerals(ink: Array, twelve: float, way: int) -> Array:
 
 
 def _inner(usual: Array, numerals_from: float, bead: float) -> float:
-    """Return the sectors' inner radius: an edge just inside the numerals, or else their end."""
+    """Return the sectors' inner radius: at an edge just inside the numerals, or where they end."""
     smooth = soften(usual.astype(np.float32)[:, None], 0.7)[:, 0]
     edges = np.linalg.norm(np.gradient(smooth, axis=0), axis=1)
     edges *= np.abs(RADII - numerals_from + EDGE_REACH / 2) < EDGE_REACH / 2
-    # Wide numerals make an edge of their own, which a bead that touches them lies inside.
+    # Wide numerals themselves look like an edge, but a bead that touches them lies inside it.
     edge = float(RADII[edges.argmax()]) if edges.max() >= LEAST_EDGE else numerals_from
     return min(edge, numerals_from - FLAT_MARGIN * bead)

@@ -25,9 +25,9 @@ from calibration.top_view import disk_radius_px, grid, project
 
 SHOWN = ("spool-12", "spool-1")
 CIRCLES = np.geomspace(1.2, 3, 32)  # disk radii
-TOP = 0.85  # marble radii of each top are compared; further out, its own thread begins to show
+TOP = 0.85  # marble radii of each spool's top are compared; further out, its thread shows
 LEAST_LIKENESS = 0.75  # a spool has 0.85 or more, and a numeral or a beast up to 0.7
-DRAWN = 1.1  # marble radii are copied to each other spool, so as to take in its blurred edge
+DRAWN = 1.1  # marble radii of the marble are copied to each spool, to include its blurred edge
 MARBLE_HEIGHT = 0.85  # marble radii from a spool's top to the middle of the marble in its bore
 
 
@@ -40,8 +40,8 @@ def sight_spools(open_part: OpenPart, colours: Iterable[str]) -> Spools:
     empty, *shown = map(open_part, ("empty", *SHOWN))
     marbles, radius = find_first_two(*(base_of(*each) for each in (empty, *shown)))
     tops = _find_tops(*empty, marbles, radius)
-    # A marble stands above its spool, so it seems to lean outwards from beneath the camera.
-    # The lens is not known, but a usual one is as many pixels from the picture as that is wide.
+    # A marble stands above its spool, so it appears shifted away from the point under the camera.
+    # The lens is not known, but a usual one's focal length is about the picture's width.
     spread = MARBLE_HEIGHT * radius * disk_radius_px(empty[1]) / max(empty[0].shape)
     leaning = tops * (1 + spread)
     places = tuple((leaning + np.mean(marbles - leaning[[-1, 0]])).tolist())
@@ -66,7 +66,7 @@ def sight_spools(open_part: OpenPart, colours: Iterable[str]) -> Spools:
 def guess_spools(picture: Picture, pose: Array) -> Spools:
     """Return the spools of a board that showed no marble, with the topmost one as 12.
 
-    Their places keep a moved marble from passing for a spilled bead.
+    Their places are needed so that a moved marble is not mistaken for a spilled bead.
     """
     ring = find_ring(picture, pose, CIRCLES)
     places, radius = tuple(map(complex, ring)), MARBLE_SHARE * np.abs(ring - ring.mean()).mean()

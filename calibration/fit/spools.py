@@ -22,7 +22,7 @@ OFF_HOUR = math.radians(17)  # spools stand 30 degrees apart
 BARE_VIEWS = 5  # enough to outvote a stray shadow, and odd, so that two places are never blended
 
 OpenPart = Callable[[str], tuple[Picture, Array]]
-"""Gives one picture of the kit at a time, with its pose."""
+"""A function that returns one picture of the kit by its name, with its pose."""
 
 
 def fit_spools(open_part: OpenPart, colours: Iterable[str]) -> Spools:
@@ -52,8 +52,8 @@ def marble_views(
 
 def find_spools(views: list[Picture], empty: Picture) -> tuple[list[complex], float]:
     """Return the marble's place in each spool's view, and its radius."""
-    # A marble is in one picture only. A knocked spool or a moved beast stays as it is, and so
-    # shows against the picture before or the one after, but not against both.
+    # The marble is on a spool in one picture only, so it differs from the pictures before and
+    # after. A knocked spool or a moved beast stays put, so it differs from only one of them.
     series = [empty, *views, views[-3]]
     around = {n: [series[n], series[n - 1], series[n + 1]] for n in SPOOLS}
     changes = [BaseChange(view, others) for view, *others in around.values()]

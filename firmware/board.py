@@ -1,4 +1,4 @@
-"""Tells which model of Raspberry Pi this computer is."""
+"""Telling which model of Raspberry Pi this computer is."""
 
 from pathlib import Path
 

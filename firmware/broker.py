@@ -1,4 +1,4 @@
-"""A connection to an MQTT broker, which keeps itself up and never makes its caller wait."""
+"""A connection to an MQTT broker, which reconnects by itself and never blocks its caller."""
 
 import ssl
 import sys
@@ -16,10 +16,10 @@ from paho.mqtt.reasoncodes import ReasonCode
 from firmware.errors import DeviceError
 
 KEEP_ALIVE_S = 15
-"""The broker gives out the last will after one and a half times this without a word."""
+"""The broker publishes the last will once it has heard nothing for 1.5 times this."""
 LEAST_RETRY_S, MOST_RETRY_S = 1, 8
 FRESH_S = 10.0
-"""An event waits this long for a connection. Any later, it would set off a lamp out of the blue."""
+"""An event waits this long for a connection. Sent later, it would switch a lamp unexpectedly."""
 MOST_WAITING = 100
 CHECK_S = 6.0
 FAREWELL_S = 0.5
@@ -60,7 +60,7 @@ class Broker:
         self._start()
 
     def check(self) -> None:
-        """Connect once, publishing nothing, and close. Raises `DeviceError`."""
+        """Connect once, publishing nothing, and close. It may raise `DeviceError`."""
         with closing(self):
             self._start()
             if not self._tried.wait(CHECK_S):
@@ -69,7 +69,7 @@ class Broker:
                 raise DeviceError(self.fault)
 
     def retain(self, topic: str, payload: str) -> None:
-        """Have the broker keep this as the topic's value, after any restart of its own too."""
+        """Publish a retained value, and publish it again whenever the broker comes back."""
         with self._lock:
             if self._retained.get(topic) != payload:
                 self._retained[topic] = payload
@@ -89,10 +89,10 @@ class Broker:
                 self._waiting.append((time.monotonic(), topic, payload))
 
     def close(self) -> None:
-        """The library's thread ends by itself. It is not joined, since a peer may hold it up."""
+        """Disconnect. The library's thread is not joined, since the broker may hold it up."""
         with self._lock:
             self._closed, says_farewell = True, self._connected and self._status_topic
-        if says_farewell:  # a broker drops the last will of a client that leaves in good order
+        if says_farewell:  # a broker discards the last will of a client that disconnects cleanly
             with suppress(RuntimeError):  # the connection has just gone
                 farewell = self._client.publish(self._status_topic, "offline", qos=1, retain=True)
                 farewell.wait_for_publish(FAREWELL_S)
@@ -135,7 +135,7 @@ class Broker:
     def _on_disconnect(self, *_: Any) -> None:
         with self._lock:
             self._connected = False
-        if not self.fault:  # or it follows a refusal, which says more
+        if not self.fault:  # a refusal that came first is the better explanation
             self._fail(_SILENT)
 
     def _on_message(self, _client: Client, _data: Any, message: MQTTMessage) -> None:

@@ -1,4 +1,4 @@
-"""What the kernel says of this boot: its age, its clock, and whether its files will outlast it."""
+"""Facts about this boot: its age, whether its clock is set, and whether its files will last."""
 
 import ctypes
 import re

@@ -2,7 +2,7 @@
 
 
 class TimediskError(Exception):
-    """Something a person can mend. The message is one line: the cause, then the cure."""
+    """An error that a person can mend. The message is one line: the cause, then the cure."""
 
 
 class DeviceError(TimediskError):

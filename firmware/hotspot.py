@@ -11,19 +11,19 @@ from firmware.errors import DeviceError
 
 PROFILE = "timedisk-hotspot"
 PASSWORD_FILE = Path("/etc/timedisk/hotspot-password")
-"""A copy, since reading the profile's own would take the right to change every network."""
+"""A copy of the password. Reading the profile's would need the right to change every network."""
 WAIT_S = 30
 
 
 class Hotspot:
-    """Each method may block for half a minute, and raises DeviceError."""
+    """The Pi's hotspot. Each method may block for half a minute, or raise `DeviceError`."""
 
     def __init__(self, password: str) -> None:
         self.password = password
 
     @classmethod
     def installed(cls) -> Self | None:
-        """Return None unless the package has made one, and this user may know its password."""
+        """Return the hotspot, or None if none is installed or its password cannot be read."""
         try:
             return cls(PASSWORD_FILE.read_text(encoding="ascii", errors="replace").strip())
         except OSError:

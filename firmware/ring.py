@@ -12,11 +12,11 @@ ColourOrder = Literal["GRB", "RGB", "BRG", "RBG", "GBR", "BGR"]
 """The order in which a pixel takes its colours. A WS2812B's is the first; lookalikes differ."""
 
 SPI_HZ = 6_250_000
-"""Divides the SPI clock of every supported Pi evenly. One SPI byte is then one 1.28 us bit."""
+"""This divides every supported Pi's SPI clock evenly. One SPI byte is then one 1.28 us bit."""
 ZERO, ONE = 0xC0, 0xF8
-"""High for 320 ns and for 800 ns."""
+"""The SPI bytes for a pixel's 0 and 1 bits, which are high for 320 ns and 800 ns."""
 LATCH = bytes(240)
-"""307 us low. Newer pixels latch after 280; without one in front, the first can turn green."""
+"""A low of 307 us; newer pixels latch after 280. Sent first too, or pixel 0 can turn green."""
 MOST_PIXELS = (4096 - 2 * len(LATCH)) // 24
 """spidev splits a longer write, and the gap would latch half a frame."""
 
@@ -27,7 +27,7 @@ class Ring(Protocol):
     """A ring of lights. It opens itself when first used, and again after a failure."""
 
     def show(self, pixels: Sequence[Colour]) -> None:
-        """Light the pixels in these colours. Raises DeviceError."""
+        """Light the pixels in these colours. It may raise `DeviceError`."""
 
     def close(self) -> None:
         """Turn the pixels off, since they keep their last colour for as long as they have power."""

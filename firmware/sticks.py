@@ -10,7 +10,7 @@ MOUNT_FOLDERS = ("media", "run/media", "mnt", "Volumes")
 
 
 def mounted() -> list[Path]:
-    """Return where disks are mounted. It looks into none, so none is woken."""
+    """Return where disks are mounted, without looking into any, so that none is woken."""
     if sys.platform == "win32":
         drives = (Path(f"{letter}:\\") for letter in string.ascii_uppercase[3:])
         return list(filter(os.path.isdir, drives))

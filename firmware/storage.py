@@ -14,7 +14,7 @@ def save_atomically(path: Path, content: bytes, *, mode: int = 0o666) -> None:
 
 @contextmanager
 def replacing(path: Path, *, mode: int = 0o666, make_folder: bool = True) -> Iterator[Path]:
-    """Give an empty file, which takes the place of `path` if the block ends well.
+    """Yield an empty file, which replaces `path` if the block ends without an error.
 
     Its permissions are `mode` less the umask, from the start.
     """
@@ -33,7 +33,7 @@ def replacing(path: Path, *, mode: int = 0o666, make_folder: bool = True) -> Ite
 
 
 def sync_folder(folder: Path) -> None:
-    """A rename is only durable once its folder is."""
+    """Flush a folder to the disk, since a rename in it is not durable until then."""
     if os.name == "posix":
         _sync(folder, os.O_RDONLY)
 

@@ -20,16 +20,16 @@ ASK_EVERY_S = 3.0
 ANSWER_S = 2.0
 MOST_ANSWER_BYTES = 100_000
 MISSES = 3
-"""A small Wi-Fi chip misses a request now and then, so it has gone only after so many in a row."""
+"""The failed requests in a row after which a strip has gone. Its Wi-Fi misses one at times."""
 MISSES_WITH_NO_NETWORK = 15
-"""The table starts before its Wi-Fi does."""
+"""More are allowed at first, since the table starts before its Wi-Fi does."""
 
 
 class Wled:
-    """A `Ring` that never waits and never raises. DDP has no answers, so a thread asks by HTTP."""
+    """A `Ring` that never waits or raises. DDP has no replies, so a thread checks it by HTTP."""
 
     def __init__(self, address: str) -> None:
-        """`address` is HOST or HOST:PORT. Any port but WLED's own two serves both DDP and HTTP."""
+        """Use HOST or HOST:PORT. A port other than WLED's usual two serves both DDP and HTTP."""
         parts = urlsplit(f"//{address}")
         port = None if parts.port in (DDP_PORT, HTTP_PORT) else parts.port
         self.address = address
@@ -58,13 +58,13 @@ class Wled:
                 )
 
     def close(self) -> None:
-        """Let go. WLED returns to its own light by itself."""
+        """Stop sending. WLED then returns to its own light by itself."""
         self._closed.set()
         if self._socket:
             self._socket.close()
 
     def check(self, pixels: int = 0) -> int:
-        """Return how many pixels the strip has. Raises `DeviceError` unless it has so many."""
+        """Return how many pixels the strip has. Raise `DeviceError` if that is under `pixels`."""
         from http.client import HTTPConnection, HTTPException  # slow to load on a small Pi
 
         try:
@@ -89,7 +89,7 @@ class Wled:
         return count
 
     def _watch(self) -> None:
-        """Ask only while pixels are sent, so that a strip may be switched off for the night."""
+        """Check the strip, but only while pixels are sent, so that it may be off for the night."""
         misses, has_answered = 0, False
         while True:
             if self._in_use:

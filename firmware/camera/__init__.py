@@ -1,4 +1,4 @@
-"""What every camera offers, be it a Pi's, a webcam, video files or the simulator's."""
+"""The interface of every camera: a Pi's, a webcam, video files or the simulator's."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
 
 
 def time_to_open(usual_s: float) -> float:
-    """Return how long opening may take. Windows can be slow even so, and a Mac asks its user."""
+    """Return the time allowed to open a camera. Windows can be slow, and a Mac asks its user."""
     return usual_s if sys.platform == "linux" else 300.0
 
 
@@ -33,7 +33,7 @@ class Frame:
     pixels: MatLike
     """Height x width x 3 bytes: blue, green, red. Readers never write to it."""
     starts_afresh: bool = False
-    """The first frame of a clip: nothing seen before it carries over."""
+    """Whether this is a clip's first frame, so that nothing seen before it carries over."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ class Optics:
 
 class Camera(Protocol):
     def read(self) -> Frame | None:
-        """Wait for the next frame; None when recorded footage is over. Raises DeviceError.
+        """Wait for the next frame and return it (None after the last), or raise `DeviceError`.
 
         A camera that only repeats its picture gives the very same `Frame` again.
         """
@@ -60,4 +60,4 @@ class Camera(Protocol):
         """Return the locked settings, or None while metering."""
 
     def close(self) -> None:
-        """Release the camera. Raises StuckCameraError."""
+        """Release the camera. It may raise `StuckCameraError`."""

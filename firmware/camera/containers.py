@@ -1,6 +1,6 @@
-"""Tells a video file that is complete from one whose end is missing.
+"""Telling a video file that is complete from one whose end is missing.
 
-Its stated length cannot: a trimmed MOV counts frames that it hides, and an MKV counts its sound.
+The stated length is no guide: a trimmed MOV counts hidden frames, and an MKV counts its sound.
 """
 
 import os

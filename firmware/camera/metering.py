@@ -17,17 +17,17 @@ Controls = dict[str, Any]
 Metadata = Mapping[str, Any]
 
 LAG_FRAMES = 12
-"""Buffers are in flight, and a sensor adds a few frames. Until then old values look steady."""
+"""The frames before a control takes effect, during which the old values still look steady."""
 STEADY_FRAMES = 6
 PATIENCE_FRAMES = 120
-"""Under restless light, or with nothing to focus on, take what there is after this many."""
+"""In changing light, or with nothing to focus on, the camera is locked after this many frames."""
 STEADY_WITHIN = 0.03
 OBEYED_WITHIN = 0.06
 """A sensor counts exposure in whole lines and gain in coarse steps."""
 _ONE_STEP = {"ExposureTime": 40.0, "AnalogueGain": 0.0, "ColourGains": 0.0, "LensPosition": 0.1}
 """The controls that the metadata shows, and how far off it may be when their value is small."""
 CLEAN_GAIN = 8.0
-"""Up to here, noise costs less than the blur of a longer exposure."""
+"""Up to this gain, noise does less harm than the blur of a longer exposure."""
 
 # libcamera's numbers, which are the same in every release.
 _AUTO = 0
@@ -47,7 +47,7 @@ class Metering:
         mains_hz: Mains,
         lens_position: float | None,
     ) -> None:
-        """`offered` has the least, most and default of each control that the camera has."""
+        """Meter a camera. `offered` has the least, most and default of each of its controls."""
         self._offered = offered
         self._flicker_us = flicker_us(mains_hz)
         self._frame_us = 1e6 / fps
@@ -59,7 +59,7 @@ class Metering:
         self.locked: Optics | None = None
 
     def begin(self, *, focus: bool) -> Controls:
-        """Return the controls that start metering. A camera never focused is focused too."""
+        """Return the controls that start metering. Focus too if the camera never has."""
         self._frames, self._lock_controls, self.locked = 0, None, None
         self._recent.clear()
         wanted = focus or self._focusing or self._lens_position is None
@@ -82,7 +82,7 @@ class Metering:
         return self._only_offered(search if self._focusing else hold)
 
     def see(self, metadata: Metadata) -> Controls:
-        """Take a frame's metadata, and give the controls to set now, if any."""
+        """Take a frame's metadata, and return the controls to set now, if any."""
         self._frames += 1
         if self._lock_controls is not None:
             return self._hold(self._lock_controls, metadata)
@@ -96,7 +96,7 @@ class Metering:
         return self._focus_search() if idle and self._frames % (2 * LAG_FRAMES) == 0 else {}
 
     def _hold(self, controls: Controls, metadata: Metadata) -> Controls:
-        """Check the lock on every frame: in a steady light, an automatic camera looks locked."""
+        """Check the lock on every frame, since in steady light an unlocked camera looks locked."""
         shown = {name: metadata.get(name) for name in _ONE_STEP if name in controls}
         held = {name: value for name, value in shown.items() if _obeys(name, value, controls[name])}
         self._unheeded_frames = 0 if held == shown else self._unheeded_frames + 1

@@ -14,7 +14,7 @@ from firmware.camera.metering import Metering
 from firmware.errors import DeviceError
 
 FRAME_TIMEOUT_S = 2.0
-"""libcamera gives a silent sensor one second, and then picamera2 would wait for ever."""
+"""The longest wait for a frame. libcamera gives up after a second, but picamera2 never does."""
 CLOSE_TIMEOUT_S = 2.0
 BUFFERS = 4
 """As many as picamera2 gives a preview. Each takes 6 MB, and only the newest frame is wanted."""
@@ -47,7 +47,8 @@ _FULL_VIEW = {
     "ov5647": _Mode((1296, 972), 10, 43.25),
 }
 _STEADY_TUNING = {
-    # These follow the scene whatever is locked, so a sleeve would change how the whole board looks.
+    # These adapt to the scene even when all else is locked, so a sleeve would change the board's
+    # look.
     "rpi.contrast": {"ce_enable": 0},
     "rpi.alsc": {"n_iter": 0},  # the lens's own shading is still corrected
 }
@@ -58,7 +59,7 @@ class PiCamera:
     def __init__(
         self, *, height: int, fps: float, mains_hz: Mains, lens_position: float | None = None
     ) -> None:
-        """Starts metering at once. With no `lens_position` it also focuses, if it can."""
+        """Open the camera and start metering. With no `lens_position`, focus too if it can."""
         self._camera = _open()
         self._logged_crop = self._closed = False
         try:
@@ -184,12 +185,12 @@ def _with_steady_tuning(picamera2: Any) -> Any:
         _log.warning(_STAYS_ADAPTIVE, error)
         return picamera2()
     finally:
-        # picamera2 leaves this naming a deleted file, and the next listing would find no camera.
+        # picamera2 leaves this set to a deleted file, so its next listing would find no camera.
         os.environ.pop("LIBCAMERA_RPI_TUNING_FILE", None)
 
 
 def _fault(error: BaseException, otherwise: str) -> DeviceError:
-    """Name a lack of memory, which no cable cures, however picamera2 has wrapped it."""
+    """Return an error that names a lack of memory if that is the cause, or else `otherwise`."""
     if isinstance(error, MemoryError) or os.strerror(errno.ENOMEM) in str(error):
         return DeviceError(NO_MEMORY)
     return _fault(error.__cause__, otherwise) if error.__cause__ else DeviceError(otherwise)

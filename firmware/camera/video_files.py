@@ -1,4 +1,4 @@
-"""Reads and writes video files, and plays them as if they were a camera."""
+"""Reading and writing video files, and playing them as if they were a camera."""
 
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -24,7 +24,7 @@ MISSING_S = 0.5
 MOST_DAMAGED_FRAMES = 10_000
 """After a failed read, so many more are tried to see whether the video goes on."""
 MOST_MEGAPIXELS = 36
-"""In a frame. 8K has 33."""
+"""The largest frame that is accepted. 8K has 33."""
 
 _SILENT = 0
 _START_CODES = (b"\0\0\1", b"\0\0\0\1")
@@ -45,7 +45,7 @@ class CutOffError(DeviceError):
 
 
 class Clip:
-    """One video file. Raises DeviceError on opening, or where its frames break off."""
+    """One video file. It raises `DeviceError` on opening, or where its frames break off."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -54,7 +54,7 @@ class Clip:
             # Only FFmpeg is asked, since another back end reads "%d" as a run of pictures.
             self._capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG)
         self.frame_count = max(int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0)
-        """As the file states it; 0 if it does not."""
+        """The number of frames that the file states, or 0 if it does not."""
         if head.startswith(_START_CODES) and not self.frame_count:
             raise DeviceError(
                 f"{path} is a raw video stream, whose frames have no times. Give it its frame "
@@ -85,7 +85,7 @@ class Clip:
     def frames(
         self, wanted: Callable[[float], bool] = lambda t: True
     ) -> Generator[Frame, None, None]:
-        """Gives each frame once, with `t` in seconds into the clip, and then closes the file.
+        """Yield each frame once, with `t` in seconds into the clip, and then close the file.
 
         A frame whose time is not `wanted` is left out, which spares converting its colours.
         """
@@ -150,7 +150,7 @@ class Clip:
 
 
 class VideoFiles:
-    """Clips one after another, as fast as they are read. Each begins again at t = 0."""
+    """A camera that plays clips in turn, as fast as they are read. Each begins at t = 0."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
         clips = list(paths)
@@ -162,7 +162,7 @@ class VideoFiles:
         return next(self._frames, None)
 
     def meter(self, *, focus: bool = False) -> None:
-        """Footage has the exposure that it was given."""
+        """Do nothing, since the exposure of recorded footage cannot be changed."""
 
     def optics(self) -> Optics:
         return Optics()
@@ -172,10 +172,10 @@ class VideoFiles:
 
 
 class ClipWriter:
-    """Writes an MP4 file, at the size of its first picture."""
+    """A writer of an MP4 file, at the size of its first picture."""
 
     def __init__(self, path: Path, fps: float, *, cure: str = "Choose another folder.") -> None:
-        """The `cure` ends the message of the `TimediskError`, if the file cannot be made."""
+        """Prepare to write. `cure` ends the error's message if the file cannot be made."""
         self._path, self._fps, self._cure = path, fps, cure
         self._writer = cv2.VideoWriter()
         self._written = 0
@@ -190,7 +190,7 @@ class ClipWriter:
         self._written += 1
 
     def write_at(self, t: float, picture: MatLike) -> None:
-        """Write a picture as often as puts it at this time, since the file's rate is even."""
+        """Repeat a picture until the clip reaches time `t`, since the file's rate is constant."""
         while self._written <= round(t * self._fps):
             self.write(picture)
 
@@ -212,7 +212,7 @@ def quiet_opencv() -> Iterator[None]:
 
 @contextmanager
 def _ffmpeg_name(path: Path) -> Iterator[str]:
-    """Give a name by which OpenCV can open the file.
+    """Yield a name by which OpenCV can open the file.
 
     It is UTF-8, since OpenCV crashes on any other, and absolute, so it cannot be taken for a URL.
     """
@@ -231,7 +231,7 @@ def _utf8_part(text: str) -> str:
 
 
 def _read_head(path: Path) -> bytes:
-    """Return a clip's first bytes. Raises `DeviceError` if there are none to be had."""
+    """Return a clip's first bytes, or raise `DeviceError` if it is unreadable or empty."""
     try:
         with path.open("rb") as file:
             head = file.read(4)

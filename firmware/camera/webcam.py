@@ -34,12 +34,13 @@ MOST_FAILED_READS = 30
 SILENT_S = 5.0
 """Reads that fail for this long are each waiting out OpenCV's timeout, so no more are tried."""
 FROZEN_S = 4.0
-"""Noise makes every picture of a still table differ, though a video encoder can hide it a while.
+"""A picture that repeats exactly for this long is frozen, since noise varies a live one.
 
-It is less than a switch takes to be called stuck for feeling what the camera does not see.
+A video encoder can hide the noise for a while. The time is shorter than that after which a hall
+switch is called stuck for feeling a marble that the camera does not see.
 """
 BLANK_WITHIN = 16
-"""Grey levels. The dark, or a lens cap, gives the same blank picture from a working webcam."""
+"""A picture within this many grey levels is blank. In the dark a working webcam repeats it."""
 
 # Video4Linux's numbers. Other systems give OpenCV no dependable hold on the exposure.
 _MANUAL, _AUTO = 1, 3
@@ -60,7 +61,7 @@ class Webcam:
         mains_hz: Mains = "both",
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        """`index` may be a device's path. The camera gives its nearest size and rate to these."""
+        """Open a webcam by its index or path, at the nearest size and rate that it offers."""
         self._clock = clock
         self._flicker = flicker_us(mains_hz) / _EXPOSURE_UNIT_US
         self._frame_time = 1e6 / fps / _EXPOSURE_UNIT_US

@@ -29,7 +29,7 @@ def missing_webcam(index: int | str) -> DeviceError:
 
 
 class WebcamFinder:
-    """Opens the webcam that an index meant at first, and never one that was attached beside it."""
+    """A finder of the webcam that an index first meant, which never opens another in its place."""
 
     def __init__(self, index: int) -> None:
         self._index = index

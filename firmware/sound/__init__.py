@@ -27,7 +27,7 @@ class Speaker(Protocol):
     """A loudspeaker. It opens itself when first used, and again after a failure."""
 
     def play(self, sound: Sound) -> None:
-        """Begin it now, over whatever else sounds, and return at once. Raises DeviceError."""
+        """Start a sound over any that are playing, without waiting, or raise `DeviceError`."""
 
     def stop(self, sound: Sound) -> None:
         """Stop the sound, if it is still playing."""

@@ -140,8 +140,8 @@ class _Stream:
         # `fault` tells why the pipe broke.
         with self._player.stdin as pipe, contextlib.suppress(BrokenPipeError):
             while self._player.poll() is None:
-                # What lies in the pipe cannot be taken back, and even the smallest holds 186 ms
-                # on a Pi 5. So a block waits until the last has nearly gone.
+                # Sound in the pipe cannot be stopped, and even the smallest pipe holds 186 ms on a
+                # Pi 5. So a block waits until the last has nearly gone.
                 if _unread_bytes(pipe) > BLOCK_BYTES:
                     time.sleep(BLOCK_S / 4)
                     continue

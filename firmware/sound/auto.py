@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 
 def auto_devices() -> list[str]:
-    """Return every card of a Pi that plays, but for HDMI. Elsewhere the system's choice stands.
+    """Return every sound card of a Pi but HDMI, or the default device on another computer.
 
     A Pi's own default is HDMI or the jack, even with a USB speaker plugged in.
     """
@@ -39,7 +39,7 @@ def _read(name: str) -> str:
 
 
 class AutoSpeaker:
-    """It follows the cards as they come and go, and fails only when none of them plays."""
+    """A speaker that plays on all cards as they come and go, and fails only when none plays."""
 
     def __init__(self, open_speaker: Callable[[str], Speaker] = AlsaSpeaker) -> None:
         self._open_speaker = open_speaker

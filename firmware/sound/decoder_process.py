@@ -1,4 +1,4 @@
-"""Decodes one recording in a process of its own, which takes the decoder's memory with it.
+"""A program that decodes one recording. It runs apart, so its memory is freed when it ends.
 
 Its arguments are the sample rate and the most seconds to decode. The file comes on standard
 input, and one channel of 32-bit floats goes to standard output. It imports nothing of timedisk's.

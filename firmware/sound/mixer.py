@@ -13,7 +13,7 @@ def gain_of(volume: float) -> float:
 
 
 class Mixer:
-    """Mixes sounds. One thread may take blocks while another adds and stops sounds."""
+    """A mixer of sounds. One thread may take blocks while another adds and stops sounds."""
 
     def __init__(self) -> None:
         self.volume = 1.0

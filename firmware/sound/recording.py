@@ -1,4 +1,4 @@
-"""Makes a sound of what a phone has recorded: decoded, trimmed of silence, and evenly loud."""
+"""Making a sound from a phone's recording: decoded, trimmed of silence, and evenly loud."""
 
 import subprocess
 import sys
@@ -14,7 +14,7 @@ MOST_RECORDED_S = 30
 MOST_S = 6
 """The longest sound, once it is trimmed. The words of the call wait for it."""
 PATIENCE_S = 60.0
-"""For a small Pi that is busy with a game."""
+"""The time allowed for decoding, which is enough for a small Pi that is busy with a game."""
 WINDOW = SAMPLE_RATE // 50
 """Loudness is measured over this many samples at a time."""
 MARGIN = 3 * WINDOW
@@ -36,11 +36,11 @@ class SilentError(ValueError):
 
 
 class TooLongError(ValueError):
-    """It is over `MOST_RECORDED_S`, or over `MOST_S` once it is trimmed."""
+    """The recording is over `MOST_RECORDED_S`, or over `MOST_S` once it is trimmed."""
 
 
 def sound_from(content: bytes) -> Sound:
-    """Raises the errors above, and `DeviceError` if the decoder itself fails."""
+    """Return a recording's sound, or raise an error above (`DeviceError` if the decoder dies)."""
     samples = _decoded(content)
     if len(samples) > MOST_RECORDED_S * SAMPLE_RATE + MARGIN:
         raise TooLongError

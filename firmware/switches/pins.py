@@ -24,7 +24,7 @@ class PinSwitches:
     def __init__(
         self, pins: Sequence[int], *, back_end: Callable[[], Factory] = find_back_end
     ) -> None:
-        """`pins` are BCM numbers. `back_end` gives the gpiozero pin factory."""
+        """Take the pins' BCM numbers, and a function that returns the gpiozero pin factory."""
         self._pins = pins
         self._back_end = back_end
         self._inputs: list[InputDevice] = []

@@ -23,7 +23,7 @@ EV_SYN, EV_KEY, SYN_DROPPED, BUS_CEC = 0, 1, 3, 0x1E
 RELEASED, PRESSED = 0, 1
 
 _SOCKETS = (*range(0x120, 0x140), *range(0x2C0, 0x2E8))
-"""The buttons of a joystick or a gamepad, as which an arcade board shows itself."""
+"""The key codes of a joystick's or a gamepad's buttons, which an arcade board also sends."""
 A_KEYS = {
     "A": 30, "Enter": 28, "Keypad Enter": 96, "Space": 57, "1": 2, "Keypad 1": 79,
     "Right": 106, "Down": 108, "Page Down": 109, "Left Ctrl": 29,
@@ -33,7 +33,7 @@ B_KEYS = {
     "Left": 105, "Up": 103, "Page Up": 104, "Left Alt": 56,
 }  # fmt: skip
 MENU_KEYS = {"F5": 63, "Escape": 1}
-"""Some clickers cannot hold a key down. Their "start the show" key sends these by turns."""
+"""Keys that count as holding A, for clickers that cannot hold. Their "start" key sends these."""
 _BUTTON_OF = {
     **dict.fromkeys((*A_KEYS.values(), *MENU_KEYS.values(), *_SOCKETS[::2]), 0),
     **dict.fromkeys((*B_KEYS.values(), *_SOCKETS[1::2]), 1),
@@ -41,7 +41,7 @@ _BUTTON_OF = {
 
 
 class UsbKeys:
-    """It follows the devices as they come and go, and never fails, since none need be there."""
+    """Buttons A and B on any USB devices, as those come and go. Having none is no failure."""
 
     def __init__(self, *, hold_s: float, clock: Callable[[], float] = time.monotonic) -> None:
         self._hold_s = hold_s

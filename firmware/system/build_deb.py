@@ -87,7 +87,8 @@ def _unpack_wheels(package: str, folder: Path, release: Release, architecture: s
         "--target", folder, "--no-compile", "--no-warn-conflicts", "--root-user-action=ignore",
     )  # fmt: skip
     shutil.rmtree(folder / "bin", ignore_errors=True)  # its scripts name this machine's Python
-    for record in folder.glob("*.dist-info/RECORD"):  # and these have the scripts' hashes
+    # These hold the scripts' hashes, so they would vary too.
+    for record in folder.glob("*.dist-info/RECORD"):
         record.unlink()
 
 

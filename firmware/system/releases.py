@@ -16,7 +16,7 @@ class Release:
     name: str
     python: int
     glibc: int
-    """Like `python`, the number after the dot."""
+    """The minor version, as `python` is: 36 means glibc 2.36."""
     numpy: str
 
     def wheels(self, package: str) -> Path:

@@ -16,7 +16,7 @@ class Voice(Protocol):
     """A source of spoken sentences, which never makes its caller wait."""
 
     def sound_of(self, sentence: str) -> Sound | None:
-        """Return the sentence's sound, or None while it is being made. Raises DeviceError."""
+        """Return the sentence's sound (None while it is being made), or raise `DeviceError`."""
 
     def prepare(self, sentences: Iterable[str], *, soon: bool = False) -> None:
         """Make these ahead of need: in idle time, or first if they are wanted `soon`."""
@@ -43,6 +43,6 @@ class Synthesiser(Protocol):
     """Identifies the voice in the cache, so it differs whenever the sound at one speed would."""
 
     def synthesise(self, sentence: str, speed: float = 1.0) -> Sound:
-        """Return the sentence's sound, at a multiple of the usual pace. Raises DeviceError."""
+        """Return the sentence's sound at a multiple of the usual pace, or raise `DeviceError`."""
 
     def close(self) -> None: ...

@@ -12,12 +12,12 @@ from firmware.voice.phrase_cache import PhraseCache
 IN_MEMORY = 64
 """The sentences kept in memory: more than the longest speech, in case the disk is full."""
 AHEAD_SHARE = 0.8
-"""The share of the cache to fill ahead. More would push out the likeliest, made first."""
+"""The share of the cache to fill ahead. More would evict the first made, which are likeliest."""
 
 
 class BackgroundVoice:
     def __init__(self, synthesiser: Synthesiser, cache: PhraseCache | None = None) -> None:
-        """With no cache, only what is wanted soon is made ahead."""
+        """Start the thread. With no cache, it makes only the sentences that are wanted soon."""
         self._synthesiser = synthesiser
         self._cache = cache
         self._changed = threading.Condition()
@@ -45,7 +45,8 @@ class BackgroundVoice:
             if sentence != self._making and sentence not in self._made:
                 if sentence in self._soon:
                     self._soon.remove(sentence)
-                self._soon.appendleft(sentence)  # before any that have since been hushed
+                # Ahead of queued sentences that may have been hushed.
+                self._soon.appendleft(sentence)
                 self._changed.notify_all()
         return None
 

@@ -8,7 +8,7 @@ from firmware.voice import Voice
 
 
 class VoiceByLanguage:
-    """Any thread may call `prepare_in`."""
+    """A voice that follows the table's language. Any thread may call `prepare_in`."""
 
     def __init__(self, open_voice: Callable[[str], Voice], code: str) -> None:
         self._open_voice = open_voice

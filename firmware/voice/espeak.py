@@ -8,15 +8,15 @@ from firmware.sound.wav import from_wav
 from firmware.voice.tidy import plain_words, trimmed
 
 WORDS_A_MINUTE = 140
-"""Its own 175 is hard to follow across a table."""
+"""The pace of speech. espeak-ng's default of 175 is hard to follow across a table."""
 WORD_GAP = 1
-"""Its least pause between words. With none, "wins the round" is heard as "wins around"."""
+"""The shortest pause between words. With none, "wins the round" is heard as "wins around"."""
 TIMEOUT_S = 10.0
 
 
 class Espeak:
     def __init__(self, code: str = "en") -> None:
-        """`code` is a language's, such as "de" or "pt_BR"."""
+        """Speak the language of this code, such as "de" or "pt_BR"."""
         self._code = code
         self._voice = "en-us" if code == "en" else code.lower().replace("_", "-")
         self.name = f"espeak-ng {self._voice} {WORDS_A_MINUTE} gap {WORD_GAP}"

@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 
 
 class PhraseCache:
-    """Safe to share between threads. Whatever goes wrong with it, a sentence is only made anew."""
+    """A thread-safe cache of spoken sentences. After any fault, a sentence is just made anew."""
 
     def __init__(self, folder: Path, voice_name: str, *, most_bytes: int = MOST_BYTES) -> None:
         self.most_bytes = most_bytes

@@ -1,4 +1,4 @@
-"""The program that runs Piper. It alone imports it, so Piper's memory and licence stay apart.
+"""The program that runs Piper. Nothing else imports Piper, so its memory and licence stay apart.
 
 For each line on standard input, a speed and then the text, it writes a HEADER and then the samples.
 """
@@ -12,7 +12,7 @@ HEADER = struct.Struct("<II")
 NICENESS = 15
 """Piper takes every core, and the camera must not lose a frame to it."""
 SYNTHESIS_OPTIONS = {"length_scale": 1.05, "noise_scale": 0.0, "noise_w_scale": 0.0}
-"""With noise, each making of a sentence differs, and one that came out slurred would be kept."""
+"""Noise is off. With it a sentence varies, and one that came out slurred would be cached."""
 
 
 def main(model: str) -> None:

@@ -45,7 +45,7 @@ class Piper:
     """A synthesiser that starts Piper's process when first needed, and again if it dies."""
 
     def __init__(self, model: Path, code: str = "en") -> None:
-        """`code` is that of the model's language."""
+        """Speak with this model, whose language has this code."""
         self._code = code
         self.name = f"piper {model.stem} {piper_process.SYNTHESIS_OPTIONS}"
         self._model = model

@@ -1,4 +1,4 @@
-"""What is done to words before any synthesiser gets them, and to its sound afterwards."""
+"""Cleaning up words before a synthesiser gets them, and trimming its sound afterwards."""
 
 import re
 

@@ -1,1 +1,1 @@
-"""Pictures over time, turned into observations."""
+"""Turning the camera's frames into observations."""

@@ -1,4 +1,4 @@
-"""Tells which of the arms over the table threw the bead: from which side, and in what sleeve."""
+"""Telling which arm over the table threw the bead: its side, and its skin and sleeve colours."""
 
 import cmath
 import math
@@ -14,12 +14,12 @@ from pi_app.vision.moment import Moment
 SPIN_S = 1.3  # the bead is taken up within so long before the spin, and let go as soon after it
 FALL_S = 0.4  # a bead that shows sooner after the spin was on the disk before it
 AT_DISK = (0.9, 1.3)  # disk radii; fingertips count fully within the first, and least beyond both
-AT_SPOOLS = 0.1  # that least weight
+AT_SPOOLS = 0.1  # the weight of fingertips beyond AT_DISK
 HAND = 0.7  # disk radii from the fingertips to where the bead first shows
 SAME_ARM = math.radians(30)  # between two looks at one arm
 BACK_OF_HAND = slice(1, 8)  # of an arm's colours: 0.2 to 1.4 disk radii from the fingertips
-SCATTER = np.array([0.08, 0.02, 0.02])  # of one person's shade and two hues, from drop to drop
-SAME_COLOUR = 6.0  # in those scatters; skin and sleeve are twice as far apart
+SCATTER = np.array([0.08, 0.02, 0.02])  # by which one person's shade and two hues vary
+SAME_COLOUR = 6.0  # in units of SCATTER; skin and sleeve are twice as far apart
 LEAST_SAMPLES = 4  # of one colour; fewer may be a marble or a spool
 
 
@@ -34,9 +34,10 @@ class _Throw:
 
 
 class ArmTracker:
-    """The thrower's arm has its fingers on the disk through the spin, and by the bead as it falls.
+    """A tracker of the arms over the table, which tells the one that threw the bead.
 
-    Each view is weighed a little late, when it is known whether a spin or a drop followed it.
+    That arm has its fingers on the disk during the spin, and near the bead as it falls. Each view
+    is weighed a little late, when it is known whether a spin or a drop followed it.
     """
 
     def __init__(self, finder: ArmFinder) -> None:
@@ -48,7 +49,7 @@ class ArmTracker:
         self._sleeve: tuple[float, ...] | None = None
 
     def step(self, moment: Moment, bead: complex | None) -> None:
-        """`bead` is the place in the view of a bead that is on its way across the disk."""
+        """Take in one frame. `bead` is where a newly thrown bead shows in the view, if it does."""
         t, throw = moment.t, self._throw
         if moment.pushed:
             if t - throw.pushed_at > SPIN_S:
@@ -65,7 +66,7 @@ class ArmTracker:
             self._weigh_oldest_view()
 
     def with_side(self, observation: Observation) -> Observation:
-        """Add the thrower's side and sleeve to a call. A revised call has those of the last."""
+        """Add the thrower's side and sleeve to a call. A revised call keeps the earlier ones."""
         if not isinstance(observation, DropCalled):
             return observation
         if not observation.revises:
@@ -75,7 +76,7 @@ class ArmTracker:
     def _take_called_throw(self) -> _Throw:
         throw, self._earlier = self._earlier, _Throw()
         if throw.arms and self._t - self._throw.pushed_at < FALL_S:
-            return throw  # it was left open until the next spin
+            return throw  # this throw was not called until the next spin began
         while self._views:
             self._weigh_oldest_view()
         throw, self._throw = self._throw, _Throw()
@@ -107,7 +108,7 @@ def _thrower(arms: list[tuple[float, Arm]]) -> tuple[float | None, tuple[float, 
 
 
 def _colours(looks: list[Arm]) -> tuple[float, ...] | None:
-    """Return the skin's three numbers, and then the sleeve's if it came into the picture."""
+    """Return the skin's colour as three numbers, and then the sleeve's if it was in view."""
     skin = _commonest(np.vstack([arm.colours[BACK_OF_HAND] for arm in looks]) / SCATTER)
     if not skin:
         return None

@@ -1,4 +1,4 @@
-"""Finds the arms in a small view of the table, by comparing it with the table as it was at rest."""
+"""Finding the arms in a small view of the table, by comparing it with the table at rest."""
 
 import math
 from collections import deque
@@ -18,15 +18,15 @@ STEADY_S = 2.0  # what stays so long is part of the table; an arm at work pauses
 OTHER_SHADE = 0.2  # in log brightness; flicker and a dim room's noise stay under it
 OTHER_HUE = 0.08  # in the log of one colour over another
 NOISES = 4.5  # times the span of the middle quarter of the hues' changes: three deviations
-SHADOW_TINT = 0.25  # so much more of that for each unit of shade, since other lamps light a shadow
-SHADOW_WEIGHT = 0.4  # of what differs only as a shadow would, since a grey sleeve does so too
+SHADOW_TINT = 0.25  # hue change allowed per unit of shade, since other lamps tint a shadow
+SHADOW_WEIGHT = 0.4  # for a pixel that differs only in shade: a shadow, or a grey sleeve
 FILLED = 0.3  # the mean weight across an arm's width, above which an arm lies there
 LEAST_LENGTH = 0.2  # disk radii of full weight; less is a marble or a beast that has been moved
-ARM_PIXELS = 6  # that change when it moves; a third of them may lie just beyond the rim
+ARM_PIXELS = 6  # pixels that change when an arm moves; a third of them may be just beyond the rim
 SHOULDER = 6.0  # disk radii from the centre, where the lines of one person's arm meet
 ARM_WIDTH = 9  # pixels
 VIEWS_KEPT = 24  # three seconds' worth
-MOST_ARMS = 3  # the thrower's, one that counts a marble on, and one that leans
+MOST_ARMS = 3  # the thrower's, one that moves a marble, and one that leans on the table
 _LOG = np.log(np.arange(256, dtype=np.float32) + 16)  # the offset quiets noise in the dark
 _SHADE_AND_HUES = np.array([[1 / 3, 1 / 3, 1 / 3], [-1, 0, 1], [1, -2, 1]], np.float32)
 _PLACES = grid(SIDE, PIXELS_PER_RADIUS)
@@ -68,9 +68,9 @@ class Arm:
 class ArmFinder:
     def __init__(self, pose: Array, picture_size: tuple[int, int]) -> None:
         self.hand_at = self.near_at = -math.inf
-        """When an arm last moved over the table, and when it last did so just beyond the rim."""
+        """When an arm last moved over the table, and when one last moved just beyond the rim."""
         self.views: deque[ArmView] = deque(maxlen=VIEWS_KEPT)
-        """The latest, the oldest first. Whoever has used one takes it out."""
+        """The latest views, oldest first. The caller removes each one that it has used."""
         self._table: Array | None = None
         self._arms: Array = np.zeros_like(_BASE)
         self._changed_at = np.full((SIDE, SIDE), -math.inf)
@@ -95,7 +95,7 @@ class ArmFinder:
         return np.asarray(_RIM[sample(self._arms, _RIM_PIXELS)[0] > 0])
 
     def compare(self, t: float, table_view: Picture) -> None:
-        """Compare a view with the table, and remember as the table whatever has come to stay."""
+        """Compare a view with the remembered table, and add to that whatever has stopped moving."""
         view = cv2.transform(cv2.LUT(cv2.resize(table_view, (SIDE, SIDE)), _LOG), _SHADE_AND_HUES)
         if self._table is None:
             self._table, self._when_changed = view.copy(), view.copy()
@@ -125,7 +125,7 @@ class ArmFinder:
     def arms(self, view: ArmView) -> Iterator[Arm]:
         """Yield the arms that lay in an earlier view, the plainest first.
 
-        What has not moved on since is left out, such as a head's shadow or a hand that leans.
+        Anything that has not moved since is left out, such as a head's shadow or a leaning hand.
         """
         assert self._table is not None
         weights = view.weights * (self._changed_at > view.t) * np.float32(1 / 255)
@@ -143,7 +143,7 @@ class ArmFinder:
             colours[lines[line, tip::-1] < SHADOW_WEIGHT] = np.nan
             colours -= cv2.mean(self._table, self._in_picture)[:3]
             yield Arm(_SEATS[line], _LINES[line, tip], clarities[line], colours)
-            # Another arm may cross this one, so its place counts hardly at all against the next.
+            # Erase this arm, but with only a slight penalty, since another arm may cross it.
             ends = [(round(each.real), round(each.imag)) for each in _PIXELS[line, [0, tip]]]
             cv2.line(evidence, ends[0], ends[1], (-FILLED / 6,), ARM_WIDTH * 4 // 3)
 

@@ -1,6 +1,6 @@
 """Telling by how many spools the board has been turned. Twelve spools fit at twelve angles.
 
-There are two witnesses: the colours of the spools' thread, and the base's grain and numerals.
+The evidence is the colours of the spools' thread, and the base's grain and numerals.
 """
 
 import cmath
@@ -44,13 +44,13 @@ class BaseTurn:
 
 class TurnFinder:
     def __init__(self, landmarks: Landmarks, pose: Array, spools: Spools | None = None) -> None:
-        """Takes the board as it was learned. The wizard may not know its spools yet."""
+        """Take the board as it was learned. The wizard may not know its spools yet."""
         self._landmarks, self._pose, self._spools = landmarks, pose, spools
         self._places = np.array(spools.places if spools else [])
         self._radius = spools.marble_radius if spools else 0.0
 
     def is_turned(self, picture: Picture, pose: Array) -> bool:
-        """Return whether the base fails to bear out a pose that its landmarks gave."""
+        """Return whether the base is, or may be, turned by whole spools from this pose."""
         return self.find(picture, pose, self._places) != BaseTurn(0, sure=True)
 
     def thread_tells(self, picture: Picture, pose: Array) -> bool:
@@ -58,7 +58,7 @@ class TurnFinder:
         return self._turn_by_thread(picture, pose, self._places) is not None
 
     def find(self, picture: Picture, pose: Array, places: Array) -> BaseTurn:
-        """`places` are the spools' now, in the order of the learned ones that stood nearest."""
+        """Return the base's turn. `places` are the spools now, ordered by nearest learned spool."""
         if (by := self._turn_by_thread(picture, pose, places)) is not None:
             return BaseTurn(by, sure=True)
         scores = self._grain_scores(picture, pose, places)
@@ -85,7 +85,8 @@ class TurnFinder:
         [known] = self._spectra(self._landmarks.base, stood, lean(self._pose, size), np.zeros(1))
         spectra = self._spectra(base_view(grey(picture), pose), places, lean(pose, size), CENTRES)
         tried = np.fft.irfft((spectra * known.conj()).sum(axis=1))
-        chance = 1.48 * np.median(np.abs(tried)) + 1e-9  # a deviation, whatever the peaks
+        # A standard deviation that ignores the peaks.
+        chance = 1.48 * np.median(np.abs(tried)) + 1e-9
         angle = cmath.phase(np.vdot(stood - stood.mean(), places)) if len(stood) else 0
         around = np.roll(tried.max(axis=0), SLACK - round(angle / math.tau * SPOKES))
         clockwise = around.reshape(12, -1)[:, : 2 * SLACK + 1].max(axis=1) / chance
@@ -113,7 +114,7 @@ class TurnFinder:
 
 def _downwards(pose: Array, size: tuple[int, int], places: Array) -> Array:
     """Return the direction in which each spool's side shows below its top."""
-    # The lens is not known, but a usual one is as many pixels from the picture as that is wide.
+    # The lens is not known, but a usual one's focal length is about the picture's width.
     leaning = lean(pose, size) + places * disk_radius_px(pose) / max(size)
     return np.asarray(1e-9 - leaning)
 

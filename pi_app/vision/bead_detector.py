@@ -1,7 +1,7 @@
 """Scoring every place in a coarse view for how much likelier the bead is there than the wood.
 
-The bead is known by its size and the spread of its colours. Where its highlight and its shadow
-fall is left open, since another lamp moves them.
+The bead is recognised by its size and the spread of its colours. The positions of its highlight and
+shadow are not used, since another lamp moves them.
 """
 
 import math
@@ -19,13 +19,13 @@ MOST_ODDS = 5.0  # in log odds for one pixel, so that a glint cannot outweigh a 
 LEAST_ODDS = -2.5  # a highlight, or the hole in a drilled bead, is of no colour that was learned
 LEAST_COVER = 0.6  # of a pixel within the bead's outline
 LEAST_SPREAD = np.array([28.0, 3.6, 3.6], np.float32)  # grey levels along each of _AXES
-SOFTNESS = 0.55  # pixels; what the wood gets wrong is finer than a bead, and averages out
-NEIGHBOURHOOD = (29, 29)  # pixels; a bead is too small a part of this to pass for its noise
+SOFTNESS = 0.55  # pixels of blur; errors in the drawn wood are finer than a bead, and average out
+NEIGHBOURHOOD = (29, 29)  # pixels over which noise is measured; a bead is too small a part to count
 CELL = 4  # pixels over which the wood's edges are summed
 CLUTTERED = 1.5  # half the squared deviations, around a bead; its own shadow makes less
 CORE = 0.87  # of the bead's radius; its outermost pixels are partly wood
 PLAIN_WOOD = -0.5  # the best that bare wood scores in a picture where nothing is amiss
-FAINT, STEADY, BOLD = 0.55, 1.4, 2.0  # in strength: perhaps, likely and surely the bead
+FAINT, STEADY, BOLD = 0.55, 1.4, 2.0  # strengths that are perhaps, likely and surely the bead
 PEAKS = 4  # the last is taken to show how well bare wood can score in this picture
 LEARNING_RATE = 0.05
 # Brightness, red against blue, and green against both. Shading errs mostly in the first.
@@ -39,7 +39,7 @@ class Peak:
     place: complex
     """In the view."""
     strength: float
-    """Its mean log odds over those of bare wood's best. A bold bead has 4, and a glint under 1."""
+    """Its mean log odds, less bare wood's best. A bold bead has 4, and a glint under 1."""
     due: float
     """The strength that the bead would have here, in this picture's blur and noise."""
 
@@ -62,7 +62,7 @@ class BeadScores:
         self.peaks = [
             self._peak(x, y)
             for best, (x, y) in found
-            # One that rises further beyond the mask belongs to a marble or a hand.
+            # A peak that goes on rising beyond the mask belongs to a marble or a hand.
             if self._clutter < best >= odds[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2].max()
         ]
         """Strongest first."""
@@ -71,7 +71,7 @@ class BeadScores:
         return np.asarray(self.odds[mask] - self._clutter)
 
     def near(self, place: complex) -> Peak | None:
-        """Gives the best within a pixel of this place, or None if a bead there would be hidden."""
+        """Return the best peak within a pixel of a place, or None if that place is hidden."""
         pixel = place * COARSE_PIXELS_PER_RADIUS + self._middle
         x, y = (min(max(round(part), 1), len(self.odds) - 2) for part in (pixel.real, pixel.imag))
         if not self.visible[y, x]:
@@ -96,7 +96,7 @@ class BeadDetector:
         self.reset()
 
     def reset(self) -> None:
-        """Goes back to the bead as the kit showed it."""
+        """Go back to the bead as the kit showed it."""
         colours = cv2.blur(self._look.colours.astype(np.float32), (COARSE, COARSE))
         inside = np.abs(grid(len(colours))) < self._look.radius - 0.5 / PIXELS_PER_RADIUS
         shown = colours[inside] @ _AXES.T
@@ -108,7 +108,7 @@ class BeadDetector:
         return np.asarray(self._colour @ _AXES)
 
     def learn(self, comparison: Comparison, place: complex) -> None:
-        """Refines the bead's colours from a sharp view in which it surely lies at this place."""
+        """Refine the bead's colours from a sharp view in which it surely lies at this place."""
         apart = np.abs(grid(len(comparison.seen), COARSE_PIXELS_PER_RADIUS) - place)
         inside = apart < (self.radius_px - 0.25) / COARSE_PIXELS_PER_RADIUS
         shown = (comparison.seen[inside] / comparison.gain[inside]) @ _AXES.T
@@ -123,7 +123,7 @@ class BeadDetector:
         handicap: Array | float = 0.0,
         defocus: float = 0,
     ) -> BeadScores:
-        """`visible` is the mask of where to look.
+        """Score every place in the mask `visible` for how like the bead it is.
 
         `streak` is how far the bead moves while the shutter is open, in disk radii. `handicap` is
         taken off the odds.
@@ -146,7 +146,7 @@ class BeadDetector:
         share = np.clip(-along / (whole + 1e-3), LEAST_COVER * cover, 1.15)
         as_bead = (add_channels(amiss * amiss / of_bead) + share * (2 * along + share * whole)) / 2
         wider = cv2.log(cv2.transform(of_bead / of_wood, _MEAN)) / 2
-        # Beyond some deviations the wood is out of the question, and a foreign thing is the rival.
+        # Cap the evidence against wood: beyond that, the rival to the bead is some other object.
         odds = np.maximum(np.minimum(as_wood - wider, MOST_ODDS) - 1.3 * as_bead, LEAST_ODDS)
         due = add_channels(to_bead * to_bead / of_wood) * (cover**2 / 2) - wider
         return BeadScores(
@@ -157,7 +157,7 @@ class BeadDetector:
         )
 
     def _clutter(self, as_wood: Array) -> Array:
-        """A bead has plain wood around it, as a fingernail has not."""
+        """Return a penalty for places without plain wood around them, such as a fingernail."""
         strange = np.minimum(as_wood, MOST_ODDS)
         near, far = (
             cv2.boxFilter(strange, -1, (side, side), normalize=False)
@@ -168,9 +168,9 @@ class BeadDetector:
 
 
 def _wood_errors(squared: Array, wood: Array, visible: Array) -> tuple[Array, Array]:
-    """Gives the variance of bare wood in this very picture, and half the squared deviations.
+    """Return the variance of bare wood in this picture, and half the squared deviations.
 
-    It errs a little everywhere, more at its edges, and more wherever its neighbourhood does.
+    The variance has a floor, and grows at the wood's edges and where nearby errors are large.
     """
     detail = wood - cv2.GaussianBlur(wood, (5, 5), 2)
     edges = cv2.GaussianBlur(shrink(detail * detail, CELL), (3, 3), 1.5)
@@ -191,5 +191,5 @@ def _wood_errors(squared: Array, wood: Array, visible: Array) -> tuple[Array, Ar
 
 
 def _plus(picture: Array, colour: Array) -> Array:
-    """Adds a colour to every pixel, several times sooner than numpy's broadcasting does."""
+    """Add a colour to every pixel, several times faster than numpy's broadcasting does."""
     return cv2.transform(picture, np.column_stack([np.eye(3), colour]))

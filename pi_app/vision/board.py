@@ -1,4 +1,4 @@
-"""Keeping the board in sight: following nudges, and naming what has gone wrong when it is lost."""
+"""Tracking the board: following nudges, and reporting what is wrong when it is lost."""
 
 import math
 
@@ -11,7 +11,7 @@ from pi_app.messages.observations import Advice, Advised, LightDrifted, Observat
 from pi_app.vision.reader import DARKEST, BoardReader
 
 CHECK_S = 0.45  # between looks for the landmarks while the disk is lost
-ROUTINE_S = 2.0  # and while it is seen, but hands that may have knocked the board are about
+ROUTINE_S = 2.0  # the same while the disk is seen, but a hand may have knocked the board
 NUDGE_PX = 0.5  # less is the landmarks' own jitter
 LOST_S = 2.5  # someone leaning over the table is gone sooner
 SPIN_S = 0.8  # of a changing picture; a hand that leaves, or its shadow, is gone sooner
@@ -43,19 +43,19 @@ class BoardTracker:
 
     @property
     def lost(self) -> bool:
-        """Whether there is light enough, and the base is not where it was or has been turned."""
+        """Whether the base has moved or been turned, in a picture that is not too dark to tell."""
         return self._lost_at is not None and not self._dark
 
     def found_again(self) -> list[Observation]:
-        """Call when the reader has been moved. Trouble that was said ends once the disk is seen."""
+        """Reset once the reader is aimed at the moved board. Trouble ends when the disk is seen."""
         self._lost_at, self._turned, self._unread_spins = None, False, 0
         self._unchecked = self._may_have_turned = True
         return [] if self.trouble else [Advised(Advice.BOARD_FOUND)]
 
     def follow(self, t: float, picture: Picture, jolted_at: float, *, lost: bool) -> bool:
-        """Gives the reader the base's pose if it has moved, and says whether it had.
+        """Give the reader the base's new pose if it has moved, and return whether it had.
 
-        `jolted_at` is when much of the base last moved, and `lost` is said of the disk.
+        `jolted_at` is when much of the base last moved, and `lost` is whether the disk is lost.
         """
         if jolted_at > self._jolted_at:
             self._jolted_at, self._unchecked, self._may_have_turned = jolted_at, True, True
@@ -84,9 +84,9 @@ class BoardTracker:
         return True
 
     def count_unread(self, t: float, *, coasting: bool) -> bool:
-        """Says whether the disk, which cannot be read, has just shown that it was spun.
+        """Count the spins of a disk that cannot be read, and return whether one was just counted.
 
-        It is `coasting` if its part of the picture keeps changing with no hand near.
+        The disk is `coasting` if its part of the picture keeps changing with no hand near.
         """
         if not coasting:
             self._unread_since = None
@@ -104,9 +104,10 @@ class BoardTracker:
     def report(
         self, t: float, picture: Picture, brightness: float, *, seen: bool, searching: bool
     ) -> list[Observation]:
-        """`seen`: the disk was read beyond doubt, so it is in place whatever hides the base.
+        """Return any advice that the board has been lost, or is seen again.
 
-        Nobody is told to put back a board while the table is `searching` for it.
+        `seen` means that the disk was surely read, so the board is in place whatever hides the
+        base. Nobody is told to put the board back while the program is still `searching` for it.
         """
         self._dark = self.too_dark(brightness)
         if self._unmended is not None and (
@@ -135,10 +136,10 @@ class BoardTracker:
         return [Advised(trouble)]
 
     def meter(self, t: float, brightness: float) -> list[Observation]:
-        """Call while the table is at rest."""
+        """Ask for metering if the brightness has drifted. Call this while the table is at rest."""
         if t - self._metered_at < METERING_S:
             return []
-        if self._unmended is not None:  # this is as near as metering can get
+        if self._unmended is not None:  # metering changed nothing, so accept this level
             self._usual, self._unmended = brightness, None
         if _alike(brightness, self._usual):
             return []
@@ -148,7 +149,7 @@ class BoardTracker:
     def _diagnose(self, picture: Picture, brightness: float) -> Advice:
         now = _outline(picture)
         if self.too_dark(brightness):
-            # A dark room still shows the ghost of the board.
+            # A dark room still shows a faint image of the board, and a covered lens does not.
             before = now if self._last_good is None else _outline(self._last_good)
             ghost = cv2.matchTemplate(now, before, cv2.TM_CCOEFF_NORMED)[0, 0] > 0.4
             return Advice.TOO_DARK if ghost else Advice.LENS_COVERED

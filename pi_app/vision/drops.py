@@ -1,4 +1,4 @@
-"""Makes the call once one outcome of the turn leads by the margin, and asks if none comes to."""
+"""Calling a drop once one outcome leads by the margin, and asking the players if none does."""
 
 import math
 from collections import Counter, defaultdict
@@ -23,9 +23,9 @@ SURE = 0.97
 """The margin. An outcome with this share of the weight is called, and anything less is asked."""
 NEGLIGIBLE = 1e-4  # of the weight; no evidence that is still to come could make it the lead
 DOUBT_S = 1.5  # with the disk in full view, in which an outcome may still take the lead
-SETTLED_DOUBT = 3  # times as fast does that pass, once the bead has settled in view
-HIDDEN_S = 3.0  # then the players are told; hands that merely linger are gone by then
-GIVE_UP_S = 8.0  # and then asked
+SETTLED_DOUBT = 3  # that time runs this many times as fast once the bead has settled in view
+HIDDEN_S = 3.0  # before the players are told that the bead is hidden; a lingering hand is gone
+GIVE_UP_S = 8.0  # before they are asked for the number
 LONGEST_ROLL_S = 25.0
 SETTLING_S = 0.7  # before a call is due
 BLURRED = 0.6  # of the disk in view; under that, a throw may have gone unseen
@@ -68,7 +68,7 @@ class DropCaller:
 
     @property
     def expects_drop(self) -> bool:
-        """Whether a spun disk has a hand at it or is blurred, or a dropped bead is not called."""
+        """Whether a drop may be under way: a spun disk is hard to see, or a call is pending."""
         now, spun = self._thrower.now, self._thrower.spun_at is not None
         unsure = now.hand > Hand.AWAY or now.in_view < BLURRED
         awaited = (self.is_open and (now.turning or unsure)) or (now.turning and spun and unsure)
@@ -82,7 +82,7 @@ class DropCaller:
 
     @property
     def is_alert(self) -> bool:
-        """Whether anything but the old bead's lying, or its being in a hand, is at all likely."""
+        """Whether anything is at all likely besides the old bead lying still or being in a hand."""
         return self.expects_drop or self._shares[NoCall.NO_DROP] < SURE
 
     @property
@@ -115,7 +115,7 @@ class DropCaller:
         return observations + self._keep_waiting(gap_s)
 
     def abandon(self) -> list[Observation]:
-        """Settles what was open when the footage ended, or the camera lost sight of the disk."""
+        """Ask about or void any open drop, when the footage ends or the disk is lost from sight."""
         seen = self._wait.begun or self._thrower.now.in_view > 0
         return self._ask() if self.is_open and seen else self._no_drop()
 
@@ -132,11 +132,12 @@ class DropCaller:
     def _keep_waiting(self, gap_s: float) -> list[Observation]:
         now, wait, moving = self._thrower.now, self._wait, self._shares[NoCall.MOVING]
         was_hidden_s, undecided = wait.hidden_s, moving < 0.5 and not now.pushed
-        # A spin shows only once the disk does, and must not then pass for the next throw.
+        # Time with the disk hidden is not counted, or a spin seen late would pass for the next
+        # throw.
         wait.open_s += gap_s * (wait.begun or not now.hidden)
         wait.hidden_s = wait.hidden_s + gap_s if undecided else 0
         if moving + self._shares[NoCall.UNSEEN] < 1 - SURE and (wait.begun or self.bead):
-            wait.doubt_s += SETTLED_DOUBT * gap_s  # the bead has shown all that it will
+            wait.doubt_s += SETTLED_DOUBT * gap_s  # the bead has settled, so waiting adds little
         elif not now.covered or wait.doubt_s > DOUBT_S / 2:  # a hand that comes back ends the turn
             wait.doubt_s += gap_s * (1 if now.covered else now.in_view)
         wait.doubt_s *= moving < 0.5
@@ -149,7 +150,7 @@ class DropCaller:
         return [Advised(Advice.BEAD_HIDDEN)] if newly_hidden else []
 
     def _has_shifted(self) -> bool:
-        """Says whether the likeliest news is that the old bead has moved by itself."""
+        """Return whether the likeliest change is that the old bead has moved by itself."""
         causes = (each.cause for each in self._turn.hypotheses if each.cause is not Cause.NOTHING)
         return next(causes, None) is Cause.SHIFTED
 
@@ -169,7 +170,7 @@ class DropCaller:
         if unspun or (
             at_rest and best.cause is Cause.NOTHING and best.trail.t == self._thrower.now.t
         ):
-            turn.begin_next()  # or else what little doubt is left would grow with each later reach
+            turn.begin_next()  # or else the small doubt left would grow with each later reach
         return observations + [Advised(Advice.SPIN_FIRST)] * unspun
 
     def _ask(self) -> list[Observation]:

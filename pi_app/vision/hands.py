@@ -1,4 +1,4 @@
-"""Where a hand lies over the disk. A shadow keeps the grain beneath it, and a hand replaces it."""
+"""Finding hands over the disk. The grain shows through a shadow, but not through a hand."""
 
 import math
 
@@ -14,10 +14,11 @@ WINDOW = (5, 5)  # pixels over which grain is compared: about a finger's width
 FAINTEST_GRAIN = 0.012  # of the light; a camera's compression can smooth away what is fainter
 OTHER_HUE = 0.2  # in the log of one colour over another; the light in a shadow differs by less
 STRANGE = 16  # in surprise: four deviations
-FINGER = 4.5  # in beads' areas; it comes from beyond the rim, as a bead's blur and shadow do not
+FINGER = 4.5  # in beads' areas; unlike a bead's blur and shadow, a finger crosses the rim
 FINGERTIP = 0.7  # in beads' areas, on each side of the rim
 PALM = 18  # in beads' areas
-LEAST_LOST = 0.12  # of a hand's area has lost its grain, even over paint; of a shadow's, far less
+# The share of a hand's area with no grain, even over paint; a shadow has far less.
+LEAST_LOST = 0.12
 BERTH = 1.4  # bead radii kept clear around a hand
 _RADII = np.abs(grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS))
 _IN_VIEW, _BEYOND, _ON_DISK = _RADII < 1.13, _RADII > 1.08, _RADII < 0.97
@@ -35,7 +36,7 @@ def find_hands(
     *,
     reaching: bool,
 ) -> Array | None:
-    """Gives the mask of where a bead would touch a hand, or None if no hand is on the disk.
+    """Return the mask of where a bead would touch a hand, or None if no hand is on the disk.
 
     Fingertips count only if an arm is `reaching` in, since another lamp's shading is as large.
     """
@@ -44,7 +45,7 @@ def find_hands(
     lost, kept = _grain(view.markings, disk.grain(at))
     if np.count_nonzero(lost) < bead_area / 3:
         return None
-    # The face knows nothing of tonight's lamp, and what was learned of that may be out of date.
+    # Compare with both drawings: the kit's lacks tonight's lamp, and the learned one may be stale.
     _, kept_tonight = _grain(view.markings, disk.markings(comparison.expected))
     lost, kept = lost & ~kept_tonight, kept | kept_tonight
     foreign = (lost | ((_tinted(comparison) | (comparison.surprise > STRANGE)) & ~kept)) & _IN_VIEW
@@ -70,7 +71,7 @@ def find_hands(
 
 
 def _grain(seen: Array, due: Array) -> tuple[Array, Array]:
-    """Gives where the markings are lost and where they are kept. Plain wood is neither."""
+    """Return masks of where the markings are lost and where they show. Plain wood is in neither."""
     shared, grain, shown = (
         cv2.GaussianBlur(each, WINDOW, 2.5) for each in (seen * due, due * due, seen * seen)
     )

@@ -1,4 +1,4 @@
-"""Finding the shadow of a knob on the axle, which another lamp moves to where it fakes a bead."""
+"""Finding the shadow of a knob on the axle, which under another lamp can look like a bead."""
 
 import math
 
@@ -21,7 +21,7 @@ _AT_KNOB = np.abs(grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS))[_MIDDLE] < KNOB
 
 
 def knob_shadow(comparison: Comparison, bead_radius: float) -> Array | None:
-    """Gives the mask of a narrow shadow that runs out from the centre and was not in the kit."""
+    """Return the mask of a narrow shadow that runs out from the centre and was not in the kit."""
     seen, in_kit = (
         grey(comparison.seen[_MIDDLE]),
         grey(comparison.expected[_MIDDLE] / comparison.gain[_MIDDLE]),

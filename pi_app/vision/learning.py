@@ -1,4 +1,4 @@
-"""What play goes on teaching: tonight's light, and how the bead looks."""
+"""Learning during play: tonight's light, and how the bead looks."""
 
 import cv2
 import numpy as np
@@ -10,17 +10,17 @@ from pi_app.vision.moment import Moment
 from pi_app.vision.reader import BoardReader, DiskReading
 from pi_app.vision.trail import Trail
 
-LEAST_TURN = 0.25  # radians between two updates, so that each is of other wood
-LIGHT_RATE = 0.25  # of what is amiss; a lamp or a head's shadow is learned within one spin
+LEAST_TURN = 0.25  # radians between two updates, so that each sees different wood at a pixel
+LIGHT_RATE = 0.25  # of the error at each update; a lamp or a head's shadow is learned in one spin
 FACE_SHARE = 0.5  # of that rate; the face has three unknowns for each pixel, and changes less
 STRANGE = 15.0  # in surprise; a faint bead that is not yet followed must not be learned as light
 LONGEST_HAND_S = 3.0  # over a turning disk; what stays longer is a shadow that passed for one
-RIDE_LOOKS = 5  # from which the bead's offset is told
+RIDE_LOOKS = 5  # looks from which the bead's offset is worked out
 RIDE_MISFIT = 0.3  # bead radii; a bead that is further from a circle about the centre was moving
 RIDING_S = 0.15  # at one place on the disk; at low speed, a decoy stays there nearly as long
 DECOY_RATE = 0.25
 OFFSET_RATE = 0.6
-# Near the centre the wood hardly moves, so what turns with it cannot be told from what stays.
+# Near the centre the wood hardly moves, so the wood and the light cannot be told apart there.
 _SWEEP = np.minimum(np.abs(grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)) / 0.4 + 0.1, 1)
 
 
@@ -34,7 +34,7 @@ class Learner:
     def step(
         self, moment: Moment, reading: DiskReading, bead: Trail | None, *, called: bool
     ) -> None:
-        """Learns from a turning disk with no hand on it. A `called` bead is at rest and known."""
+        """Learn from a turning disk with no hand on it. A `called` bead is at rest and known."""
         reader, at = self._reader, reading.placement
         gap, self._t = min(moment.t - self._t, LONGEST_HAND_S / 10), moment.t
         self._covered_s = self._covered_s + gap * moment.turning if moment.covered else 0.0
@@ -59,7 +59,7 @@ class Learner:
         reader.decoys += decoy_rate * (shown - reader.decoys)
 
     def _learn_from_bead(self, reading: DiskReading, near: complex, rate: Array) -> None:
-        """With the bead's place known, all the rest of the disk is known to be bare."""
+        """Learn the bead's offset and colours, and the face, which is bare apart from the bead."""
         reader, at = self._reader, reading.placement
         if (peak := reading.scores.near(near)) is None or peak.strength < STEADY:
             return
@@ -72,7 +72,7 @@ class Learner:
             reader.disk.renderer.learn_face(reading.comparison, at.angle, rate * FACE_SHARE)
 
     def _learn_offset(self, turns: Array, seen: Array) -> None:
-        """A bead at rest is seen to circle a point, which lies off the centre by its offset."""
+        """Learn the bead's offset from the middle of the circle in which a resting bead is seen."""
         terms = np.column_stack([turns, np.ones(len(turns))])
         place, offset = np.linalg.lstsq(terms, seen, rcond=None)[0]
         misfit = np.abs(turns * place + offset - seen).max() / self._radius

@@ -19,7 +19,7 @@ SETTLED = 0.25 / COARSE_PIXELS_PER_RADIUS  # after a smaller step, the next woul
 LONGEST_EXPOSURE_S = 0.1  # a whole frame, of a webcam in evening light
 EXPOSURE_SPEED = 1.5  # radians a second; slower, the blur is too slight to measure
 POOR_FIT = 0.85  # in likeness; a face that is drawn with the right blur has more
-SLOW_FRAME_S = 0.05  # a webcam takes so long over a frame only to expose it for longer
+SLOW_FRAME_S = 0.05  # a webcam is this slow only when it has lengthened its exposure
 DEFOCUS_STEP, MOST_DEFOCUS = 0.5, 2.0  # coarse pixels; more leaves no angle to be read
 BETTER_BLUR = (
     1.008  # times the likeness; a blurrier face fits a little better when the lamp differs
@@ -41,11 +41,11 @@ class Placement:
     angle: float
     speed: float = 0.0
     centre: complex = 0j
-    """In the view."""
+    """The disk's centre, as a place in the view."""
     likeness: float = 0.0
     """How well the markings agree with the face when placed so, from -1 to 1."""
     markings: Array = field(default_factory=lambda: np.empty(0), compare=False, repr=False)
-    """Those of the face when placed so."""
+    """The face's markings, drawn at this placement."""
     growth: float = 0.0
     """The share by which the disk looks larger than drawn, as it does while a lens focuses."""
 
@@ -61,7 +61,7 @@ class DiskLocator:
         self.reset(pose)
 
     def reset(self, pose: Array) -> None:
-        """Forgets all that play has taught."""
+        """Forget all that was learned in play."""
         self.exposure_s, self.defocus = self._face.exposure_s, 0.0
         self.renderer.forget_light()
         self.aim(pose)
@@ -71,7 +71,7 @@ class DiskLocator:
         self._reader.aim(pose)
 
     def recentre(self, centre: complex, growth: float = 0) -> None:
-        """Cuts later views about this place in the present ones, and wider by this share."""
+        """Centre later views on this place in the present view, and widen them by `growth`."""
         self.aim(self.pose @ similarity(1 + growth, centre))
 
     def view(self, picture: Picture) -> DiskView:
@@ -99,12 +99,12 @@ class DiskLocator:
         return at
 
     def locate_at_rest(self, picture: Picture) -> tuple[DiskView, Placement] | None:
-        """Searches one picture, knowing nothing of the last. Gives None if the disk is hidden."""
+        """Locate a still disk from one picture alone. Return None if it is hidden."""
         pose = self.pose
         for start in (0j, self.rough_centre(self.view(picture))):
             self.aim(pose)
             self.recentre(start)
-            # A wrong pocket still shows the centre, from which the right one is read.
+            # A match at the wrong pocket still finds the centre, so a second pass reads the angle.
             for _ in range(2):
                 view = self.view(picture)
                 bearing = self.bearing(view, 0)
@@ -115,7 +115,7 @@ class DiskLocator:
         return None
 
     def grain(self, at: Placement) -> Array:
-        """Gives the markings that turn. The rest, such as the rim, change with the lamp."""
+        """Return the markings that turn. The rest, such as the rim, change with the lamp."""
         return np.asarray(at.markings - self._unturning)
 
     def compare(self, view: DiskView, at: Placement) -> Comparison:
@@ -124,7 +124,7 @@ class DiskLocator:
         )
 
     def try_exposure(self, view: DiskView, at: Placement, exposure_s: float) -> Placement:
-        """Adopts a far longer exposure if it fits better. In dim light, it is the whole frame's."""
+        """Adopt a far longer exposure if it fits better. In dim light it lasts the whole frame."""
         was, exposure_s = self.exposure_s, min(exposure_s, LONGEST_EXPOSURE_S)
         if (
             at.likeness > POOR_FIT
@@ -142,7 +142,7 @@ class DiskLocator:
         return at
 
     def fit_blur(self, view: DiskView, at: Placement, longest_s: float) -> bool:
-        """Steps the exposure and the focus toward what this view shows. Says whether either moved.
+        """Step the exposure and the focus toward this view's. Return whether either changed.
 
         A webcam changes both by itself, and a face drawn too sharp is full of false beads.
         """
@@ -166,7 +166,7 @@ class DiskLocator:
         return abs(at.speed) * self.exposure_s
 
     def turn_at(self, place: complex, at: Placement) -> complex:
-        """Gives how far the disk had turned when the shutter reached this place in the view."""
+        """Return how far the disk had turned when the shutter reached this place in the view."""
         return cmath.rect(1, at.angle + at.speed * self._reader.delay_at(place))
 
     def _drawn(self, at: Placement, exposure_s: float) -> Array:

@@ -13,11 +13,11 @@ from pi_app.vision.reader import BoardReader
 from pi_app.vision.spool_reader import SpoolReading, one_of_each
 
 STEADY_S = 0.45  # a marble that is counted along the spools touches each for less
-LIFTED_S = 1.2  # a marble is carried to its next spool in about this, which makes one report of two
-RESTING_S = 0.7  # under what has stopped moving; pictures come for only a second after that
-HIDDEN_S = 1.5  # under what moves; an arm that only passes is not worth a report
+LIFTED_S = 1.2  # about how long a marble is carried, so its lift and landing make one report
+RESTING_S = 0.7  # until a spool under something still is hidden; pictures stop after a second
+HIDDEN_S = 1.5  # the same under something that moves; a passing arm is not worth a report
 RETRY_S = 1.5  # between searches for a spool that is not seen
-SEARCH_S = 0.14  # of the time between two pictures pays for one search, so play is never held up
+SEARCH_S = 0.14  # between pictures for each search that is allowed, so play is never held up
 PLAIN = 0.8  # likeness; with less, a knocked spool might pass for a marble, so it is searched for
 THUMBNAIL = 6  # cells across a spool
 THUMBNAIL_RADII = 3.0  # its width in marble radii
@@ -51,14 +51,14 @@ class _Spool:
         return bool(reading and self.reading and reading.colour == self.reading.colour)
 
     def needs_search(self, t: float) -> bool:
-        """It is not seen where it was, and a hand that is passing does not explain it."""
+        """Return whether the spool is not seen where it was, and no passing hand explains that."""
         newly_still = self.searched_at < self.changed_at < t
         return not self.reading and (
             newly_still or t - max(self.searched_at, self.sure_at) > RETRY_S
         )
 
     def settle(self, t: float) -> SpoolReading | None:
-        """The reading, if it has held for long enough to be believed."""
+        """Return the reading, if it has held for long enough to be believed."""
         reading = self.reading
         if reading is None or t == self.since:
             resting = reading is None and t - self.changed_at >= RESTING_S
@@ -72,7 +72,7 @@ class _Spool:
 
 
 class MarbleWatcher:
-    """Step it at any rate. A spool is read again only when its pixels have changed."""
+    """A watcher of the spools, stepped at any rate. It rereads only those whose pixels changed."""
 
     def __init__(self, reader: BoardReader) -> None:
         spools = reader.board.spools
@@ -100,7 +100,7 @@ class MarbleWatcher:
         return [seen]
 
     def _board_turned(self, picture: Picture) -> bool:
-        """A turn of the board carries each marble to where another spool stood."""
+        """Return whether the marbles only seem to have moved, because the board may have turned."""
         reader = self._reader
         if reader.numbers_in_doubt or reader.turn.is_turned(picture, reader.pose):
             return True
@@ -139,7 +139,7 @@ class MarbleWatcher:
             spool.searched_at = t
 
     def _thumbnails(self, picture: Picture) -> Array:
-        """Each is scaled to its own brightness, so that flicker and exposure change nothing."""
+        """Return a thumbnail of each spool, divided by its brightness to cancel flicker."""
         if self._aim[0] is not self._reader.pose:
             self._aim = self._reader.pose, project(self._reader.pose, self._places)
         size = (THUMBNAIL, THUMBNAIL * len(self._spools))

@@ -1,4 +1,4 @@
-"""One frame, boiled down to the evidence about a turn."""
+"""The evidence that one frame gives about a turn."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -42,12 +42,12 @@ class Moment:
     sightings: tuple[Sighting, ...] = ()
     """The places that look most like the bead."""
     look_at: Callable[[complex], Sighting | None] = lambda _: None
-    """Gives what shows at or just beside a place, or None if that place is hidden."""
+    """A function that returns what shows at or beside a place, or None if the place is hidden."""
     in_view: float = 0.0
     """The share of the disk on which a bead would be seen, given the hands, blur and noise."""
     arm_at_rim: bool = False
     on_base: float = 1.0
-    """How many times likelier a spill makes what has newly been found on the base."""
+    """The factor by which new finds on the base make a spill likelier."""
 
     @property
     def turning(self) -> bool:

@@ -1,4 +1,4 @@
-"""Tells cheaply whether anything has moved in a frame, and where."""
+"""Telling cheaply whether anything has moved in a frame, and where."""
 
 import math
 
@@ -24,7 +24,7 @@ RELIT = 0.17  # change in log brightness of the whole picture
 BEAD_PIXELS = 2  # a bead is two or three pixels across
 JOLT_PIXELS = 36  # a rolling marble changes about 20
 FINGER_PIXELS = 16  # of moving edges just beyond the rim
-QUIET_S = 1.0  # between looks for arms while nothing moves, by which the table is remembered
+QUIET_S = 1.0  # between looks for arms while nothing moves, to keep the remembered table fresh
 _RADII = np.abs(grid(2 * SIDE, 2 * PIXELS_PER_RADIUS))
 _BASE = (_RADII > BASE_FROM).astype(np.uint8)
 _BY_RIM = _BASE & (_RADII < NEAR_TO)
@@ -44,7 +44,7 @@ def find_motion(change: Array, least_edge: float, noises: float) -> Array:
 
 
 class MotionDetector:
-    """Keeps when something last moved on the disk and on the base, and has arms looked for."""
+    """A record of when something last moved on the disk and the base. It runs the arm finder."""
 
     def __init__(self, pose: Array, picture_size: tuple[int, int]) -> None:
         self.checked_at = self.disk_at = self.base_at = self._compared_at = -math.inf
@@ -68,7 +68,7 @@ class MotionDetector:
         self._before: Array | None = None
 
     def step(self, t: float, picture: Picture) -> None:
-        """Compares each part with how it was when it last moved, so that slow movement adds up."""
+        """Compare each part with how it was when it last moved, so that slow movement adds up."""
         view = table_view(picture, self._where)
         self.checked_at = t
         by_rim = self._note_motion(t, log_shades(grey(view)))
@@ -80,7 +80,7 @@ class MotionDetector:
             self._fingers_at = t
 
     def _note_motion(self, t: float, shades: Array) -> int:
-        """Notes what has moved, and returns how many pixels did so just beyond the rim."""
+        """Note what has moved, and return how many pixels moved just beyond the rim."""
         if self._before is None:
             self._before, self.disk_at, self.base_at = shades, t, t
             return 0

@@ -23,7 +23,7 @@ from pi_app.vision.moment import Moment
 from pi_app.vision.reader import BoardReader, DiskReading
 
 STANDS_OUT = 2.0  # deviations; a bead of any colour has 4 or more, and an empty disk about 1
-PLAINLY_KNOWN = 4.5  # in strength; an ivory bead has up to 3 as a black one
+PLAINLY_KNOWN = 4.5  # in strength; an ivory bead scores up to 3 against a black one's look
 WEAKER = 0.7  # of its usual strength
 BETTER = 1.0  # in strength, by which a new look must beat the known one
 OTHER_COLOUR = 1.0  # as `_apart` gives it; a steel bead under another lamp comes near this
@@ -31,8 +31,8 @@ RELIT_SHADE, RELIT_HUE = 0.6, 0.4  # in log brightness, and between two channels
 FACE = 0.8  # of its radius
 BLACK = 20  # grey levels; what is darker has no hue to speak of
 SAME_PLACE = 0.06  # disk radii, which is about a bead's; its shadow draws a blob aside
-LOOKS = 5  # from which it is learned
-RIDE = 0.8  # radians; glare and glints change within less
+LOOKS = 5  # sightings from which a new bead is learned
+RIDE = 0.8  # radians that it must ride; glare and glints change within less
 _PLACES = grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)
 
 log = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ class _Sighting:
 
 
 class NewBeadDetector:
-    """A new bead is something bead-sized that rides the disk, and is unlike the known bead."""
+    """A detector of a swapped bead: a bead-sized thing with another look that rides the disk."""
 
     def __init__(self, reader: BoardReader) -> None:
         self._reader = reader
@@ -61,7 +61,7 @@ class NewBeadDetector:
     def step(
         self, moment: Moment, view: DiskView, reading: DiskReading, bead: complex | None
     ) -> None:
-        """Follows whatever keeps one place on the disk."""
+        """Collect sightings of whatever stays at one place on the disk."""
         sightings, gap, self._t = self._sightings, moment.t - self._t, moment.t
         sighting = None if moment.covered else self._sight(view, reading, bead)
         if not (sighting and sightings and abs(sighting.place - sightings[-1].place) < SAME_PLACE):
@@ -72,10 +72,10 @@ class NewBeadDetector:
             self._turn += abs(moment.speed) * gap
 
     def learn(self, *, at_leisure: bool) -> BeadLook | None:
-        """Gives its look once it has ridden far enough: the kit's own, if that bead is back.
+        """Return a new bead's look once it has ridden far enough, or the kit's if that is back.
 
-        The shaded side of a pale bead passes for a dark one. So a bead that is followed, but
-        shows less than it did, is examined too, when that can be done `at_leisure`.
+        The shaded side of a pale bead can pass for a dark one. So a followed bead that scores less
+        than it did is examined too, but only when there is time (`at_leisure`).
         """
         sightings, reader = self._sightings, self._reader
         if len(sightings) < LOOKS or self._turn < RIDE:
@@ -118,7 +118,7 @@ class NewBeadDetector:
         return _Sighting(view.full, reading, seen, reader.beneath(seen, at))
 
     def _shown(self) -> float:
-        """Gives the strength that it has had as the known bead."""
+        """Return the median strength of the sightings, scored as the known bead."""
         return median(_strength(each.reading.scores, each.seen) for each in self._sightings)
 
     def _strength_of(self, look: BeadLook, places: list[complex]) -> float:
@@ -128,7 +128,7 @@ class NewBeadDetector:
 
 
 def save_bead(path: Path, look: BeadLook) -> None:
-    """Puts it in that profile. If that fails, it is learned again when the table next starts."""
+    """Store the bead's look in the profile. If that fails, it is relearned after a restart."""
     try:
         profile = Profile.load(path)
         board = profile.seen_by_camera()[0].model_copy(update={"bead": look})
@@ -143,7 +143,7 @@ def _colour(look: BeadLook) -> Array:
 
 
 def _apart(look: BeadLook, other: BeadLook) -> float:
-    """Gives how far their colours differ, in what another lamp can do to one bead."""
+    """Return how far two beads' colours differ, where 1 is what a change of lamp can cause."""
     change = np.log((_colour(look) + BLACK) / (_colour(other) + BLACK))
     return math.hypot(change.mean() / RELIT_SHADE, np.ptp(change) / RELIT_HUE)
 
@@ -154,6 +154,6 @@ def _strength(scores: BeadScores, place: complex) -> float:
 
 
 def _enlarged(coarse: Comparison, view: Picture) -> Comparison:
-    """Gives a coarse comparison at the size of the full view that it was made from."""
+    """Return a coarse comparison at the size of the full view that it was made from."""
     rest = coarse.expected, coarse.gain, coarse.trust, coarse.surprise
     return Comparison(view.astype(np.float32), *(cv2.resize(each, view.shape[:2]) for each in rest))

@@ -13,7 +13,7 @@ from pi_app.vision.turn import Cause, Hypothesis, State
 
 SETTLED_S = 0.42  # a rattling bead can pause in the wrong pocket for 0.4 s
 CIRCLING_S = 0.9  # to and fro in one pocket; a bead that only pauses there has left by then
-CAUGHT_S, STILL_S = 0.6, 0.1  # in a pocket in which it has rebounded, and at one place there
+CAUGHT_S, STILL_S = 0.6, 0.1  # in a pocket after a rebound, and motionless at one place in it
 SLOPPY_S = 1.0  # on flat wood nothing holds it
 CREEPING = 0.2  # bead radii a second: about a millimetre, and more than a still bead's jitter
 CREEPING_S = 4.0  # for which a bead on no number is watched, if it could creep to one meanwhile
@@ -47,7 +47,7 @@ class OutcomeJudge:
         self._judge, self._radius = judge, bead_radius
 
     def outcome(self, hypothesis: Hypothesis, now: Moment) -> tuple[Outcome, float]:
-        """Gives the outcome, and for a bead that is `MOVING` the time when it could be called."""
+        """Return the outcome, and for a bead that is `MOVING` the time when it could be called."""
         _, state, cause, trail = hypothesis
         if cause is Cause.NOTHING:
             return NoCall.NO_DROP, math.inf
@@ -73,13 +73,13 @@ class OutcomeJudge:
         return NoCall.UNCLEAR if taken_up else NoCall.UNSEEN, math.inf
 
     def guesses(self, hypothesis: Hypothesis) -> tuple[Drop, ...]:
-        """Gives what to offer the players, likeliest first."""
+        """Return what to offer the players, likeliest first."""
         _, state, _, trail = hypothesis
         near = self._judge(trail.place).candidates if trail else ()
         return ("spill", *near) if state in (State.SPILLED, State.LOST) else near
 
     def same_pocket(self, one: complex, other: complex) -> bool:
-        """Says whether a bead that goes from one place to the other keeps its call."""
+        """Return whether a bead that goes from one place to the other keeps its call."""
         if abs(one - other) > WIDEST_POCKET or (pocket := self._pocket(one)) != self._pocket(other):
             return False
         return pocket != "sloppy" or abs(one - other) < ROLLED * self._radius
@@ -88,7 +88,7 @@ class OutcomeJudge:
         return self._judge(place).candidates[0]
 
     def _due_at(self, trail: Trail, rest: RestingPlace, call: PocketCall, now: Moment) -> float:
-        """Gives until when it must stay. On no sure number, it may creep or be held by the spin."""
+        """Return when a resting bead may be called. Off a sure number it waits, as it may creep."""
         pocket = call.candidates[0]
         if call.sure and pocket != "sloppy":
             came_at = trail.rebounded_since(lambda at: self._pocket(at) == pocket, self._radius)

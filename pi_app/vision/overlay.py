@@ -33,7 +33,7 @@ class FoundSoFar:
 
     pose: Array
     spools: Mapping[int, complex]
-    """By number, where each spool that has been shown stands."""
+    """The place of each spool that has been shown, by its number."""
 
 
 def draw_look(picture: Picture, reader: BoardReader, look: PictureReading) -> Picture:
@@ -48,7 +48,7 @@ def draw_watched(
     *,
     spools: bool = True,
 ) -> Picture:
-    """For the frame that the watcher last saw, which it may have skipped."""
+    """Draw the watcher's state on the last frame that it was given, even if it skipped that."""
     place = watcher.bead
     return _draw(picture, watcher.reader, watcher.angle, place, colours, caption, spools=spools)
 

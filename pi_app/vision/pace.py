@@ -9,7 +9,7 @@ from pi_app.vision.watcher import Watcher
 
 
 class PacedWatcher:
-    """Charges each frame's CPU time to the camera's clock. Only the newest frame ever waits."""
+    """A watcher whose CPU time counts against the camera's clock. Only the newest frame waits."""
 
     def __init__(
         self, watcher: Watcher, slowdown: float, cpu_s: Callable[[], float] = time.process_time
@@ -21,7 +21,7 @@ class PacedWatcher:
         self.spent_s = 0.0
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[tuple[float, Observation]]:
-        """Each observation, with the time at which it was ready."""
+        """Yield each observation, with the time at which it was ready."""
         for frame in frames:
             self.offered += 1
             if self._waiting is not None and self._free_at < frame.t:

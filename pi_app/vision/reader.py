@@ -1,4 +1,4 @@
-"""All that one picture can tell: where the bead lies, and whose marble is on each spool."""
+"""Reading one picture: where the bead lies, and whose marble is on each spool."""
 
 import cmath
 import math
@@ -63,12 +63,12 @@ class DiskReading:
     placement: Placement
     comparison: Comparison
     hands: Array | None
-    """The coarse mask of where they lie over the disk, if any does."""
+    """The coarse mask of the hands over the disk, or None if there is none."""
     scores: BeadScores
 
 
 class BoardReader:
-    """Holds a board's readers, and keeps them aimed at it."""
+    """The readers of one board's disk, bead and spools, kept aimed at it."""
 
     def __init__(self, profile: Profile) -> None:
         self.kit, self.size = profile.seen_by_camera()
@@ -79,18 +79,18 @@ class BoardReader:
         self.move_to(self.kit)
 
     def move_to(self, board: BoardModel) -> None:
-        """Starts afresh with the board as it has been found again."""
+        """Start afresh with the board as it has been found again."""
         self.board = board.model_copy(update={"spools": self.board.spools})
         self.pose = board.pose
-        """The pose is the base's. The disk has one of its own."""
+        """The base's pose. The disk has one of its own."""
         self.numbers_in_doubt = False
-        """The marbles have gone round as if the base had been turned, which it cannot show."""
+        """Whether all marbles moved as if the base had turned, and its look cannot settle that."""
         self.disk = DiskLocator(board.face, board.pose, self.size)
         self.change_spools(board.spools)
         self.change_bead(board.bead)
 
     def change_spools(self, spools: Spools) -> None:
-        """Marbles that have been learned since the kit stay known."""
+        """Use these spools, keeping the marbles that have been learned since the kit."""
         spools = self._with_tonights_marbles(spools)
         self.board = self.board.model_copy(update={"spools": spools})
         self.spools = SpoolReader(spools)
@@ -110,15 +110,16 @@ class BoardReader:
         self.bead_offset = self._lean
         """How far the bead seems to lie from its place, by its height and by its shadow."""
         self.decoys = np.zeros(_PLACES.shape, np.float32)
-        """How like the bead each place in the view has stayed while the disk turned beneath it."""
-        # What only overlaps the rim lies on the base, and a tilted camera sees marbles over it.
+        """How like the bead each place in the view stays as the disk turns, as a glint does."""
+        # A bead that only overlaps the rim lies on the base, and a tilted camera sees marbles
+        # there.
         on_disk, spools = np.abs(_PLACES - self._lean) < 1 - 0.3 * bead.radius, self.board.spools
         marbles = [np.abs(_PLACES - at) < 1.3 * spools.marble_radius for at in spools.places]
         on_disk &= np.abs(_PLACES) > AXLE
         self._on_disk = (on_disk & ~np.any(marbles, axis=0)).astype(np.uint8)
 
     def keep_bead(self) -> BeadLook:
-        """Makes the present bead the kit's, so that no `reset` forgets it."""
+        """Make the present bead the kit's, so that no `reset` forgets it."""
         self.kit = self.kit.model_copy(update={"bead": self.board.bead})
         return self.kit.bead
 
@@ -126,7 +127,7 @@ class BoardReader:
         check_size(picture, self.size, name=name, like="the profile")
 
     def reset(self) -> None:
-        """Forgets all that play has taught."""
+        """Forget all that was learned in play."""
         if self.board.pose is not self.kit.pose or self.board.bead is not self.kit.bead:
             self.move_to(self.kit)
         self.pose, self.bead_offset = self.board.pose, self._lean
@@ -136,7 +137,7 @@ class BoardReader:
         self.decoys[:] = 0
 
     def find_board(self, picture: Picture) -> Array | None:
-        """Gives its pose now: near where it last was, or within reach of where it began."""
+        """Return the board's pose, sought near its last place and then further round its first."""
         marks = self.board.landmarks
         pose = realign(marks, picture, self.pose, far=False)
         if pose is None:
@@ -144,9 +145,9 @@ class BoardReader:
         return pose
 
     def sure_pose(self, picture: Picture) -> Array | None:
-        """Gives the present pose if the whole base bears it out, or else a better one.
+        """Return the present pose if the whole base confirms it, or else a better one.
 
-        Gives None if the board is turned by whole spools. Ask with no hand over the base.
+        Return None if the board is turned by whole spools. Call this with no hand over the base.
         """
         if self._is_borne_out(picture, self.pose):
             return self.pose
@@ -166,7 +167,7 @@ class BoardReader:
     def read_disk(
         self, view: DiskView, at: Placement, *, hands: bool = True, reaching: bool = False
     ) -> DiskReading:
-        """Looks for `hands` if some may be there, and for fingertips if an arm is `reaching`."""
+        """Score the disk for the bead. Mask `hands` if asked, and fingertips too if `reaching`."""
         comparison, radius = self.disk.compare(view, at), self.board.bead.radius
         hidden = (
             find_hands(self.disk, view, at, comparison, radius, reaching=reaching)
@@ -182,16 +183,16 @@ class BoardReader:
         return DiskReading(at, comparison, hidden, scores)
 
     def beneath(self, seen: complex, at: Placement) -> complex:
-        """Gives the place on the disk of a bead that is seen at this place in the view."""
+        """Return the place on the disk of a bead that is seen at this place in the view."""
         return (seen - self.bead_offset - at.centre) / self.disk.turn_at(seen, at)
 
     def above(self, place: complex, at: Placement) -> complex:
-        """Does the reverse of `beneath`."""
+        """Return the place in the view at which a bead at this place on the disk is seen."""
         roughly = place * cmath.rect(1, at.angle)
         return place * self.disk.turn_at(roughly, at) + self.bead_offset + at.centre
 
     def judge(self, place: complex, *, doubt: float = 0) -> PocketCall:
-        """For a bead at rest at this place on the disk. `doubt`, from 0 to 1, is in the bead."""
+        """Return the call for a bead at rest here. `doubt` is the chance that it is no bead."""
         depths = self.board.pockets.depths(place)
         depth = depths[0][1] / self.board.bead.radius
         # The place is known to about a third of SURE_DEPTH, and its error is near enough normal.
@@ -200,7 +201,7 @@ class BoardReader:
         return PocketCall(candidates, depth > SURE_DEPTH and not doubt, inside * (1 - doubt), depth)
 
     def look(self, picture: Picture, name: object = "The picture") -> PictureReading:
-        """Reads a table at rest."""
+        """Read a table at rest."""
         self.check(picture, name)
         self.reset()
         if self.disk.view(picture).coarse.mean() < DARKEST * self.kit_brightness:

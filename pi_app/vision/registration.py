@@ -17,15 +17,15 @@ _X, _Y = (part.ravel()[_INSIDE] for part in (_PLACES.real, _PLACES.imag))
 
 
 def contrast(shades: Array) -> Array:
-    """Gives the markings of a coarse grey view, with the lighting taken out."""
+    """Return the markings of a coarse grey view, with the lighting taken out."""
     own, around = cv2.GaussianBlur(shades, (3, 3), 0), cv2.GaussianBlur(shades, (7, 7), 3)
     return np.asarray((own - around) / (own + around + 8) * 2)
 
 
 def misplacement(seen: Array, drawn: Array) -> tuple[complex, float, float, float]:
-    """Takes one Gauss-Newton step from the markings as drawn to those seen.
+    """Take one Gauss-Newton step from the markings as drawn to those seen.
 
-    Gives the shift in disk radii, the turn, the growth, and how alike the two are, from -1 to 1.
+    Return the shift in disk radii, the turn, the growth, and how alike the two are, from -1 to 1.
     """
     right, down = (cv2.filter2D(drawn, -1, way).ravel()[_INSIDE] for way in (_SLOPE, _SLOPE.T))
     shown, due = seen.ravel()[_INSIDE], drawn.ravel()[_INSIDE]
@@ -43,7 +43,7 @@ def misplacement(seen: Array, drawn: Array) -> tuple[complex, float, float, floa
 
 
 def ring_centre(seen: Array, rings: Array) -> complex:
-    """Finds the centre with no angle known. `rings` are the markings averaged over a turn."""
+    """Find the centre with no angle known. `rings` are the markings averaged over a turn."""
     edge = REACH
     inside = rings * (np.abs(_PLACES) < 1.02)
     likeness = cv2.matchTemplate(seen, inside[edge:-edge, edge:-edge], cv2.TM_CCORR)

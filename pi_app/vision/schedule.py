@@ -1,4 +1,4 @@
-"""Chooses the frames that are worth using, so that each gets only as much work as it needs."""
+"""Choosing the frames that are worth using, so that each gets only the work that it needs."""
 
 import math
 
@@ -19,10 +19,10 @@ class Schedule:
         """The time between the camera's frames."""
         self.used_at = self.looked_at = self.read_at = self._offered_at = -math.inf
         self._look_s = 0.0
-        """The time between the last two looks, which on a slow machine is what one takes."""
+        """The time between the last two looks. On a slow machine it is how long a look takes."""
 
     def wants(self, t: float, pause_s: float, due_at: float) -> bool:
-        """Says whether to use a frame: the nearest to a pause's end, or the first that is due."""
+        """Return whether to use a frame: the nearest to a pause's end, or the first when due."""
         if t > self._offered_at:
             self.frame_s, self._offered_at = min(t - self._offered_at, 1.1 * self.frame_s), t
         if self.used_at < due_at < t + self._look_s:

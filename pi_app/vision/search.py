@@ -12,14 +12,14 @@ from pi_app.vision.reader import BoardReader
 from pi_app.vision.refind import FoundBoard
 
 CALM_S = 0.45  # after the last hand, so that no arm is learned as part of the base
-RESTLESS_S = 4.0  # people may never keep still, so then it is searched for all the same
+RESTLESS_S = 4.0  # after which the search begins even if people have not kept still
 RETRY_S = 30.0  # if nothing has moved; the board may be back in its cupboard
 
 UNNUMBERED = MarblesSeen({}, hidden=frozenset(SPOOLS))
 
 
 class BoardSearch:
-    """Does one piece of a search for each frame, so that a slow machine never seems hung."""
+    """A search for a lost board, done one piece a frame so that a slow machine never seems hung."""
 
     def __init__(self, reader: BoardReader) -> None:
         self._reader = reader
@@ -35,7 +35,7 @@ class BoardSearch:
     def step(
         self, t: float, picture: Picture, jolted_at: float, *, lost: bool
     ) -> FoundBoard | None:
-        """`jolted_at` is when much of the base last moved."""
+        """Do one piece of the search. `jolted_at` is when much of the base last moved."""
         if not lost:
             self._steps, self._lost_at, self._tried_at = None, None, -math.inf
             return None
@@ -58,24 +58,24 @@ class BoardSearch:
 
 
 def _if_still_there(found: FoundBoard | None, picture: Picture) -> FoundBoard | None:
-    """The search was of an earlier picture, in which the board may have been on its way."""
+    """Return `found` if the board is still there. It may have been moving when it was found."""
     if found and realign(found.board.landmarks, picture, found.board.pose, far=False) is not None:
         return found
     return None
 
 
 class TwelveFinder:
-    """Takes the spool on which a marble is set, once that has been asked for, for spool 12."""
+    """A finder of spool 12, which is the spool on which the players set a marble when asked."""
 
     def __init__(self, found: FoundBoard) -> None:
         self.found = found
         self.spool: int | None = None
-        """Its number by the guess, once it has been shown."""
+        """The guessed number of the spool that is really 12, once it has been shown."""
         self._bare: set[int] = set()
         self._move_due = False
 
     def step(self, observation: Observation) -> list[Observation]:
-        """Gives what to say in its place. No marble is reported while the numbers are a guess."""
+        """Return what to report in an observation's place. Marbles wait until 12 is known."""
         self._move_due |= isinstance(observation, DropCalled)
         if not isinstance(observation, MarblesSeen):
             return [observation]
@@ -83,7 +83,7 @@ class TwelveFinder:
         self._bare = (self._bare | (set(SPOOLS) - observation.hidden)) - observation.colours.keys()
         if not newly_seated:
             return []
-        if self._move_due or len(newly_seated) > 1:  # they have played on, and this is no answer
+        if self._move_due or len(newly_seated) > 1:  # a move in play, and not an answer
             self._move_due = False
             return [Advised(Advice.SHOW_TWELVE)]
         self.spool = newly_seated.pop()

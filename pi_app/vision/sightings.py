@@ -1,4 +1,4 @@
-"""Turns the reading of one frame into evidence: where the bead may be, and where the hand is."""
+"""Turning the reading of one frame into evidence: where the bead may be, and where the hand is."""
 
 from __future__ import annotations
 
@@ -26,13 +26,14 @@ if TYPE_CHECKING:
     from pi_app.vision.reader import BoardReader, DiskReading
 
 SHARES, ODDS = (-0.3, 0.0, 0.17, 0.35, 0.75), (-2.5, -1.0, 0.0, 0.7, 3.5)
-"""The log odds of a place, by the share that it shows of the strength that a bead would have."""
+"""A place's log odds, by its strength as a share of what a bead would have there."""
 LEAST_DUE, PLAIN_DUE = 1.5, 3.5  # in strength; where a bead would show less, a look proves less
 HEIGHTS, HEIGHT_ODDS = (3.0, 6.0, 12.0), (-2.5, 1.3, 2.6)
-"""The least log odds of a spot of any colour, by the deviations by which it stands out."""
+"""The least log odds of a spot of any colour, by how many deviations it stands out."""
 STARK = HEIGHTS[1]
 BY_HAND_ODDS = 0.5  # a fingernail can look just like the bead
-FINGERTIPS, RIM_ODDS = 0.45, 1.4  # disk radii from where an arm crosses the rim; so can its fingers
+# Within this many disk radii of an arm at the rim, a spot may be a finger, so its odds are capped.
+FINGERTIPS, RIM_ODDS = 0.45, 1.4
 ACROSS = 1.7  # disk radii between two places at which arms cross the rim
 LARGEST_BEAD = 6.5  # in its own areas, with its shadow; a larger spot is part of a hand
 LONGEST_STREAK = 4.0  # bead radii of blur at the rim; a longer one hardly shows where the bead is
@@ -54,7 +55,7 @@ _REACH = np.ones((2 * round(FINGERS * COARSE_PIXELS_PER_RADIUS) + 1,) * 2, np.ui
 
 class Sightings:
     def __init__(self, reader: BoardReader, reading: DiskReading, arms: Array | None) -> None:
-        """`arms` are the places where one crosses the rim, or None if none lately moved there."""
+        """Take a reading, and where `arms` cross the rim (None if none has moved there lately)."""
         self._reader, self._reading, self._arms = reader, reading, arms
         self._fingers = None if reading.hands is None else cv2.dilate(reading.hands, _REACH)
         self._radius_px = reader.detector.radius_px
@@ -87,7 +88,7 @@ class Sightings:
         )
 
     def lone_bead(self) -> tuple[complex | None, bool]:
-        """Gives the bead's place in a single picture, if it shows, and whether that is plain."""
+        """Return the bead's place in a single picture, or None, and whether that is certain."""
         scores, rim = self._reading.scores, 1 - BRINK * self._reader.board.bead.radius
         # No bead rests on the very rim, but the shadow of a marble may reach it.
         sightings = [
@@ -126,7 +127,7 @@ class Sightings:
         return Sighting(self._reader.beneath(peak.place, self._reading.placement), odds, by_hand)
 
     def _is_by_hand(self, x: int, y: int) -> bool:
-        """Says whether a pixel lies in something larger than a bead, or beside a hand."""
+        """Return whether a pixel lies in something larger than a bead, or beside a hand."""
         if self._fingers is None and self._arms is None:
             return False
         labels, areas = self._strange_pieces

@@ -1,4 +1,4 @@
-"""Searches the base for a spilled bead, which may never show on the disk at all."""
+"""Searching the base for a spilled bead, which may never show on the disk at all."""
 
 import math
 from collections import deque
@@ -15,7 +15,7 @@ from pi_app.vision.moment import Hand, Moment
 from pi_app.vision.reader import BoardReader
 
 ONE_SPOT, ROLLING_SPOTS, LYING_SPOTS = 10.0, 1500.0, 5000.0
-"""How many times likelier a spill makes one new spot on the base, and two of the same bead."""
+"""How many times likelier a spill is, given one new spot, a rolling pair or a lying pair."""
 OTHER_COLOUR = 0.1  # times that, for each spot that is unlike the bead; a lamp can make it so
 NOT_OUTWARD = 0.05  # times that, for a bead that rolls along the rim or back toward it
 BEYOND_SPOOLS = 1.4  # times their distance: a little further than a base reaches
@@ -23,8 +23,8 @@ SPOOL_BERTH = 1.9  # marble radii; a marble, or the bore that it uncovers, is mu
 EARLIER_S = 0.8  # between the pictures kept from before a throw; an arm hides little of them all
 THROW_S = 4.0  # a hand that comes to the turning disk later than this begins another throw
 LET_GO_S = 0.15  # after a spin; no bead has been dropped and left the disk by then
-BARE_S, SEARCH_S = 0.2, 3.0  # after the hand has left the middle, the search begins and ends
-RELEASE_PICTURES = 10  # kept from before that; the bead can be off the table by then
+BARE_S, SEARCH_S = 0.2, 3.0  # the search begins and ends this long after the hand leaves the middle
+RELEASE_PICTURES = 10  # kept from before the search, by when the bead can be off the table
 NOISE, SLIP = 12.0, 0.1  # the least variance, and the share that an edge's steepness adds to it
 STARK = 8.0  # deviations by which a spot must stand out
 WIDEST, ALONE = (
@@ -47,7 +47,7 @@ class _Snapshot(NamedTuple):
 
 
 class _Spot(NamedTuple):
-    """Something new, small and alone."""
+    """A small, isolated thing that is new on the base."""
 
     t: float
     place: complex
@@ -71,7 +71,7 @@ class SpillFinder:
         self._begin_throw([], -math.inf)
 
     def forget_throw(self) -> None:
-        """Takes whatever lies on the base by now as old."""
+        """Treat whatever lies on the base by now as old."""
         self._earlier.clear()
         self._begin_throw([], -math.inf)
 
@@ -83,12 +83,12 @@ class SpillFinder:
         self._spots: list[_Spot] = []
 
     def remember(self, t: float, picture: Picture) -> None:
-        """Keeps a few pictures, which after a throw will show what is not new."""
+        """Keep a few recent pictures, to show after a throw what was already there."""
         if not self._earlier or t - self._earlier[-1].t > EARLIER_S:
             self._earlier.append(_Snapshot(t, picture, self._reader.pose))
 
     def follow(self, moment: Moment, picture: Picture, *, bead_in_view: bool) -> None:
-        """Keeps the pictures in which the bead may leave the disk, to search if it is missing."""
+        """Keep the pictures in which the bead may leave the disk, to search if it is missing."""
         t, now = moment.t, _Snapshot(moment.t, picture, self._reader.pose)
         at_disk = moment.covered and moment.turning
         if moment.pushed or (at_disk and t - self._thrown_at > THROW_S):
@@ -104,13 +104,13 @@ class SpillFinder:
             self._hand_at = t
 
     def is_due(self, t: float) -> bool:
-        """Says whether the disk has lately been left bare, and no bead has been found yet."""
+        """Return whether the disk has lately been left bare, and no bead has been found yet."""
         return BARE_S < t - self._hand_at < SEARCH_S and self._odds < LYING_SPOTS
 
     def search(self, disk: Comparison) -> float:
-        """Searches the newest and oldest pictures that wait, and gives what they add to the odds.
+        """Search the newest and the oldest waiting picture, and return the factor on the odds.
 
-        The disk shows the room's light against the kit's, in which the bead's colour is known.
+        `disk` gives the room's light against the kit's, in which the bead's colour is known.
         """
         colour = self._reader.detector.colour * np.median(disk.gain[20:80:8, 20:80:8], axis=(0, 1))
         before = self._odds
@@ -152,7 +152,7 @@ class SpillFinder:
         return spots
 
     def _pair_odds(self, first: _Spot, second: _Spot) -> float:
-        """Gives the odds for two spots in turn, if a bead that lay or rolled made both."""
+        """Return the odds that two successive spots are one bead, lying still or rolling."""
         gap_s, way = second.t - first.t, abs(second.place - first.place)
         if way < STAYED * self._reader.board.bead.radius:
             on_base = abs(first.place) < self._spool_ring + BESIDE_SPOOL  # or else it is a beast
@@ -166,7 +166,7 @@ class SpillFinder:
 
 
 def _is_like(colour: Array, now: Array, then: Array) -> bool:
-    """Says whether some of these pixels have taken on the bead's colour, and not only a shadow."""
+    """Return whether some of these pixels now have the bead's colour, and not only a shadow."""
     misses = [np.linalg.norm(each - colour, axis=1) for each in (now, then)]
     light = (now + 1) / (then + 1)
     shaded = (DEEPEST_SHADOW < light.min() <= light.max() < 1) and np.ptp(
@@ -176,7 +176,7 @@ def _is_like(colour: Array, now: Array, then: Array) -> bool:
 
 
 def _most_alike(seen: Picture, earlier: list[Picture]) -> Picture:
-    """Pieces together, from the earlier views, the one that is most like this."""
+    """Return a composite of the earlier views, taking each part from the one most like `seen`."""
     best, least = seen.copy(), np.full(seen.shape[:2], np.inf, np.float32)
     for view in earlier:
         relit = view * float(np.median((seen[::8, ::8, 1] + 1) / (view[::8, ::8, 1] + 1)))

@@ -21,7 +21,7 @@ JOLT = 2.0  # radians a second by which a reading's assumed speed may be wrong
 FASTEST = 26.0  # radians a second: four turns, which is as hard as a hand can spin
 GUESSES = (-7.0, 7.0, -14.0, 14.0)  # radians a second, at which to try a disk that was lost
 LEAST_LIKENESS = 0.25  # half a disk under a hand gives 0.4, and a wrong place under 0.2
-TOUCHED_SHARE = 0.81  # of the last likeness, which a hand that has come since still leaves
+TOUCHED_SHARE = 0.81  # of the last likeness remains if a hand has come over the disk since
 REREAD_S = 0.2  # under a hand, which could turn it by just one pocket between two looks
 ROUTINE_S = 0.9  # between readings of a disk that coasts as foretold
 PROOF = 1.5 * SURE_MARGIN  # what the margins of weak readings that agree must add up to
@@ -29,13 +29,13 @@ FURTHEST = 0.06  # disk radii from the base's middle; further, it is the board t
 SHIFTED = 0.015  # disk radii; the rings alone tell the centre no better
 OFF_CENTRE = 0.006  # disk radii: half a pixel of the view in which the angle is read
 BLUR_S, BLUR_STEPS = 0.8, 4  # between fits of the blur, and the most steps that one takes
-OTHER_LIKENESS = 0.04  # a focus that begins to hunt takes so much within a look or two
+OTHER_LIKENESS = 0.04  # a hunting autofocus changes the likeness this much in a look or two
 
 Found = tuple[DiskView, Placement | None]
 
 
 class SpinFollower:
-    """Twelve like pockets fit at twelve angles, so what is merely foretold is read afresh often."""
+    """A tracker of the disk. It often rereads the angle, as a forecast can be a pocket out."""
 
     def __init__(self, disk: DiskLocator) -> None:
         self._disk = disk
@@ -48,10 +48,10 @@ class SpinFollower:
         """Whether the last reading showed that someone had spun the disk."""
 
     def follow(self, t: float, picture: Picture, *, touched: bool, frame_s: float = 0) -> Found:
-        """Gives no placement if too little of the disk shows to be sure of its angle.
+        """Return the disk's view and placement, which is None if its angle is not sure.
 
-        A disk that no hand has `touched` is where friction has left it. The camera takes a
-        frame every `frame_s`.
+        A disk that no hand has `touched` is assumed to have coasted. The camera takes a frame every
+        `frame_s` seconds.
         """
         growth = 0.0 if touched else self._last.growth
         if max(abs(self._last.centre), abs(growth)) > OFF_CENTRE:
@@ -67,7 +67,7 @@ class SpinFollower:
             found = self._with_speed(view, found, gap)
         if self._base_moved and not touched:
             view, found = self._better_pose(picture, view, found)
-        # After a jolt it is likelier the speed that is wrong, unless the camera has slowed.
+        # After a jolt, a poor fit more likely means a wrong speed, unless the camera has slowed.
         if due and (abs(found.speed - due.speed) < JOLT or frame_s > SLOW_FRAME_S):
             found = self._with_blur(t, view, found, frame_s)
         self._last, self._seen_at = found, t
@@ -83,17 +83,17 @@ class SpinFollower:
         return view, found
 
     def follow_base(self, pose: Array) -> None:
-        """The base is where a lost disk is looked for. It has no say in a disk that is seen."""
+        """Note the base's new pose, where a lost disk is sought. A disk in sight is not moved."""
         self._base_pose, self._base_moved = pose, True
 
     def rest(self, t: float) -> None:
-        """The picture has not changed, so neither has the angle."""
+        """Note that the disk is still, since the picture has not changed."""
         if t - self._seen_at < MEMORY_S:
             self._last, self._seen_at, self._slowest = replace(self._last, speed=0.0), t, 0.0
         self.pushed = False
 
     def _find(self, t: float, picture: Picture, due: Placement | None) -> Found:
-        """Tries the forecast, then a reading at the forecast's speed, and then a search."""
+        """Try the forecast, then a reading at the forecast's speed, and then a search."""
         view, touched = self._disk.view(picture), self._read_at <= self._touched_at
         lately_read = t - self._read_at < (REREAD_S if touched else ROUTINE_S)
         if due and lately_read and self._proof >= PROOF:
@@ -120,7 +120,7 @@ class SpinFollower:
         return found if there and found.likeness > max(least, LEAST_LIKENESS) else None
 
     def _search(self, picture: Picture, view: DiskView) -> Found:
-        """The disk may have been shifted, or be so fast that a rolling shutter bends it."""
+        """Search for a disk that was shifted, or is so fast that a rolling shutter bends it."""
         disk, pose = self._disk, self._disk.pose
         if shift_px(pose, self._base_pose) > FURTHEST * PIXELS_PER_RADIUS:
             disk.aim(self._base_pose)
@@ -141,7 +141,7 @@ class SpinFollower:
         return view, None
 
     def _with_speed(self, view: DiskView, found: Placement, gap: float) -> Placement:
-        """Of all the speeds that bring it here, this takes none, or the nearest to that assumed."""
+        """Return `found` with the speed that explains its angle: zero, or nearest the assumed."""
         turned = wrap(found.angle - self._last.angle)
         # A search's speed is a guess, and a whole turn more between looks would fit as well.
         coasted = abs(wrap(turned - self._last.speed * gap)) < COASTED
@@ -157,7 +157,7 @@ class SpinFollower:
         return self._disk.refine(view, replace(found, speed=found.speed + change), steps=1)
 
     def _with_blur(self, t: float, view: DiskView, found: Placement, frame_s: float) -> Placement:
-        """Fits the blur now and then, and at once if the disk looks other than it did."""
+        """Fit the blur now and then, and at once if the disk's look has changed."""
         changed = abs(found.likeness - self._fitted_likeness) > OTHER_LIKENESS
         if not changed and t - self._fitted_at < (
             BLUR_S if frame_s < SLOW_FRAME_S else 2 * frame_s
@@ -176,7 +176,7 @@ class SpinFollower:
     def _better_pose(
         self, picture: Picture, view: DiskView, found: Placement
     ) -> tuple[DiskView, Placement]:
-        """A nudged camera may see the disk at another slant, which the base shows best."""
+        """Adopt the base's pose if it fits better, since a nudged camera sees another slant."""
         disk, pose, self._base_moved = self._disk, self._disk.pose, False
         centre, along = project(np.linalg.inv(self._base_pose) @ pose, np.array([0, 0.1]))
         disk.aim(self._base_pose)

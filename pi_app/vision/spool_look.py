@@ -25,9 +25,9 @@ class SpoolLook:
     def __init__(
         self, bare: Picture, seated: Picture, faces: list[Picture], lit: float, weights: Array
     ) -> None:
-        """Each of `faces` is a marble's colour, or a view full of it, as lit on spool 12.
+        """Make the patterns of a spool that gets `lit` times the light of spool 12.
 
-        This spool gets `lit` times that light.
+        Each of `faces` is a marble's colour, or a view filled with it, as lit on spool 12.
         """
         cover = _cover(bare, seated)
         self.lit, self._bare, self._cover, self._weights = lit, bare, cover, weights
@@ -49,16 +49,16 @@ class SpoolLook:
         return [bare, *(bare + cover * (self.lit * face - bare) for face in faces)]
 
     def bore(self, view: Picture) -> float:
-        """How dark the bore shows, as a share of what it was for the kit."""
+        """Return how dark the bore shows, as a share of what it was for the kit."""
         return float(_hollows(view)[self._bore].max(initial=0)) / self._bore_depth
 
     def relit(self, view: Picture) -> Picture:
-        """The view in the kit's light, going by the spool round the marble."""
+        """Return the view in the kit's light, going by the spool round the marble."""
         light = middle_colour((view[self._around] + 4) / (self._bare[self._around] + 4))
         return np.asarray(view / light)
 
     def spread(self, view: Picture) -> float:
-        """How much of the ring beyond a marble has newly taken its colour, as under a finger."""
+        """Return the share of the ring beyond a marble that has its colour, as under a finger."""
         ring, bare = view[self._beyond], self._bare[self._beyond]
         colour = middle_colour(view[RADII < LEAST_COVERED])
         gains = (ring.sum(axis=1) + 1) / (bare.sum(axis=1) + 1)
@@ -72,13 +72,13 @@ class SpoolLook:
 
 
 def _hollows(view: Picture) -> Array:
-    """How much darker each pixel is than all about it, which no shadow's edge is."""
+    """Return how much darker each pixel is than all sides of it. A shadow's edge scores 0."""
     square = np.ones((MARBLE_PX, MARBLE_PX), np.uint8)
     return cv2.morphologyEx(np.log(grey(view) + 2), cv2.MORPH_BLACKHAT, square)
 
 
 def _cover(bare: Picture, seated: Picture) -> Array:
-    """How much of each pixel a marble covers."""
+    """Return how much of each pixel a marble covers."""
     change = np.linalg.norm(seated - bare, axis=2)
     changed = change / (np.median(change[RADII < LEAST_COVERED]) + 1)
     least = ((LEAST_COVERED - RADII) * MARBLE_PX).clip(0, 1)

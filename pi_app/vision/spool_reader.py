@@ -30,11 +30,11 @@ LEAST_SETTING = 0.3  # and the spool round it 0.34 or more, which a marble carri
 LEAST_UNKNOWN = 0.6  # likeness, for a marble whose markings are not known yet
 SAME_HUE = 0.08  # in the channels' shares; white, yellow or red may be as bright as the wood
 LEAST_LEAD = 0.06  # over the bare spool; a marble has 0.1 or more, and a deep shadow up to 0.02
-# The distance from its colour that is allowed a marble of each likeness. A fingertip on a spool
-# can have a likeness of 0.75, but is then 2 or more from any marble's colour.
+# The greatest colour distance allowed at each likeness. A fingertip on a spool can have a likeness
+# of 0.75, but is then 2 or more from any marble's colour.
 LIKENESSES, MOST_DISTANCES = (0.72, 0.88), (1.8, 4.5)
 MOST_SPREAD = 0.06  # of the ring beyond a marble may have its colour; a finger fills about 0.1
-UNRIVALLED = 2.5  # it is allowed this much if every other colour is twice as far
+UNRIVALLED = 2.5  # a colour distance that is allowed if every other colour is twice as far
 _FACE = RADII < FACE_SHARE
 _OFFSETS = grid(len(RADII), 1)
 _WITHIN_FACE = _OFFSETS * FACE_SHARE / np.maximum(RADII, FACE_SHARE) + len(RADII) // 2 * (1 + 1j)
@@ -59,7 +59,7 @@ class SpoolReading:
     """How far it stands from where it stood for the kit, in marble radii."""
     likeness: float
     distances: dict[str, float] = field(default_factory=dict)
-    """How unlike each marble that it might be the one on it is. A bare spool has none."""
+    """The colour distance to each marble that may be on the spool. A bare spool has none."""
 
     @property
     def colour(self) -> str | None:
@@ -85,7 +85,7 @@ class SpoolReader:
         faces += [middle_colour(view[_FACE]) for view in marbles.values()]
         shown = grey(sample(seated[-1], _WITHIN_FACE))[..., None] + 1
         self._shading = shown / np.median(shown[_FACE])
-        # The marble that went round shows how the kit's light differs from spool to spool.
+        # The marble that was shown on every spool tells how the kit's light differs between them.
         shades = np.array([tint(view[_FACE])[3] for view in seated])
         lit = np.exp((shades - shades[-1]) * SHADE_SPREAD).tolist()
         bare = [spools.for_matching(spools.aligned(view, n)) for n, view in enumerate(spools.bare)]
@@ -104,7 +104,7 @@ class SpoolReader:
     def read_one(
         self, picture: Picture, pose: Array, spool: int, near: complex = 0, reach: int = REACH
     ) -> SpoolReading | None:
-        """Look for a spool within `reach` pixels of the shift `near`. None if it is not seen."""
+        """Read a spool within `reach` pixels of the shift `near`. Return None if it is unseen."""
         look = self._looks[spool - 1]
         wide = self._view(picture, pose, spool, near, reach)
         seen = features(wide)
@@ -146,7 +146,7 @@ class SpoolReader:
         return draw_marble(self.spools.bare[-1], marble, self.spools.radius_px).astype(np.float16)
 
     def _distances(self, look: SpoolLook, view: Picture, likeness: float) -> dict[str, float]:
-        """How unlike each marble that it might be the round thing in this view is."""
+        """Return the colour distance from the thing in this view to each marble that it may be."""
         view = look.relit(view)
         if look.spread(view) > MOST_SPREAD:
             return {}
@@ -164,7 +164,7 @@ class SpoolReader:
 
 
 def one_of_each(readings: Mapping[int, SpoolReading]) -> dict[int, str]:
-    """There is one marble of each colour, so the surest spools choose first."""
+    """Return each occupied spool's colour. Each colour is used once, the closest matches first."""
     colours: dict[int, str] = {}
     pairs = [
         (far, spool, name)
@@ -178,7 +178,7 @@ def one_of_each(readings: Mapping[int, SpoolReading]) -> dict[int, str]:
 
 
 def _runs_outwards(wide: Picture) -> bool:
-    """Whether the colour of a view's middle goes on to its edge some way, as a finger's does."""
+    """Return whether the colour of a view's middle runs out to its edge, as a finger's does."""
     colour, rays = middle_colour(cut(wide, 0)[_FACE]) + 8, sample(wide, _RAYS) + 8
     apart = np.abs(rays - colour).sum(axis=2) / colour.sum()
     hues_apart = np.abs(rays / rays.sum(axis=2, keepdims=True) - colour / colour.sum()).sum(axis=2)

@@ -1,14 +1,14 @@
-"""Follows the hand through a throw, and gives the chances of what it has done with the bead."""
+"""Following the hand through a throw, to give the chances of what it has done with the bead."""
 
 import math
 
 from pi_app.vision.moment import Hand, Moment
 
-# How many times a second each step is taken. No hand is found for certain, so none is quite 0.
+# Rates, in times a second. None is quite 0, since a hand may have been missed.
 LETTING_GO = {Hand.AWAY: 0.01, Hand.NEAR: 0.2, Hand.AT_RIM: 0.4, Hand.OVER: 5.0}
 TAKING_UP = 2.0  # with a hand at the bead
-COMING_BACK = 0.3  # times as often does a hand let go that left the disk after the spin
-UNSPUN = 0.02  # times as often does it, on a disk that has not been spun since the last call
+COMING_BACK = 0.3  # scales LETTING_GO for a hand that left the disk after the spin and came back
+UNSPUN = 0.02  # scales LETTING_GO on a disk that has not been spun since the last call
 
 SPINNING_S = 0.22  # after a push, for which the hand is still busy with the spin
 KNOB_S = 0.45  # the same, for a hand that spins by a knob and so is over the disk already

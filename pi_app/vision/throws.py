@@ -1,4 +1,4 @@
-"""Reads the disk in each frame that shows it, and follows the throws that are made on it."""
+"""Reading the disk in each frame that shows it, and following the throws that are made on it."""
 
 import math
 from dataclasses import replace
@@ -64,17 +64,17 @@ class ThrowWatcher:
         return observations
 
     def pass_unread(self, t: float, speed: float, *, pushed: bool) -> list[Observation]:
-        """Takes a frame in which a hand or blur hid the disk. A hand that was over it stays so."""
+        """Handle a frame in which a hand or blur hid the disk. Assume that the hand stays."""
         hand = max(min(self.moment.hand, self._hand_before), Hand.AT_RIM)
         self._arm.step(moment := Moment(t, hand, speed, pushed), None)
         return self._decide(moment)
 
     def pass_unchanged(self, t: float) -> list[Observation]:
-        """Takes a frame in which the disk is just as it was when it was last read."""
+        """Handle a frame in which the disk is just as it was when it was last read."""
         return self._decide(replace(self.moment, t=t, speed=0.0, pushed=False, on_base=1))
 
     def abandon(self) -> list[Observation]:
-        """Settles what was open. Nothing is then known of how the bead got where it is."""
+        """Ask about or void any open drop, and forget how the bead got where it is."""
         observations = [self._arm.with_side(each) for each in self.drops.abandon()]
         self.drops = DropCaller(self._reader.judge, self._reader.board.bead.radius)
         return observations

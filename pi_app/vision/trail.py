@@ -13,7 +13,7 @@ AT_REST = 0.85  # bead radii of wander; its shadow alone makes it seem to circle
 OUTWARD_SHARE = 0.5  # of a move toward or from the rim, which leads to no other number
 SLOWING_S = 0.22  # that a bead can take over its last radius, as it brakes evenly
 JITTER = 0.15  # bead radii in each step that are noise
-REBOUND = 0.8  # bead radii of way beyond the straight one; a still bead seems to wander less
+REBOUND = 0.8  # bead radii travelled beyond the straight line; a still bead's jitter is less
 NEAR_RIM = 0.85  # disk radii; from here, the next look finds a bead that rolls outward off the disk
 LEAST_STEP, LONGEST_STEP_S = 0.05, 0.25  # disk radii and seconds between sightings, for a heading
 
@@ -31,7 +31,7 @@ class RestingPlace:
 @dataclass(frozen=True, slots=True)
 class Trail:
     sightings: tuple[tuple[float, Sighting], ...] = ()
-    """Each with its time, oldest first."""
+    """The sightings with their times, oldest first."""
 
     def __bool__(self) -> bool:
         return bool(self.sightings)
@@ -53,7 +53,7 @@ class Trail:
         return self.last.place
 
     def place_at(self, t: float) -> complex:
-        """Gives where the bead was last seen by that time, or else infinitely far away."""
+        """Return where the bead was last seen by that time, or infinity if it had not been seen."""
         return next((each.place for at, each in reversed(self.sightings) if at <= t), math.inf)
 
     def then(self, t: float, sighting: Sighting) -> "Trail":
@@ -69,7 +69,7 @@ class Trail:
         )
 
     def rebounded_since(self, inside: Callable[[complex], bool], bead_radius: float) -> float:
-        """Gives when the bead came into its pocket if it has turned back there, or else never."""
+        """Return when the bead entered its pocket if it has rebounded there, or else infinity."""
         run = self._latest(inside)
         way = sum(max(abs(b - a) - JITTER * bead_radius, 0) for (_, a), (_, b) in pairwise(run))
         return run[0][0] if way - abs(self.place - run[0][1]) > REBOUND * bead_radius else math.inf
@@ -91,7 +91,7 @@ class Trail:
         return RestingPlace(mean, since + SLOWING_S * math.sqrt(min(miss(first), 1)), drift)
 
     def _latest(self, passes: Callable[[complex], bool]) -> Run:
-        """Gives the last sighting, and those just before it whose places all pass a test."""
+        """Return the last sighting, and those just before it whose places all pass a test."""
         run = [(self.t, self.place)]
         for t, sighting in reversed(self.sightings[:-1]):
             if not passes(sighting.place):

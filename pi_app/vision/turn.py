@@ -1,4 +1,4 @@
-"""The states of a turn, and the one weighing of each frame's evidence for them.
+"""The states of a turn, and how each frame's evidence for them is weighed.
 
 This is a hidden Markov model, filtered forward. Each way in which the turn may have gone so far is
 a `Hypothesis`. A frame lets it go on in the ways that the hand and the disk allow, and multiplies
@@ -17,24 +17,25 @@ from pi_app.vision.moment import Hand, Moment, Sighting
 from pi_app.vision.thrower import LONGEST_GAP_S, Thrower
 from pi_app.vision.trail import Trail
 
-# How many times a second each step is taken.
+# Rates of the transitions between states, in times a second.
 TAKING_UP_UNSEEN = 0.002  # with no hand found at the bead
 SETTING_DOWN = 0.7
 ROLLING_ON = 3.0  # a bead that has only just come to a place leaves it again
-SHIFTING = 0.005  # one that has lain there does so, with no hand near
+SHIFTING = 0.005  # a bead that has lain still moves by itself, with no hand near
 VANISHING = 0.15  # a rolling bead leaves the disk unseen, or is snatched
-STAYING_OFF = 4.0  # one that was plainly seen to go over the rim is known not to come back
-REAPPEARING, REAPPEARING_STILL = 2.0, 0.1  # a faint one shows again as the disk turns, or stands
+STAYING_OFF = 4.0  # a bead that was plainly seen to go over the rim is taken as spilled
+REAPPEARING, REAPPEARING_STILL = 2.0, 0.1  # a lost bead shows again, on a turning and a still disk
 HOVERING = 1.0  # against the old bead, for a hand that stays over the disk after a spin
 APPEARING = 0.0005  # a bead turns out to lie on the disk, though nothing was seen to bring it
 
-# The chance of each step, from one look to the next.
+# Chances of the transitions, from one look to the next.
 STOPPING = 0.3
 GOING_OVER = 0.4  # for a bead that rolls outward at the rim
 TAKEN_BEFORE_SPIN = 0.7  # for a bead that may be lying unseen on the disk
 SLIDING = 0.03  # within its pocket, as the disk is spun or stopped
-NEXT_PLACE, ANY_PLACE = 0.3, 0.03  # that it shows at a place that it could roll to, or at any one
-SEEN_ROLLING = {Hand.AT_RIM: 0.45, Hand.OVER: 0.25}  # where it is in view; it begins under the hand
+NEXT_PLACE, ANY_PLACE = 0.3, 0.03  # that the bead shows where it could have rolled, or anywhere
+# That a rolling bead in view is seen; it is lower under a hand, where the roll begins.
+SEEN_ROLLING = {Hand.AT_RIM: 0.45, Hand.OVER: 0.25}
 SEEN_ROLLING_FREELY = 0.7
 THROWN_ACROSS = 0.6  # a hand that reaches across the disk is seldom the one that throws
 
@@ -49,9 +50,9 @@ class State(Enum):
     """Where the bead is."""
 
     IN_HAND = auto()
-    """Or put aside, off the disk."""
+    """The bead is in a hand, or has been put aside off the disk."""
     ROLLING = auto()
-    """Or on the disk at a place that has not shown yet."""
+    """The bead is rolling, or lies on the disk at a place that has not shown yet."""
     LYING = auto()
     SPILLED = auto()
     LOST = auto()
@@ -86,7 +87,7 @@ class TurnModel:
         self._earlier_sightings: tuple[Sighting, ...] = ()
 
     def weigh(self, moment: Moment) -> None:
-        """Takes the evidence of one more frame."""
+        """Take the evidence of one more frame."""
         moving = tuple(each for each in moment.sightings if not self._is_glint(each, moment))
         self._earlier_sightings = moment.sightings
         self.thrower.follow(replace(moment, sightings=moving))
@@ -100,7 +101,7 @@ class TurnModel:
         ]
 
     def begin_next(self, *, kept: Collection[State] = (State.LYING,)) -> None:
-        """Takes all so far as told to the players. In a state that is not `kept`, they have it."""
+        """Start the next turn. In any state that is not `kept`, the bead is taken to be in hand."""
         self.thrower.end_turn()
         for index, (weight, state, _, trail) in enumerate(self.hypotheses):
             if state in kept and state is State.LYING:
@@ -111,7 +112,7 @@ class TurnModel:
                 )
 
     def _is_glint(self, sighting: Sighting, now: Moment) -> bool:
-        """Says whether a spot that is not plainly the bead stood still while the disk turned."""
+        """Return whether a spot that is not plainly the bead stood still while the disk turned."""
         turned = cmath.exp(1j * now.speed * (now.t - self.thrower.now.t))
         was_at = sighting.place * turned
         return (
@@ -121,7 +122,7 @@ class TurnModel:
         )
 
     def _steps(self, was: Hypothesis) -> Iterator[Hypothesis]:
-        """Gives each state that the bead may have passed into since the last look, and its own."""
+        """Yield each state that the bead may now be in, including the one that it was in."""
         weight, state, cause, trail = was
         if cause is Cause.DROPPED_UNSPUN and self.thrower.now.turning:
             state, cause = (State.LYING, Cause.NOTHING) if trail else (state, Cause.DROPPED)
@@ -168,7 +169,7 @@ class TurnModel:
             yield Hypothesis(STAYING_OFF * bare_s, State.SPILLED, cause, trail)
 
     def _explanations(self, was: Hypothesis) -> Iterator[Hypothesis]:
-        """Gives each way in which a hypothesis explains the frame, weighed against a bare disk."""
+        """Yield each way in which a hypothesis explains the frame, weighed against a bare disk."""
         weight, state, cause, trail = was
         now, sightings = self.thrower.now, self.thrower.now.sightings
         unseen = 1.0
@@ -202,7 +203,7 @@ class TurnModel:
     def _way_to(
         self, sighting: Sighting, state: State, cause: Cause, trail: Trail
     ) -> tuple[float, State, Cause]:
-        """Gives the chance that a sighting is the bead, and what that would make of its state."""
+        """Return the chance that a sighting is the bead, and the resulting state and cause."""
         now, anywhere = self.thrower.now, ANY_PLACE * self.thrower.gap_s
         if abs(sighting.place) >= 1:  # it is going over the rim
             going = state is State.ROLLING and cause is Cause.DROPPED
@@ -216,11 +217,11 @@ class TurnModel:
             way = abs(sighting.place - trail.place) if unseen_s < LONGEST_GAP_S else math.inf
             if way < self._radius:
                 return 1, State.LYING, cause
-            # A faint spot in a poor view says little that the bead's being unseen does not.
+            # A faint spot in a poor view adds little to the hypothesis that the bead is unseen.
             news = 1 - (1 - now.in_view) ** 2 * math.exp(-sighting.odds)
             if way < FASTEST * unseen_s:
                 return news * NEXT_PLACE, state, cause
-            # One that shows again with no hand about has had the time to stop.
+            # A bead that shows again with no hand about has had time to stop.
             return news * ANY_PLACE, state if now.hand else State.LYING, cause
         if state is State.LOST:
             return (
@@ -246,7 +247,7 @@ class TurnModel:
         return Hypothesis(weight, state, cause, was.trail.then(self.thrower.now.t, sighting))
 
     def _merged(self, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
-        """Adds up those that now say the same, likeliest first. The likeliest keeps its trail."""
+        """Merge hypotheses that agree, keeping the likeliest one's trail. Sort them by weight."""
         groups: dict[object, list[list[Hypothesis]]] = {}
         for each in sorted(hypotheses, key=_WEIGHT, reverse=True):
             _, state, cause, trail = each

@@ -1,4 +1,4 @@
-"""Takes each of the camera's frames through the board, the disk and the spools."""
+"""The entry to vision in play: each frame is checked for the board, the disk and the spools."""
 
 import math
 from collections.abc import Callable
@@ -53,8 +53,9 @@ class Watcher:
         keep_bead: Callable[[BeadLook], None] = lambda _: None,
         keep_place: Callable[[BoardModel], None] = lambda _: None,
     ) -> None:
-        """`keep_bead` is given the look of a swapped bead, once a sure call has borne it out.
+        """Watch the board of a profile, and report lasting changes to it through two callbacks.
 
+        `keep_bead` is given the look of a swapped bead, once a sure call has confirmed it.
         `keep_place` is given a board that has moved, once all its spools are seen and numbered.
         """
         self.reader = BoardReader(profile)
@@ -73,7 +74,7 @@ class Watcher:
         self._placement: Placement | None = None
 
     def _aim(self) -> None:
-        """Makes anew all that depends on where the board stands."""
+        """Rebuild everything that depends on where the board stands."""
         reader = self.reader
         self._motion = MotionDetector(reader.pose, reader.size)
         self._spin = SpinFollower(reader.disk)
@@ -92,7 +93,7 @@ class Watcher:
         return None if at is None else at.angle + at.speed * (self._t - self._schedule.looked_at)
 
     def wants(self, t: float) -> bool:
-        """Says whether a frame at this time would be used. Others need not be decoded."""
+        """Return whether a frame at this time would be used. Others need not be decoded."""
         drops = self._throws.drops
         pause_s = SETTLING_S if drops.is_settling else THROW_S if drops.expects_drop else IDLE_S
         return self._schedule.wants(t, pause_s, drops.due_at)
@@ -105,7 +106,7 @@ class Watcher:
         if not self.wants(t):
             return observations
         schedule.used_at = t
-        # While a bead rolls, all the time there is goes to the disk.
+        # While a bead rolls, the disk gets nearly all of the processor's time.
         rolling = throws.drops.expects_drop and throws.moment.turning and bool(self._placement)
         pause_s = THROW_S if t - motion.hand_at < HANDS_LINGER_S else MOVING_S
         if not rolling or t - motion.checked_at >= pause_s - schedule.frame_s / 2:
@@ -126,7 +127,7 @@ class Watcher:
         return observations + (self._move_to(found) if found else [])
 
     def finish(self) -> list[Observation]:
-        """The footage has ended: this settles what was open, and forgets it all."""
+        """Close any open drop at the end of the footage, and reset to the start."""
         observations = self._throws.abandon() + (
             [HandsMoved(over_board=False)] if self._hands else []
         )
@@ -185,7 +186,7 @@ class Watcher:
         )
 
     def _can_wait(self, t: float, at: Placement) -> bool:
-        """Says whether the bead need not be searched for in this look, as no throw has begun."""
+        """Return whether this look can skip the search for the bead, as no throw has begun."""
         throws, lately_read = self._throws, t - self._schedule.read_at < READ_S
         turning = abs(at.speed) > TURNING
         coasting = turning and throws.moment.turning and not self._spin.pushed

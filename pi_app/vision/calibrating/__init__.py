@@ -1,1 +1,1 @@
-"""What the camera's process does for the wizard: it sees each step done, and learns from it."""
+"""The camera's side of the wizard: seeing that each step is done, and learning from it."""

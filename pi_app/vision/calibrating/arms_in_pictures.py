@@ -1,4 +1,4 @@
-"""Looks for an arm at the disk in the pictures and the film from which a board is learned."""
+"""Looking for an arm at the disk in the pictures and the film from which a board is learned."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -10,12 +10,12 @@ from calibration.pictures import from_jpeg, size_of
 from calibration.top_view import similarity
 from pi_app.vision.arm_finder import ArmFinder, table_view, view_map
 
-ROUGHNESS = 1.1  # a disk may be so much larger than its rough pose has it
+ROUGHNESS = 1.1  # the disk may be this many times larger than its rough pose says
 TABLE_SHOTS = 5  # spread over the film; an arm is in the same place in few of them
 
 
 def shows_an_arm(picture: Picture, pose: Array, earlier: Picture, earlier_pose: Array) -> bool:
-    """Say whether an arm reaches in to the disk that was not in an earlier picture."""
+    """Return whether an arm that was not in an earlier picture reaches in to the disk."""
     finder = ArmFinder(pose, size_of(picture))
     finder.compare(0, table_view(earlier, view_map(earlier_pose)))
     finder.compare(0, table_view(picture, view_map(pose)))

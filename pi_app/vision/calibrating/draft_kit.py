@@ -1,7 +1,7 @@
 """The kit that is being gathered, and what has been fitted to it so far.
 
-The files are the only memory that counts, so a camera's process that is replaced loses nothing.
-Whatever the new kit lacks is taken from the old profile: that is how one part is relearned alone.
+All state is kept in the files, so nothing is lost if the camera's process is replaced. Whatever the
+new kit lacks is taken from the old profile, so one part can be relearned alone.
 """
 
 import os
@@ -92,7 +92,7 @@ class DraftKit:
         return board.bead, board.pockets
 
     def spools(self) -> Spools:
-        """Return the spools, without any marbles that can be relied on."""
+        """Return the spools. Their `marbles` are not to be relied on."""
         if not self._has_any(SPOOL_PARTS):
             return self._old()[0].spools
         files = self.kit.files
@@ -114,7 +114,7 @@ class DraftKit:
         profile = fit.assemble(self.disk(), *self.bead(), spools)
         if "spin" in self.kit.files:
             profile = carried_over(profile, self.profile, self.kit.picture("empty"))
-        # The players have the last word, since the camera's picture may be mirrored.
+        # The players' answer overrides the picture, which may be mirrored.
         layout = profile.layout.model_copy(update={"numbering": numbering})
         profile = profile.model_copy(update={"layout": layout})
         profile.save(self._draft / "profile.json")

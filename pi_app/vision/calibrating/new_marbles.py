@@ -15,17 +15,17 @@ UNMOVED_FOR = 18  # moves by other marbles, which is a round of six players
 
 class LearningMarbleWatcher(MarbleWatcher):
     def __init__(self, reader: BoardReader, *, keep: Callable[[str, Array | None], None]) -> None:
-        """`keep` is given the colour and the view of each marble that is learned.
+        """Watch the marbles, and call `keep` with the colour and view of each that is learned.
 
-        It is given no view if the thing turns out to be no marble.
+        `keep` is called with None for the view if the thing turns out not to be a marble.
         """
         super().__init__(reader)
         self._keep = keep
         self._examined_at: dict[int, float] = {}
         self._lookalikes: set[int] = set()
-        """The spools whose marble has been reported as one."""
+        """The spools whose marble has been reported as a lookalike."""
         self._no_marbles: set[int] = set()
-        """The spools that still bear a thing that has been forgotten."""
+        """The spools that still hold a thing that turned out not to be a marble."""
         self._unproven: dict[str, tuple[int, int]] = {}
         """For each new marble that has not moved on: its first spool, and the moves since."""
 
@@ -44,7 +44,7 @@ class LearningMarbleWatcher(MarbleWatcher):
         return [*news, *observations]
 
     def _forget_unmoved(self, t: float, picture: Picture, arrivals: dict[int, str]) -> None:
-        """A thimble on a spool looks like a marble, but nobody plays with it."""
+        """Forget any new marble that nobody moves, since it may be a thimble or the like."""
         for colour, (first, moves) in list(self._unproven.items()):
             self._unproven[colour] = first, moves + sum(c != colour for c in arrivals.values())
             if any(c == colour and spool != first for spool, c in arrivals.items()):
@@ -75,7 +75,7 @@ class LearningMarbleWatcher(MarbleWatcher):
             if reading and (reading.is_plainly_bare or told.get(number, "") == reading.colour):
                 continue
             if reading and reading.colour and spool.sure_at < spool.since:
-                rested_at = spool.since  # it is about to be believed
+                rested_at = spool.since  # this reading is about to be accepted
             examined = self._examined_at.get(number, -math.inf) > spool.changed_at
             if t - rested_at >= STEADY_S and not examined and number not in self._no_marbles:
                 due.append(number)

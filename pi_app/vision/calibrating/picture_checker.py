@@ -39,7 +39,7 @@ class PictureChecker:
         """The marble that awaits its name."""
 
     def board(self, picture: Picture, *, unfinished: bool) -> TaskResult:
-        """Check that the board is in place. A nudge is saved, so the next is sought from there."""
+        """Check that the board is in place. Save a nudged pose, for the next search to start at."""
         draft_kit = self._draft_kit
         disk = draft_kit.disk() if unfinished else draft_kit.old_disk()
         if size_of(picture) != disk.picture_size:
@@ -113,7 +113,8 @@ class PictureChecker:
         spool = task.spool
         if self._shows_an_arm(picture, pose, self._part_before(spool)):
             return Mistake(Fault.HIDDEN)
-        # Against the kit's JPEG files, a bright beast in a fresh picture can pass for a marble.
+        # Compress it as the kit's files are, or a bright beast can differ enough to pass for a
+        # marble.
         place = self._place(spool, self._base_change(spool, from_jpeg(to_jpeg(picture)), pose))
         if place is None:
             expected = self._expected(spool)
@@ -156,7 +157,7 @@ class PictureChecker:
         return 1 if cmath.phase(self._place_of(higher) / self._place_of(lower)) > 0 else -1
 
     def _place(self, spool: int, new: BaseChange) -> complex | None:
-        """Find the marble, first at the next spool, since a moved beast may stand out more."""
+        """Find the marble. Look at the next spool first, since a moved beast may stand out more."""
         expected = self._expected(spool)
         there = new.marble(expected, NEXT_SPOOL) if expected else None
         return new.marble() if there is None else there

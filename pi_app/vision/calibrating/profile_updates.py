@@ -1,4 +1,4 @@
-"""Storing in a profile what play has taught, and keeping that when the board is fitted again."""
+"""Storing in a profile what was learned in play, and keeping that when the board is refitted."""
 
 import logging
 from collections.abc import Callable
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def save_marble(path: Path, colour: str, view: Array | None) -> None:
-    """Store a marble, or with no view remove it."""
+    """Store a marble in the profile, or remove it if `view` is None."""
 
     def change(board: BoardModel) -> BoardModel:
         return board.model_copy(update={"spools": board.spools.with_marble(colour, view)})
@@ -32,7 +32,7 @@ def save_place(path: Path, moved: BoardModel) -> None:
 
 
 def _update(path: Path, change: Callable[[BoardModel], BoardModel]) -> None:
-    """If saving fails, the change holds until the program ends, and is then learned again."""
+    """Change the profile's board. If saving fails, the change is learned again after a restart."""
     try:
         profile = Profile.load(path)
         _with_board(profile, change(profile.seen_by_camera()[0])).save(path)
@@ -46,7 +46,7 @@ def _with_board(profile: Profile, board: BoardModel) -> Profile:
 
 
 def carried_over(new: Profile, old_path: Path, empty: Picture) -> Profile:
-    """Return the new fit with what the old profile knows beyond its kit, if it is the same board.
+    """Return the new profile, with what the old one knew beyond its kit if the board is the same.
 
     That is the marbles that were learned in play, and whether the picture is mirrored.
     """
@@ -55,7 +55,7 @@ def carried_over(new: Profile, old_path: Path, empty: Picture) -> Profile:
         was, _ = old.seen_by_camera()
     except TimediskError:
         return new
-    if find_again(was, empty) is None:  # nor is a board found in its own mirror image
+    if find_again(was, empty) is None:  # this also fails on the board's mirror image
         return new
     board, _ = new.seen_by_camera()
     if numbering(np.array(was.spools.places)) == numbering(np.array(board.spools.places)):

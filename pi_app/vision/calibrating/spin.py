@@ -96,7 +96,8 @@ class SpinFilm:
         runs, seat = runs_without_arm([shot.jpeg for shot in shots], pose)
         start = max(runs, key=lambda run: run.stop - run.start, default=slice(0, 0)).start
         if not seat and len(shots) < MOST_SHOTS:
-            # A hand that was filmed, and crossed no base, came from where the picture shows none.
+            # If the hand was filmed but never crossed the base, it came from a side that is cut
+            # off.
             seat = -complex(self._stillness.places(pose).mean())
         return shots[min(start, len(shots) - STEADY_STEPS) :], seat
 
@@ -108,7 +109,7 @@ def _aim_fault(pose: Array, size: tuple[int, int], seat: complex | None) -> Faul
         return Fault.TOO_FAR
     if not (cut := aim.overhang(pose, size)):
         return None
-    # Nobody at the table knows which way up the picture is, but each knows their own left.
+    # The side is named from the player's seat, since nobody knows which way up the picture is.
     if not seat:
         return Fault.CUT_OFF
     return max(_SIDES, key=lambda side: (cut / (seat * _SIDES[side])).real)

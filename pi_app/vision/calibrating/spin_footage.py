@@ -22,7 +22,7 @@ PLAIN_RIM = 1.06  # the disk reaches so much further than the last of its markin
 class Shot:
     t: float
     jpeg: bytes
-    """Raw frames would take twenty times the memory."""
+    """The frame is compressed, since a raw one would take twenty times the memory."""
     moved: Array
     """A small mask of what has just moved."""
 

@@ -1,4 +1,4 @@
-"""Tells whether anything is moving, before the board has been learned."""
+"""Telling whether anything is moving, before the board has been learned."""
 
 import cv2
 import numpy as np
@@ -35,7 +35,7 @@ class Stillness:
         self._board: Array | None = None
 
     def restrict_to(self, pose: Array | None) -> None:
-        """Watch only the board that has this pose, or with None the whole picture."""
+        """Watch only the board that has this pose, or the whole picture if `pose` is None."""
         self._board = None if pose is None else (self.radii(pose) < BOARD_REACH).astype(np.uint8)
 
     def places(self, pose: Array) -> Array:

@@ -1,7 +1,7 @@
-"""Following one task at a time, frame by frame.
+"""Carrying out the wizard's tasks one at a time, frame by frame.
 
-A task is written as a generator. It yields `None` to be given the next frame, a result to
-report it, and slow work to have it done while the frames, and so the heartbeat, go on.
+A task is a generator. It yields `None` to wait for the next frame, a result to report it, or a
+function to have slow work done while the frames, and so the heartbeat, go on.
 """
 
 from collections.abc import Callable, Generator
@@ -34,7 +34,7 @@ from pi_app.vision.watcher import Watcher
 
 LOOK_S = 0.06  # between looks: a little under fifteen a second, so that jitter skips no frame
 SETTLED_S = 0.35  # of stillness, after which a picture is judged
-COMPLAINT_S = 3.0  # and after which it is complained of: whoever only paused has gone on by then
+COMPLAINT_S = 3.0  # of stillness before a mistake is reported, in case the player only paused
 ADJUSTED_S = 1.5  # of stillness after a camera or a lamp was moved
 RESTLESS_S = 3.0  # after which the camera is focused on whatever is moving
 METERING_S = 10.0  # a Pi camera gives up in four seconds at its usual rate
@@ -49,7 +49,7 @@ _REDO = {"bead": Fault.WRONG_POCKET, "spool": Fault.WRONG_SPOOL}
 
 class CalibrationWatcher:
     def __init__(self, profile: Path, draft: Path, camera: Camera, *, apart: bool) -> None:
-        """With `apart`, slow work has a thread. On simulated time it must not."""
+        """If `apart` is true, run slow work in a thread. It must be false on simulated time."""
         self._camera = camera
         self._apart = apart
         self._draft_kit = DraftKit(profile, draft)
@@ -81,7 +81,7 @@ class CalibrationWatcher:
                 break
             if yielded is None:
                 break
-            if not callable(yielded):  # a result is heard of before any slow work that follows
+            if not callable(yielded):  # report it before any slow work that follows
                 return [TaskReport(self._task_order, yielded)]
             self._begin(yielded)
         return []
@@ -172,7 +172,7 @@ class CalibrationWatcher:
         yield (yield partial(film.fit_spin, self._draft_kit))
 
     def _await_picture(self, task: PictureTask, *, afresh: bool) -> TaskSteps:
-        """Judge the table whenever it comes to rest, and once at the start without complaining."""
+        """Judge the table at the start and each time it is still. Report only later mistakes."""
         stillness = self._stillness
         disk = yield self._draft_kit.disk
         if isinstance(disk, Mistake):

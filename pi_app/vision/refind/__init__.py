@@ -1,7 +1,7 @@
 """Finding a learned board again from one picture, wherever it has been put and however turned.
 
-The disk gives the pose, and the thread or the base the turn. The result is a model like one that a
-new kit would give. Its axes stay with the lamp, so if the board has turned, its spools go round.
+The disk gives the pose, and the thread or the base gives the turn. The result is a model like one
+from a new kit. Its axes stay fixed to the lamp, so the spools of a turned board get new places.
 """
 
 import math
@@ -27,7 +27,7 @@ _RIM = np.exp(1j * np.arange(24) * math.tau / 24)
 @dataclass(frozen=True, slots=True)
 class FoundBoard:
     board: BoardModel
-    """With a guess at the spools' numbers, unless they are `numbered`."""
+    """The spools' numbers in this model are a guess, unless `numbered` is true."""
     numbered: bool
     whole: bool
     """Whether all the spools are in the picture."""
@@ -36,7 +36,7 @@ class FoundBoard:
     _picture: Picture
 
     def spools_with_twelve(self, spool: int) -> Spools:
-        """Gives the spools renumbered, so that the one that was guessed to be this one is 12."""
+        """Return the spools renumbered, so that the one now numbered `spool` becomes 12."""
         found = self._spools[spool:] + self._spools[:spool]
         return learn_spools(self._kit, found, self._picture, self.board.pose)
 
@@ -45,7 +45,7 @@ Search = Generator[None, None, FoundBoard | None]
 
 
 def search(kit: BoardModel, picture: Picture) -> Search:
-    """Gives None unless the whole disk and most of the spools are in the picture.
+    """Find the board, or return None unless the whole disk and most spools are in the picture.
 
     It yields between pieces of the work, so that a watcher can do one for each frame.
     """
@@ -59,7 +59,7 @@ def search(kit: BoardModel, picture: Picture) -> Search:
     places, stood = np.array([spool.place for spool in found]), np.array(kit.spools.places)
     turn = TurnFinder(kit.landmarks, kit.pose, kit.spools).find(picture, pose, places)
     found = found[turn.spools :] + found[: turn.spools]
-    if turn.sure:  # either the board has turned, or the camera has, and the whole picture with it
+    if turn.sure:  # the board may have turned, or else the camera and so the whole picture
         yield
         way = complex(np.vdot(stood - stood.mean(), np.roll(places, -turn.spools)))
         rolled = pose @ similarity(way / abs(way))
@@ -75,7 +75,7 @@ def search(kit: BoardModel, picture: Picture) -> Search:
 
 
 def find_again(kit: BoardModel, picture: Picture) -> FoundBoard | None:
-    """Does the whole of a `search` at once."""
+    """Run a whole `search` at once, and return its result."""
     steps = search(kit, picture)
     try:
         while True:

@@ -37,7 +37,7 @@ _CONVERGED = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 3e-4)
 
 
 def find_disk(face: Face, kit_pose: Array, picture: Picture) -> Generator[None, None, Array | None]:
-    """Gives the disk's pose, or None if it is not seen. It yields between pieces of the work.
+    """Return the disk's pose, or None if it is not seen. Yield between pieces of the work.
 
     The pose's axes point as the kit's did in the picture, however the board has been turned.
     """
@@ -52,7 +52,7 @@ def find_disk(face: Face, kit_pose: Array, picture: Picture) -> Generator[None, 
         yield
         try:
             pose = _align(pockets, shades, guess, 22, cv2.MOTION_AFFINE, limit)
-            # A wrong pocket still shows the outline, from which the right one is read.
+            # A match at the wrong pocket still finds the outline, so a second pass reads the angle.
             for source in (pockets, known):
                 pose = _align(source, shades, pose, 44, cv2.MOTION_HOMOGRAPHY, limit)
                 bearing = angles.read(grey(TopView(pose, size).of(picture)))
@@ -70,7 +70,7 @@ def find_disk(face: Face, kit_pose: Array, picture: Picture) -> Generator[None, 
 
 
 def _likely_poses(pockets: Array, shades: Array, kit_pose: Array, limit: float) -> list[Array]:
-    """Tries the pockets at every place, size and turn, as if the camera's slant were the kit's."""
+    """Return the best poses from trying every place, size and turn at the kit's camera slant."""
     width, height = size_of(shades)
     corners = project(
         np.linalg.inv(kit_pose), np.array([0, width, height * 1j, width + height * 1j])
@@ -95,7 +95,7 @@ def _likely_poses(pockets: Array, shades: Array, kit_pose: Array, limit: float) 
 def _align(
     face: Array, shades: Array, pose: Array, pixels: int, motion: int, limit: float
 ) -> Array:
-    """Gives the pose nearby under which the picture is most like this view of the face."""
+    """Return the pose nearby under which the picture is most like this view of the face."""
     known = _face_view(face, pixels)
     seen = _picture_view(shades, pose, len(known), pixels)
     inside = (np.abs(grid(len(known), pixels)) < RIM).astype(np.uint8)

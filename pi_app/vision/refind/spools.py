@@ -1,8 +1,8 @@
 """Learning the spools again from one picture of a board that has moved.
 
-A spool that has gone round the board leans another way, and shows other thread. Its top, though,
-is like that of the kit's spool that stood there. So the surroundings are taken from the picture,
-and the top, bare or under a marble, from that spool.
+Once the board has turned, each spool leans another way and shows other thread. Its top still looks
+like that of the kit's spool that stood in its place. So the surroundings are taken from the
+picture, and the top, bare or under a marble, from that spool of the kit.
 """
 
 from dataclasses import dataclass
@@ -71,7 +71,7 @@ def learn_spools(kit: Spools, found: list[FoundSpool], picture: Picture, pose: A
     inside = ((MOST_COVERED - radii) / (MOST_COVERED - BEYOND_MARBLE)).clip(0, 1)[..., None]
     seen = spool_views(picture, pose, places)
     tops = [kit.rescaled(kit.aligned(kit.bare[s.model], s.model), radius_px) for s in found]
-    # Under a marble too little of the top shows to tell the light, so the bare ones tell it.
+    # A marble hides too much of a top to measure the light, so use that on the bare spools.
     lights = np.array(
         [
             middle_colour(((view + 4) / (top + 4))[radii < 1])

@@ -26,19 +26,19 @@ BEAD_CURE = (
 )
 
 ShowProgress = Callable[[str, float | None], None]
-"""Is told what is being done, and the time in the video that it has reached, if any."""
+"""A callback that is given what is being done, and the time reached in the video, if any."""
 
 
 class NotLearnedError(TimediskError):
     def __init__(self, message: str, *, placings: int = 0) -> None:
         super().__init__(message)
         self.placings = placings
-        """How many were found, which tells the spin that was meant from a false start."""
+        """How many placings were found, which tells the intended spin from a false start."""
 
 
 @dataclass(frozen=True)
 class VideoKit(Kit):
-    """A kit that is cut from a video. Its files are only names."""
+    """A kit that is cut from a video. The paths in its `files` are only labels."""
 
     shots: list[Shot] = field(default_factory=list)
     stills: dict[str, Picture] = field(default_factory=dict)
@@ -55,13 +55,13 @@ class Learned:
     profile: Profile
     spin_s: tuple[float, float]
     placings: dict[int, Placing]
-    """By the number that the bead is on."""
+    """The placings, by the number that the bead is on."""
     turning: list[Picture]
     """A few frames from all through the spin."""
 
 
 def learn_board(video: PhoneVideo, progress: ShowProgress) -> Learned:
-    """Raises `NotLearnedError`, with the cause and the cure."""
+    """Learn the board from a video, or raise `NotLearnedError` with the cause and the cure."""
     failures = []
     frames = _opening(video.frames(), "Looking for the spin", progress)
     for shots in islice(find_spins(frames), MOST_SPINS):

@@ -17,7 +17,7 @@ MOST_FPS = 35  # a little over 30, so that a phone's uneven 30 loses no frame
 
 
 class PhoneVideo:
-    """Raises `TimediskError` at once for a file that is no video, or is beyond the limits."""
+    """A phone's video. Opening one that is unreadable or beyond the limits raises an error."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -54,7 +54,7 @@ class PhoneVideo:
                 if frame.t > 60 * LONGEST_MINUTES:  # some files do not state their length
                     self.unread = f"Only {LONGEST_MINUTES} minutes were read. Film a shorter video."
                     return
-                if wanted(frame.t):  # a clip gives its first frame unasked
+                if wanted(frame.t):  # a clip yields its first frame even if it is not wanted
                     self.reached_s, due = frame.t, frame.t + gap_s
                     yield Frame(frame.t, shrunk(frame.pixels, self.size))
         except CutOffError as error:

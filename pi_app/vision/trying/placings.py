@@ -23,7 +23,7 @@ LEAST_LOOKS = 3  # in a row; a fingertip or a rolling bead does not stay for so 
 MOST_LOOKS = 15  # that are held of one rest
 SPUN = math.radians(90)  # a second; setting the bead down turns the disk more gently
 OFF_QUARTER = math.radians(20)  # a pocket is 30 degrees wide
-MOST_KEPT = 8  # placings, which leaves room for four second thoughts
+MOST_KEPT = 8  # placings, which allows for four that were then corrected
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ def _unevenness(placings: list[Placing]) -> float:
 
 
 def _rests(looks: Iterable[Placing | None]) -> Iterator[Placing]:
-    """Yield the middle look of each run with the bead in one place. Hands are at its ends."""
+    """Yield the middle look of each run with the bead in one place, as its ends may show hands."""
     run = deque[Placing](maxlen=MOST_LOOKS)
     for look in chain(looks, [None]):
         if run and (look is None or abs(look.place - run[0].place) > SAME_POCKET):

@@ -46,7 +46,7 @@ def find_spins(frames: Iterable[Frame]) -> Iterator[list[Shot]]:
 
 
 class _Turning:
-    """Follows whether something in the picture keeps turning about one point."""
+    """A tracker of whether something in the picture keeps turning about one point."""
 
     def __init__(self) -> None:
         self.centre: complex | None = None
@@ -91,7 +91,7 @@ def _coast(shots: deque[Shot], turning: _Turning) -> Iterator[list[Shot]]:
     lasting = lasting_motion(seen)
     rows, columns = np.indices(lasting.shape)
     apart = np.abs(columns + 1j * rows - turning.centre)
-    # Somebody who fidgets beside the board lasts too, but is not joined to the disk.
+    # The median limits the radius, since somebody who fidgets beside the board moves too.
     radius = min(np.percentile(apart[lasting], 97), 1.5 * np.median(apart[lasting]))
     scale = len(from_jpeg(seen[0].jpeg)) / len(lasting)
     pose = aim.round_pose(turning.centre * scale, PLAIN_RIM * radius * scale)
@@ -99,7 +99,7 @@ def _coast(shots: deque[Shot], turning: _Turning) -> Iterator[list[Shot]]:
     def turned_s(run: list[Shot]) -> float:
         return run[-1].t - run[0].t if run[-1].t > turning.since else 0
 
-    # The last turn seen may be no coasting, but a pause in the recording.
+    # The last turn seen may be a jump where the recording was paused.
     before = [shot for shot in shots if shot.t < turning.until]
     runs = runs_without_arm([shot.jpeg for shot in before], pose)[0] if before else []
     coast = max((before[run] for run in runs), key=turned_s, default=[])

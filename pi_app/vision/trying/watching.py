@@ -18,7 +18,7 @@ def watch_drops(
     frames: Iterable[Frame], learned: Learned, film: ClipWriter
 ) -> Iterator[tuple[float, Observation]]:
     """Yield all that is observed from the last placing on, and write every frame to the film."""
-    # The parts that were learned from have a watcher of their own, which is only drawn.
+    # The spin and the placings get a watcher of their own, whose calls are not reported.
     before, watcher, caption = Watcher(learned.profile), Watcher(learned.profile), ""
     t = start = max(placing.t for placing in learned.placings.values())
     for frame in frames:

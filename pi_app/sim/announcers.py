@@ -34,7 +34,7 @@ class SimulatedSpeaker:
             if self._real:
                 self._real.play(sound)
         except DeviceError:
-            self.close()  # the show goes on in silence: it is all printed anyway
+            self.close()  # the demo goes on in silence, since all of it is printed too
 
     def stop(self, sound: Sound) -> None:
         self.played.append(None)
@@ -56,7 +56,7 @@ class SimulatedSpeaker:
 
 
 class SimulatedVoice:
-    """A voice whose silences last as long as speech would. A `real` one speaks, if it works."""
+    """A voice that gives silence as long as the speech would be, unless a `real` one works."""
 
     def __init__(self, real: Voices | None = None) -> None:
         self.language = ENGLISH

@@ -1,4 +1,4 @@
-"""An arm, which comes from whichever seat and makes one movement after another."""
+"""An arm, which comes from a seat and makes one movement after another."""
 
 import cmath
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ GRIP_DEPTH = 7.0
 class Seat(NamedTuple):
     angle: float
     person: int | None = None
-    """As a `Hand` has it."""
+    """Whose skin and sleeve the arm has. With None they go by the seat."""
 
 
 class Arm:
@@ -31,7 +31,7 @@ class Arm:
 
     @contextmanager
     def over_board(self) -> Iterator[None]:
-        """Come into view, and leave again; unless it is in view for something else already."""
+        """Bring the arm into view for a block, and then take it out, unless it was in already."""
         if self._track.at(self.free_at):
             yield
             return

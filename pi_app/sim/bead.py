@@ -17,7 +17,7 @@ class Bead:
     def __init__(self, world: World, dice: Random) -> None:
         self._world, self._board, self._dice = world, world.board, dice
         self.place: complex | None = None
-        """Where on the disk it ends up, if there."""
+        """Where on the disk it ends up, or None if it is off the disk."""
         self.rest_t = 0.0
 
     def resting_place(self, on: Drop) -> complex:

@@ -23,7 +23,7 @@ KNOB_RADIUS, KNOB_TOP = 9.0, 32.0
 LIP, ENGRAVING = 3.0, 0.8
 """The width and height of a printed disk's lip, and the depth of its numerals."""
 SLIGHT_WOBBLE = 1.2
-"""Up to this, about a pixel, only the face is drawn off its axle, and not the rim or the bead."""
+"""A wobble up to this, about a pixel, moves only the face, and not the rim or the bead."""
 
 BeadKind = Literal["black", "ivory", "red", "blue", "steel", "wooden"]
 Pockets = Literal["cups", "bays", "trough", "flat"]
@@ -38,10 +38,10 @@ class Board:
     """The seed of the grain, the thread and all else that is left to chance."""
     cloth: Literal["baize", "linen", "slate", "planks"] = "baize"
     plastic: bool = False
-    """Disk and base are plain white, and the spools black, with no grain, thread or ornament."""
+    """Whether disk and base are plain white and the spools black, with no grain or thread."""
     base_wood: Wood = "walnut"
     base_sides: Literal[0, 8, 12] = 12
-    """0 for a round base."""
+    """The number of the base's sides, or 0 for a round base."""
     base_margin: float = 44.0
     """From the middle of a spool to the base's edge."""
     table_top: float = TABLE_TOP
@@ -77,7 +77,7 @@ class Board:
     """A usual spin, in degrees a second."""
 
     bead: BeadKind = "black"
-    """A wooden one is dull, and has a hole drilled through it."""
+    """The kind of bead. A wooden one is dull, and has a hole drilled through it."""
     bead_radius: float = 6.0
     glass_marbles: bool = False
 
@@ -101,7 +101,7 @@ class Board:
     readout_s: float = 0.0
     """How long the rolling shutter takes from top to bottom."""
     noise: float = 0.0
-    """The sensor's, in grey levels."""
+    """The sensor's noise, in grey levels."""
     noise_blur: float = 0.0
     """How many pixels the noise is smeared over, as a webcam's is by about one."""
     control_lag: int = 3
@@ -197,7 +197,7 @@ class Board:
         )
 
     def under(self, lamp: Lamp | None) -> Board:
-        """Return this board under another lamp, or with None under its own."""
+        """Return this board under another lamp, or under its own if `lamp` is None."""
         if lamp is None:
             return self
         return replace(
@@ -241,7 +241,7 @@ class Board:
         return cmath.rect(self.spool_ring, _hour_angle(spool, self.numbering))
 
     def steps_to(self, spool: int) -> int:
-        """Count the steps counterclockwise from spool 12, itself 12 away. It is its own inverse."""
+        """Return a spool's steps counterclockwise from 12, or the spool at that many steps."""
         return spool if self.numbering == "counterclockwise" else 12 - spool % 12
 
     def pocket_angle(self, number: int) -> float:

@@ -23,7 +23,7 @@ HUNTING = 0.04
 
 
 class SimulatedCamera:
-    """Shows the world as it is `now`, without waiting. Like a real one, it obeys late."""
+    """A camera that shows the world as it is `now`, without waiting. It obeys controls late."""
 
     def __init__(self, world: World) -> None:
         self.now = 0.0
@@ -31,7 +31,7 @@ class SimulatedCamera:
         self.lost_frames = 0.0
         """The share of frames that never arrive."""
         self.exposure_locks = True
-        """If not, the exposure follows the picture's brightness, hands and shadows included."""
+        """Whether metering locks. If not, the exposure follows hands and shadows in the picture."""
         self.glow: Colour | None = None
         """The light that the ring is casting just now, if that is simulated."""
         self._world = world

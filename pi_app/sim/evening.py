@@ -37,7 +37,7 @@ class TurnTruth:
     """What really happened in one turn. Times are on the frames' clock, which starts at 0."""
 
     call: Drop | None
-    """None if there was no drop, and then `rest_t` and `clear_t` are None too."""
+    """How the drop ended. It is None if there was none, as are `rest_t` and `clear_t`."""
     from_t: float
     """When the disk was spun."""
     rest_t: float | None
@@ -49,7 +49,7 @@ class TurnTruth:
 
 
 class Evening:
-    """Unbroken play. `quirks` and `board` come from the seed unless they are given."""
+    """A scripted run of turns. `quirks` and `board` come from the seed unless they are given."""
 
     def __init__(
         self,

@@ -23,11 +23,11 @@ SWAY = math.radians(15)
 NEIGHBOURS = math.radians(15), math.radians(35)
 """The least and the most that there is between the seats of two who share a side."""
 PEOPLE = 20
-"""So many can be drawn, each with another pair of skin and sleeve."""
+"""The number of people that can be drawn, each with a different pair of skin and sleeve."""
 
 
 class Rules(Protocol):
-    """The game as the people keep it in their heads."""
+    """The rules of the game, which the simulated people follow."""
 
     def play(self, line: str) -> object:
         """Apply a line of the scoresheet."""
@@ -38,7 +38,7 @@ class Rules(Protocol):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Habits:
-    """Each is a share of the games, the turns or the moves."""
+    """How often the players do each of these, as a share of the games, turns or moves."""
 
     neighbours: float = 0.5
     """The players sit two to a side."""
@@ -69,7 +69,7 @@ class Throw:
 
 
 class Family:
-    """Scripts the whole game at once. The people are named by their marbles, and do not listen."""
+    """A whole game, scripted at once. The people are named by their marbles, and do not listen."""
 
     def __init__(
         self,
@@ -81,7 +81,7 @@ class Family:
         seed: int = 0,
         habits: Habits | None = None,
     ) -> None:
-        """`rules` is a game at its start, and `target` is the spool of every round."""
+        """Script the game. `rules` is a game at its start, and `target` is every round's spool."""
         self.table, self._rules, self._habits = table, rules, habits or Habits()
         self.sheet: list[str] = []
         self.throws: list[Throw] = []

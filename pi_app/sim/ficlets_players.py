@@ -9,14 +9,14 @@ from pi_app.sim.players import MENU_ITEMS, WRONG_REMEDIES
 from pi_app.sim.table import Table
 
 ROLES = ("Conductor", "Owner", "Trader", "Hunter")
-"""In the order in which they are taken."""
+"""The roles, in the order in which they are taken."""
 ASKS_MORE = 0.3
 ACCEPTS = 0.8
 
 
 class FicletsPlayers(GamePlayers):
     def __init__(self, table: Table, *, count: int = 2, rounds: int = 2, seed: int = 0) -> None:
-        """After `rounds` they have the companion roll for them, to the end of the game."""
+        """Seat the players. After `rounds` they have the companion roll for them to the end."""
         super().__init__(table)
         self._roles = ROLES[:count]
         self._rounds_left = rounds

@@ -12,7 +12,7 @@ from pi_app.sim.parlour import Parlour
 from pi_app.sim.table import Table, Truth
 
 Responses = dict[str, Callable[..., object]]
-"""By pattern. A response is given what filled each `<name>`, `<number>`, `<drop>` and (group)."""
+"""Responses by pattern. Each is given what filled its `<name>`, `<number>`, `<drop>` or group."""
 
 REACTION_S = 0.3
 PATIENCE_S = 900.0

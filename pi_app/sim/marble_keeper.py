@@ -1,4 +1,4 @@
-"""Keeps the marbles where the arbiter was heard to want them."""
+"""Keeping the marbles where the arbiter was heard to want them."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -13,7 +13,7 @@ FIVER = 5
 
 
 class MarbleKeeper:
-    """Moves the players' marbles as it hears the calls. Places are steps from the start."""
+    """A mover of the players' marbles, led by the calls. Places are steps from the start."""
 
     def __init__(self, table: Table) -> None:
         self.target = 0
@@ -63,7 +63,7 @@ class MarbleKeeper:
         self._move(colour, START)
 
     def want_only(self, places: Mapping[str, int]) -> None:
-        """Forget what was heard: these marbles belong at these places, and others off the board."""
+        """Replace what was heard: these marbles belong at these places, and others are off."""
         self._wanted = dict.fromkeys(self._lying, OFF) | dict(places)
 
     def astray(self) -> list[str]:

@@ -12,14 +12,14 @@ from pi_app.sim.parlour import Parlour, People
 from pi_app.sim.table import Table
 
 GLANCE_S = 0.15
-"""Between looks at the ring."""
+"""The time between looks at the ring."""
 PATIENCE_S = 120.0
 HANDY_SPIN = 280.0
-"""Degrees a second: no harder than it takes to go right round."""
+"""The gentlest spin that goes right round, in degrees a second."""
 
 
 class Owner(Listener):
-    """Teaches the wizard. While it is running, `guests` hear nothing and do nothing."""
+    """A person who answers the wizard. While that runs, `guests` hear nothing and do nothing."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class Owner(Listener):
         elif self._guests and now - self._acted_at > PATIENCE_S:
             raise LostError("owner", self._last_heard)
 
-    # What a less careful owner might do otherwise
+    # The owner's acts, which a subclass may override to make mistakes
 
     def spin(self) -> None:
         board = self._table.board
@@ -153,7 +153,7 @@ class Owner(Listener):
             )
 
     def _count(self, spool: int) -> int:
-        """Convert between a spool and the wizard's number for it, which differ if it has none."""
+        """Convert between a spool and the wizard's number, which differ on unnumbered spools."""
         board = self._table.board
         return spool if board.spools_numbered else board.steps_to(spool)
 

@@ -1,4 +1,4 @@
-"""Turns a scene into the camera's picture of it, redrawing no more than has moved."""
+"""Turning a scene into the camera's picture of it, redrawing only what has moved."""
 
 import cmath
 import functools
@@ -18,7 +18,7 @@ from pi_app.sim.scene import Ball, Hand, Lighting, Scene, Setting
 
 MOST_BLUR_STEPS = 10
 FULL_LIGHT = 64
-"""In a map of the light, which leaves room for four times as much."""
+"""The value of full light in a light map, which leaves room for four times as much."""
 FLICKER_HZ = 100.0
 HEAD_SHADOW_LEAVES = 0.48
 """The share of light left under a head where the lighting names no other."""
@@ -49,7 +49,7 @@ class Painter:
         self._last: tuple[tuple[Scene, float], Image] | None = None
 
     def paint(self, scene: Scene, t: float = 0.0, gain: float = 1.0) -> Image:
-        """Return a scene's picture. It is the last array again if nothing changed: do not write."""
+        """Return a scene's picture. Do not write to it: it is reused while nothing changes."""
         if self._last is None or self._last[0] != (scene, gain):
             picture = self._draw(scene)
             if scene.lighting != Lighting() or gain != 1:

@@ -1,4 +1,4 @@
-"""The whole room as the program meets it: the table, its devices, and the people round it."""
+"""The simulated table, its devices and the people round it, stepped by the program's loop."""
 
 import math
 from collections.abc import Sequence
@@ -12,9 +12,9 @@ from pi_app.sim.table import Table
 from pi_app.sim.wiring import Wiring
 
 STEP_S = 0.1
-"""A tap that begins just after one step must outlast the next, and the debounce after it."""
+"""Short enough that a tap lasts through the next step, and the debouncing after it."""
 SENTENCE_GAP_S = 0.35
-"""A silence shorter than this is only a breath."""
+"""A silence shorter than this is only the gap between two sentences."""
 GLOW = 0.04 / 255
 """What one level of one pixel adds to the light beside the ring, as a share of the lamp's."""
 
@@ -30,7 +30,7 @@ class People(Protocol):
 
 
 class Parlour:
-    """A part of the program's loop, which sends nothing: it only moves pixels and pins."""
+    """The simulation as a part of the loop. It sends nothing, and only changes pixels and pins."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""How the simulated people understand another language: they look its sentences up, backwards.
+"""How the simulated people understand another language: by a reverse look-up in its catalogue.
 
 They are given only the words that were spoken, so a translation that loses a number, or that
 makes two sentences alike, misleads them as it would a family.
@@ -35,7 +35,7 @@ class _Phrasebook:
         self.look_up = lru_cache(maxsize=4096)(self._look_up)
 
     def _look_up(self, heard: str) -> tuple[int, str]:
-        """Return the reading that leaves fewest letters unexplained, and how many that is."""
+        """Return how many letters the best reading leaves unexplained, and that reading."""
         best = (0 if heard.isdecimal() else len(heard), heard)
         for pattern, names, english in self._sentences if is_sentence(heard) else self._phrases:
             if (found := pattern.fullmatch(heard)) and heard not in found.groups():
@@ -49,7 +49,7 @@ class _Phrasebook:
         readings = [self.look_up(heard), self.look_up(heard[:1].lower() + heard[1:])]
         if ", " in heard:
             items = [self._filler(item) for item in heard.split(", ")]
-            # It counts as a letter, so that a sentence's own comma explains a comma better.
+            # A list costs one letter, so that a pattern with a comma of its own is preferred.
             readings.append((sum(n for n, _ in items) + 1, ", ".join(word for _, word in items)))
         return min(readings, key=lambda reading: reading[0])
 

@@ -17,9 +17,9 @@ from pi_app.sim.table import Table
 SAFE_DISTANCE = 6
 """A leader with fewer steps to go than this would rather stand."""
 TARGETS = (8, 9, 10, 11, 12, 12)
-"""In steps. Far ones make the longer rounds."""
+"""The targets that they choose from, in steps. Far ones make longer rounds."""
 MENU_ITEMS = "Say it again|The score|How to play|Take a break|New game|Back to the menu"
-"""Those of the menu's first list that the players pass over."""
+"""The items of the menu's first list that the players pass over."""
 ROUND_ENDED = r".* (?:wins|takes) the round|Round (?:\w+ )?to |(?:The round|Round \w+) is a tie"
 WRONG_REMEDIES = (
     r"Had .* stood|Shall I strike|Did I miss|Was an earlier call|That drop is still open"
@@ -40,7 +40,7 @@ class Players(GamePlayers):
         drops: Iterable[Drop] = (),
         targets: Iterable[int] = (),
     ) -> None:
-        """They tire after `rounds`. Once `drops` and `targets` run out, chance takes over."""
+        """Seat players who stop after `rounds`. Chance takes over from `drops` and `targets`."""
         super().__init__(table)
         self.marbles = MarbleKeeper(table)
         self._count, self._game, self._rounds_left = count, game, rounds

@@ -1,4 +1,4 @@
-"""Draws the README's picture: python -m pi_app.sim.portrait docs/board.jpg"""
+"""The program that draws the README's picture: python -m pi_app.sim.portrait docs/board.jpg"""
 
 import sys
 from pathlib import Path

@@ -9,9 +9,9 @@ from pi_app.sim.scene import Lamp
 from pi_app.sim.table import Table
 
 POCKETS = ("cups", "cups", "cups", "bays", "dark-walls", "trough", "painted-trough", "flat")
-"""Each of so many seeds in a row gets one of these."""
+"""The kinds of pockets, dealt one each to a block of as many seeds."""
 SEEDS_A_QUIRK = 2
-"""So many of those seeds get each of the other quirks."""
+"""How many seeds of a block get each of the other quirks."""
 
 
 def _painted(board: Board) -> Board:
@@ -55,7 +55,7 @@ def _unlocked_exposure(table: Table, _dice: Random) -> None:
     table.camera.exposure_locks = False
 
 
-# What the kit shows too.
+# Quirks of the board itself, which its kit shows too.
 BOARD_QUIRKS: dict[str, Callable[[Board, Random], Board]] = {
     "cups": lambda board, _: replace(_unpainted(board), pockets="cups"),
     "bays": lambda board, _: replace(board, pockets="bays"),
@@ -85,7 +85,7 @@ PLAY_QUIRKS: dict[str, Callable[[Table, Random], None]] = {
 
 
 def quirks_of(seed: int) -> list[str]:
-    """Deal a seed its quirks. Seeds 1 to 8 have all between them, as have 9 to 16, and so on."""
+    """Return a seed's quirks. Seeds 1 to 8 cover every quirk, as do 9 to 16, and so on."""
     block, place = divmod(seed - 1, len(POCKETS))
     dice = Random(f"quirks {block}")
     pockets = dice.sample(POCKETS, len(POCKETS))[place]

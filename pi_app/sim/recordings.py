@@ -1,4 +1,4 @@
-"""Writes a simulated board's calibration kit, and clips and stills with their answers.
+"""Writing a simulated board's calibration kit, and clips and stills with their answers.
 
 python -m pi_app.sim.recordings DIR --seed 3 [--evening | --printed]
 """
@@ -173,7 +173,7 @@ def _drop(board: Board, number: int, folder: Path) -> dict[str, object]:
 
 
 def _stills(board: Board, folder: Path, tables: Iterable[Table | None]) -> dict[str, object]:
-    """Write a still of each table, or for None of a new one, and return the answers."""
+    """Write a still of each table, making a new one for each None, and return the answers."""
     folder.mkdir(exist_ok=True)
     return {f"{n:02}.jpg": _still(board, n, folder, table) for n, table in enumerate(tables, 1)}
 

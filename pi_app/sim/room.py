@@ -17,7 +17,7 @@ HEAD_OUT_OF_VIEW = 650.0
 
 
 class Room:
-    """Changes the surroundings. A change comes when the next act would start, and takes no time."""
+    """The table's surroundings. A change comes when the next act would start, and is instant."""
 
     def __init__(self, world: World, dice: Random, when: Callable[[], float]) -> None:
         self._lighting, self._setting = world.lighting, world.setting
@@ -48,12 +48,12 @@ class Room:
         self._setting.hold(t, replace(was, clutter=self._dice.randrange(1, 10**6)))
 
     def change_lamp(self, lamp: Lamp | None) -> None:
-        """Light the table from elsewhere, or with None by its own lamp. `light` dims either."""
+        """Light the table by another lamp, or by its own if `lamp` is None."""
         was = self._setting.at(t := self._when())
         self._setting.hold(t, replace(was, lamp=lamp))
 
     def shade(self, place: complex | None) -> None:
-        """Somebody leans in until their head's sharp shadow lies there. None makes them leave."""
+        """Move the sharp shadow of a head to this place, or out of view if `place` is None."""
         track, start = self._world.head_shadow, self._when()
         cast = self._world.board.under(self._setting.at(start).lamp).shadow_cast
         away = cmath.rect(-HEAD_OUT_OF_VIEW, cmath.phase(cast))

@@ -28,7 +28,7 @@ from pi_app.sim.world import SEATED, World
 
 TAP_S, HOLD_S = 0.16, 1.8
 SLOWEST_SPIN = math.radians(20)
-"""A bead let go over a disk slower than this, each second, is no drop."""
+"""The least speed, in radians a second, at which letting the bead go is a drop."""
 SPILLS, SLOPPY_DROPS = 0.05, 0.05
 """Their shares of the drops that are left to chance."""
 
@@ -36,7 +36,7 @@ SPILLS, SLOPPY_DROPS = 0.05, 0.05
 @dataclass(frozen=True, slots=True)
 class Truth:
     call: Drop | None
-    """None if the bead was let go, but that was no drop."""
+    """How the drop ended, or None if the bead was let go on too slow a disk."""
     released_t: float
     rest_t: float
     """When the bead last moved against the disk, or left it."""
@@ -110,9 +110,10 @@ class Table:
 
     @contextmanager
     def other_hand(self, seat: int, *, after: float = 0.0) -> Iterator[None]:
-        """The acts within are another player's, and take none of the first one's time.
+        """Have another player do the acts in this block, alongside those of the first.
 
-        They start so long `after` the first one's next act, and `film` does not wait for them.
+        They start `after` seconds later than the first one's next act, and `film` does not wait for
+        them.
         """
         first, start = self._arm, self.free_at + after
         idle = (arm for arm in self._other_arms if arm.free_at <= start and arm is not first)
@@ -243,7 +244,7 @@ class Table:
         sideways: bool = False,
         knocking: bool = False,
     ) -> None:
-        """Set a marble on a spool, or with None beside spool 12.
+        """Set a marble on a spool, or beside spool 12 if `spool` is None.
 
         `brushing` counts it along, touching each spool on the way; a magnet that lands `sideways`
         is not felt; `knocking` leaves the spool a few millimetres from its place.

@@ -1,4 +1,4 @@
-"""Works out when the camera can see the bead past the hands."""
+"""Working out when the camera can see the bead past the hands."""
 
 import cmath
 import math

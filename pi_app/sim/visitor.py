@@ -1,4 +1,4 @@
-"""Lets somebody at a browser join in the demo, by moving things on the simulated table."""
+"""Letting somebody at a browser join in the demo, by moving things on the simulated table."""
 
 import re
 from collections import deque
@@ -28,13 +28,16 @@ BUMP_MM, BUMP_DEGREES = 6.0, 1.5
 
 
 class Visitor:
-    """Other threads may call `look`, `requests` and `request_change`. Only `act` moves things."""
+    """The person at the browser.
+
+    Other threads may call `look`, `requests` and `request_change`. Only `act` moves things.
+    """
 
     def __init__(
         self, table: Table, auto_players: GamePlayers, marbles: MarbleKeeper | None
     ) -> None:
         self.skips = False
-        """They would rather not wait for the wizard."""
+        """Whether the visitor has chosen not to wait for the wizard."""
         self._table = table
         self._auto_players = auto_players
         self._auto_players_use_marbles = marbles is not None
@@ -139,7 +142,7 @@ class Visitor:
     def _misplace(self) -> None:
         table, places = self._table, self._places()
         if not places:
-            return  # the round has ended since it was wished
+            return  # the round has ended since this was requested
         colour = max(places, key=places.__getitem__)
         taken = {
             *table.marbles.values(),
@@ -149,6 +152,7 @@ class Visitor:
         self._misplaced_until = table.free_at + MISPLACED_S
 
     def _hand_back(self) -> None:
-        self._marbles.target = self._view.game.target or 0  # a quick visitor cuts the words off
+        # A quick visitor may have cut off the words that named the target.
+        self._marbles.target = self._view.game.target or 0
         self._auto_players.resume(self._last_drop)
         self._last_drop = None

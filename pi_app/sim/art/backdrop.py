@@ -76,7 +76,7 @@ class Backdrop:
         self.picture = to_bytes(picture * light + glare[..., None])
         disk *= past_spools * self._spool_shadows(DISK_TOP) * (1 - 0.6 * board.glare * sheen)
         self.disk_light = to_bytes(128 * light * disk[..., None])
-        """128 is the lamp's full light."""
+        """The light on the disk at each pixel, where 128 is the lamp's full light."""
 
     def _cloth(self) -> Image:
         sheet, texture = _cloth_texture(self._board)

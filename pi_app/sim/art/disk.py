@@ -11,7 +11,7 @@ from pi_app.sim.art.sketch import Image, Sheet, blur, mix, ramp, rgb, to_bytes
 from pi_app.sim.board import ENGRAVING, LIP, NUMBERS, POCKET_DEPTH, Board
 
 LAMP_STEPS = 48
-"""The face is lit once for each of so many turns; the shadows' step between two is not seen."""
+"""The face is lit at this many angles, which is enough that the shadows do not seem to jump."""
 BRASS, GILT, SCORCH = rgb(0xC9A043), rgb(0xEACB78), rgb(0x3A2110)
 EBONY = rgb(0x221D1C)
 CREAM, PAINTS = rgb(0xE6DDC4), (rgb(0xA8392F), rgb(0x2F5C7A))

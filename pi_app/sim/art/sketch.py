@@ -75,7 +75,7 @@ def lay(
     *,
     smear: complex = 0j,
 ) -> None:
-    """Put the sprite's middle `at` a pixel, with a step across it going `right` and `down`.
+    """Draw a sprite with its middle `at` a pixel. `right` and `down` are its pixels' steps.
 
     `smear` is how far it moves while the shutter is open.
     """
@@ -101,7 +101,7 @@ def lay(
 
 
 class Sheet:
-    """A square of paper, measured in millimetres from its middle."""
+    """A square canvas, measured in millimetres from its middle."""
 
     def __init__(self, radius: float, scale: float) -> None:
         self.scale = scale

@@ -18,7 +18,7 @@ _COARSE = 8  # the fade is smooth, so it is worked out at every eighth pixel
 
 
 class Blanker:
-    """Blanks all but one board. It costs nothing until it is used, since few calls are kept."""
+    """A filter that blanks all but the board. It makes its mask on first use, which is rare."""
 
     def __init__(self, pose: Array, spools: Sequence[complex]) -> None:
         self._pose = pose.copy()

@@ -36,7 +36,7 @@ IDLE_FRAMES = 3
 MOST_WAITING = 4
 """Frames waiting to be compressed. Past that they are left out of the clip."""
 MOST_HELD_BYTES = 24_000_000
-"""Three calls or so. Most disputes are of the latest, which is always held."""
+"""Room for about three calls. Most disputes are about the latest, which is always held."""
 QUALITY = 80
 
 log = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ class CallClips:
     def __init__(
         self, doubts: DoubtFolder, blanker: Callable[[], Callable[[Picture], Picture]]
     ) -> None:
-        """`blanker` gives what blanks all but the board, where that stands at the moment."""
+        """Prepare to film. `blanker` returns a function that blanks all but the board."""
         self._doubts = doubts
         self._blanker = blanker
         self._compressor = ThreadPoolExecutor(1, "compress", initializer=_lower_priority)
@@ -77,7 +77,7 @@ class CallClips:
         self._film_until = self._last_t = -math.inf
 
     def film(self, frame: Frame, seen: Sequence[WatcherReport]) -> list[CameraReport]:
-        """Give back what was seen in the frame, with a `CallFilmed` before each call."""
+        """Film a frame, and return what was seen in it with a `CallFilmed` before each call."""
         if frame.starts_afresh or frame.t < self._last_t:
             self.forget()
         self._last_t = frame.t
@@ -161,7 +161,7 @@ def _lower_priority() -> None:
 
 
 def _write_clip(path: Path, frames: list[_JpegFrame], blank: Callable[[Picture], Picture]) -> None:
-    """At a steady rate: a frame stays until the next, so every moment keeps its time."""
+    """Write the frames at a constant rate, repeating each until the next so that times hold."""
     gaps = [later.t - frame.t for frame, later in pairwise(frames)]
     fps = max(round(1 / statistics.median(gaps or [1])), 1)
     slots = [round((frame.t - frames[0].t) * fps) for frame in frames]

@@ -71,7 +71,7 @@ def _tell(parent: IO[bytes], message: process.FromChild) -> None:
 
 
 def _listen(orders: Iterator[CameraOrder], inbox: SimpleQueue[CameraOrder | Finished]) -> None:
-    """The pipe closes when the parent stops or dies. Then this process ends, hung or not."""
+    """Pass on orders until the parent closes the pipe. Then end this process, hung or not."""
     for order in orders:
         inbox.put(order)
     inbox.put(Finished())

@@ -1,4 +1,4 @@
-"""Prints a clip's frames as JSON, for the page. No browser plays the clips' MPEG-4 video.
+"""A program that prints a clip's frames as JSON, since no browser plays its MPEG-4 video.
 
 It runs as a process of its own, so that the loop's process never holds OpenCV.
 """

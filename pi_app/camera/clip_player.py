@@ -28,7 +28,7 @@ class ClipPlayer:
         self._clip_began = 0.0
         self._being_said: set[int] = set()
         self._pause_until: float | None = None
-        """None until there is a watcher."""
+        """When the next clip may start. It is None until there is a watcher."""
         self._over = False
 
     def deadline(self) -> float | None:

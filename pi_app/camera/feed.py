@@ -17,9 +17,10 @@ PROBATION_S = 2.0
 
 
 class Feed:
-    """Opening, reading and closing are separate steps, since any of them may hang.
+    """A loop that opens a camera, gives its frames to a pipeline, and reopens it after a failure.
 
-    StuckCameraError is let through: no try in this process could open that camera again.
+    Opening, reading and closing are separate steps, since any of them may hang. `StuckCameraError`
+    is let through, since this process could never open that camera again.
     """
 
     def __init__(
@@ -32,7 +33,7 @@ class Feed:
         cpu_clock: Callable[[], float] = time.thread_time,
         failed: bool = False,
     ) -> None:
-        """`frame_s` paces a camera that does not wait for its own frames.
+        """Prepare the feed. `frame_s` paces a camera that does not wait for its own frames.
 
         With `slowdown`, a frame takes that many times its CPU time, and those that come
         meanwhile are dropped, as on a slower machine.

@@ -1,4 +1,4 @@
-"""Gives each frame to the watcher, to the call clips and to the snapshots."""
+"""Giving each frame to the watcher, to the call clips and to the snapshots."""
 
 from collections.abc import Callable
 from typing import assert_never
@@ -55,7 +55,7 @@ class FramePipeline:
     def see(self, frame: Frame) -> list[CameraReport]:
         assert self._camera, "a frame must come from a camera"
         if self._make_watcher and not self._watcher:
-            if self._call_clips:  # a Zero has not the memory for both clips and a fit
+            if self._call_clips:  # a Pi Zero lacks the memory for both clips and a fit
                 self._call_clips.finish_saving()
             release_freed_memory()
             self._watcher = self._make_watcher(self._camera)

@@ -6,7 +6,7 @@ from firmware.camera import Camera, Frame, Optics, StuckCameraError
 
 
 class NewestFrame:
-    """Reads a camera in a thread and keeps one frame, so a slow reader drops the rest.
+    """A camera that is read in a thread and keeps one frame, so a slow reader drops the rest.
 
     Only that thread touches the camera.
     """
@@ -17,7 +17,7 @@ class NewestFrame:
         self._frame: Frame | None = None
         self._optics: Optics | None = None
         self._focus_wanted: bool | None = None
-        """None unless metering is wanted."""
+        """Whether the wanted metering includes focus, or None if no metering is wanted."""
         self._error: Exception | None = None
         self._stuck: StuckCameraError | None = None
         self._ended = False

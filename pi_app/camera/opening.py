@@ -20,7 +20,7 @@ _finder_of = cache(WebcamFinder)
 def open_camera(
     settings: CameraSettings, source: str | None = None, optics: Optics | None = None
 ) -> Camera:
-    """`source` overrides the settings'. `optics` gives the focus that calibration found."""
+    """Open the camera of `source`, or else of the settings, at the focus in `optics`."""
     source = source or settings.source
     if WEBCAM_PATH.fullmatch(source):
         return _webcam(settings, source)
@@ -61,6 +61,6 @@ def open_in_focus(opener: Callable[[Optics | None], Camera], profile: Path) -> C
     """Open the camera at the profile's focus, read each time in case it was learned anew."""
     try:
         optics = load_layout(profile).optics
-    except TimediskError:  # none yet, or one whose damage is reported where it is played by
+    except TimediskError:  # there is no profile yet, or a damaged one that play reports
         optics = None
     return opener(optics)

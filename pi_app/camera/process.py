@@ -31,12 +31,12 @@ START_S = time_to_open(30.0)
 BUSY_S = max(120.0, START_S)
 """A silent child that is computing or paging is slow, not hung, and has this long instead."""
 LOOK_S = 1.0
-"""Between looks at a silent child."""
+"""The time between checks on a silent child."""
 BUSY_EFFORT = 5
-"""Between two looks: 50 ms of CPU, or five pages read in. A process that is blocked uses less."""
+"""The least effort between checks that counts as busy: 50 ms of CPU, or five pages read in."""
 STOP_S = 1.0
 SETTLED_S = 60.0
-"""A child that lasted this long is replaced at once; the rest ever more slowly, up to this."""
+"""A child that lasted this long is replaced at once. For others the pause doubles, up to this."""
 HUNG = "The camera has stopped answering. If it does not return, power off and reseat its cable."
 DIED = "The camera's process has ended. If it does not return, run `timedisk doctor`."
 
@@ -66,7 +66,7 @@ def received(pipe: IO[bytes]) -> Iterator[Any]:
 
 
 class _Child:
-    """A thread for each pipe, so that neither can block its owner."""
+    """The child process, with a thread for each pipe so that neither can block the parent."""
 
     def __init__(self) -> None:
         self._process = subprocess.Popen(
@@ -122,7 +122,7 @@ class _Child:
 
 
 class CameraProcess:
-    """Runs a `Feed` in a child process, and replaces a child that hangs or dies."""
+    """A supervisor that runs a `Feed` in a child process, and replaces one that hangs or dies."""
 
     def __init__(self, open_camera: Callable[[], Camera], doubts: DoubtFolder | None) -> None:
         self._open_camera = open_camera
@@ -181,7 +181,7 @@ class CameraProcess:
 
 
 def _relay(child: _Child, post: Post) -> str:
-    """Pass on what the child sends for as long as it lives, and say how it ended."""
+    """Pass on what the child sends for as long as it lives, and return how it ended."""
     patience, effort, silent_s, idle_s = START_S, 0, 0.0, 0.0
     while idle_s < patience and silent_s < BUSY_S:
         try:

@@ -11,7 +11,7 @@ from pi_app.messages.camera_orders import FrameWatcher
 
 
 def watch_board(profile: Path, camera: Camera, *, learns: bool = False) -> FrameWatcher:
-    """A watcher that `learns` saves new marbles, a swapped bead and a new place in the profile."""
+    """Return play's watcher. If it `learns`, it saves new marbles, beads and board positions."""
     from calibration.profile import Profile
     from pi_app.vision.calibrating.new_marbles import LearningMarbleWatcher
     from pi_app.vision.calibrating.profile_updates import save_marble, save_place

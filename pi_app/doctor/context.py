@@ -14,7 +14,7 @@ class CheckStatus(Enum):
     OK = "ok"
     FAILED = "FAILED"
     NOTE = "note"
-    """Turned off, not tried, or something that only a person can judge."""
+    """The part is turned off or was not tried, or only a person can judge it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,6 @@ class CheckContext:
     wait_s: float
     """How long to wait for a person to work the next switch."""
     show: Callable[[str], None]
-    """Shows a temporary line or two, in place of the last."""
+    """A function that shows a temporary line or two, in place of the last."""
     clock: Callable[[], float] = time.monotonic
     sleep: Callable[[float], None] = time.sleep

@@ -21,7 +21,7 @@ from pi_app.messages.cues import Chime
 from pi_app.storage.sound_files import BadSoundError, shown_name, sound_files
 
 DRAIN_S = 0.5
-"""For the end of a sound to get through the player's buffers."""
+"""The time for the end of a sound to get through the player's buffers."""
 SENTENCE = _("Spin the disk, and drop the bead.")
 
 

@@ -57,7 +57,7 @@ def check_buttons(context: CheckContext) -> Iterator[CheckResult]:
 
 
 class _Either:
-    """Banks that work the same switches, so that one is closed if it is closed in any."""
+    """Several banks read as one, in which a switch is closed if it is closed in any."""
 
     def __init__(self, *banks: Switches) -> None:
         self._banks = banks

@@ -19,13 +19,13 @@ MarbleNews = MarblesSettled | DeviceNews
 
 
 class MarbleSense:
-    """Step it with every message; it picks out those that bear on marbles."""
+    """A tracker of the marbles. Step it with every message, and it picks out those it needs."""
 
     def __init__(self, hall_spools: Sequence[int | None] = SPOOLS) -> None:
         self._spool_of = dict(enumerate(hall_spools, start=1))
         self._spools = {number: Spool(clear_since=None) for number in SPOOLS}
         self._halls_work = False
-        """Pins with nothing wired to them read as empty spools, so a magnet must prove them."""
+        """Whether a magnet has been felt. Until then the pins may have nothing wired to them."""
         self._camera_has_looked = False
         self._blind = False
         self._hands = False
@@ -91,7 +91,7 @@ class MarbleSense:
         self._halls_work = self._told_of_stuck = False
         self._feel(now, frozenset())
         for spool in self._spools.values():
-            if spool.stuck:  # going dead is not coming free
+            if spool.stuck:  # dead halls do not show that the switch is free again
                 spool.stuck = spool.felt = False
 
     def _lose_camera(self) -> None:

@@ -1,4 +1,4 @@
-"""Decides whether one spool holds a marble, from its switch and from the camera."""
+"""Deciding whether one spool holds a marble, from its switch and from the camera."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,9 @@ from pi_app.messages.part import earliest, is_due
 SETTLE_S = 0.6
 """A marble counted along the spools touches each for less than this."""
 CAMERA_LAG_S = 2.0
-"""The camera reports only changes. Silent this long with a clear view, it has seen none."""
+"""The camera reports only changes, so this long a silence with a clear view means none."""
 STUCK_S = 5.0
-"""How long a switch may feel what is plainly not there. Well past the camera's lag."""
+"""A switch that is closed this long on a plainly bare spool is stuck. It exceeds the lag."""
 STUCK_AFTER_MOVES = 40
 """With no camera, a switch closed through this many moves is stuck: no round is that long."""
 
@@ -21,7 +21,7 @@ class Spool:
     flipped_at: float = 0.0
     flipped_by_hand: bool = False
     felt: bool = False
-    """What the switch has said for long enough."""
+    """The switch's state once it has held for SETTLE_S."""
     colour: str | None = None
     """What the camera last saw here."""
     hidden: bool = False
@@ -30,9 +30,9 @@ class Spool:
     still_since: float | None = 0.0
     """Since when no hand has been over the board; None while one is."""
     switch_is_ahead: bool = False
-    """A hand changed what the switch feels, and the camera has yet to look."""
+    """Whether a hand has changed what the switch feels, and the camera has yet to see it."""
     confirmed: bool = False
-    """A hand closed the switch, so it may hold a marble that the camera cannot make out."""
+    """Whether a hand closed the switch, so there may be a marble that the camera cannot see."""
     moves_elsewhere: int = 0
     stuck: bool = False
 
@@ -95,7 +95,7 @@ class Spool:
     def _settle(self) -> None:
         self.felt = self.closed
         self.confirmed = self.felt and self.flipped_by_hand
-        # With no hand near, only the magnet has moved: it has rolled over.
+        # A change with no hand near means only that the marble's magnet has rolled over.
         if self.flipped_by_hand and not self.stuck and self.felt != (self.colour is not None):
             self.switch_is_ahead = True
         self.stuck = False
@@ -107,7 +107,7 @@ class Spool:
     def _caught_up_at(self) -> float | None:
         if not self.switch_is_ahead or self.clear_since is None:
             return None
-        # While other marbles are being moved the camera holds its news, and a marble that was
+        # While other marbles are being moved the camera delays its report, and a marble that was
         # lifted must not seem to come back meanwhile.
         still_since = 0.0 if self.felt else self.still_since
         if still_since is None:

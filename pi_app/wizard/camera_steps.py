@@ -1,4 +1,4 @@
-"""The steps that the camera learns from. Each goes on by itself once it is seen to be done."""
+"""The steps that the camera learns from. Each ends by itself once the camera sees it done."""
 
 from dataclasses import replace
 from itertools import cycle
@@ -30,7 +30,7 @@ from pi_app.wizard.context import (
 )
 
 CAMERA_S = 12.0  # a cold Pi opens and focuses its camera sooner
-THINKING_S = 3.0  # a shorter silence needs no excuse
+THINKING_S = 3.0  # a shorter silence needs no "one moment"
 SPIN_AGAIN_S = 20.0  # time to clear six marbles and spin
 COAST_S = 12.0  # a disk on a good bearing would turn for a minute
 GLANCE_S = 1.0  # to see whether the marble is there already
@@ -39,13 +39,13 @@ GLANCE_S = 1.0  # to see whether the marble is there already
 class CameraSteps:
     def __init__(self, context: WizardContext) -> None:
         self.afresh = False
-        """The step is being done again, so what lies on the table now is not its answer."""
+        """Whether the step is being done again, so that what lies on the table is no answer."""
         self.has_seen = False
         """Whether the camera has ever answered."""
         self._context = context
         self._disagreements = 0
         self._denied: Numbering | None = None
-        """The direction that the camera saw, when the players last had it otherwise."""
+        """The direction that the camera saw when the players last disagreed with it."""
 
     def spin(self) -> ScriptSteps[None]:
         text, advice = words.CLEAR_AND_SPIN, None
@@ -74,7 +74,7 @@ class CameraSteps:
         )
 
     def direction(self) -> ScriptSteps[None]:
-        """Settle which way the spools run. A slip looks like a mirrored camera, but only once."""
+        """Settle which way the spools run. A repeated disagreement means a mirrored camera."""
         context, progress = self._context, self._context.progress
         context.assign(calibration_tasks.ReadDirection())
         result = yield from wait_for(Ask(), calibration_tasks.DirectionSeen | Mistake)
@@ -101,13 +101,13 @@ class CameraSteps:
         context.save_progress(progress.with_layout(numbering=numbering))
 
     def _check_pair(self) -> ScriptSteps[None]:
-        """Have a third spool's number read, since any two neighbours look like 1 and 12."""
+        """Ask for a third spool's number, since any two neighbours look like 1 and 12."""
         if not (yield from yes(words.IS_SIX_OPPOSITE, step_marks.SIX_OPPOSITE, assumed=True)):
             self._context.say(words.WRONG_PAIR, Chime.BAD)
             raise Redo(*self._context.progress.spool_steps)
 
     def check_together(self, step: str) -> ScriptSteps[None]:
-        """Fit the bead's or the spools' pictures once all are taken, which shows a wrong one."""
+        """Fit the bead's or the spools' pictures once all are taken, to find any wrong one."""
         done = set(self._context.progress.done)
         if step in BEAD_STEPS and done.issuperset(BEAD_STEPS):
             yield from self._run_task(calibration_tasks.FitPictures("bead"))
@@ -189,7 +189,7 @@ class CameraSteps:
     def _film(self, text: str) -> ScriptSteps[Mistake | None]:
         self._context.assign(calibration_tasks.FilmSpin())
         ask = Ask(text, step_marks.SPIN, seconds=SPIN_AGAIN_S)
-        # Somebody slow and a camera that points elsewhere look alike, so the players must tell.
+        # The camera cannot tell a slow player from being aimed elsewhere, so the players are asked.
         can_tap = self._context.works(Device.BUTTONS)
         hint = words.TAP_IF_SPUN if can_tap else words.LOOK_IF_SPUN
         again = Ask(joined(text, hint), step_marks.SPIN, screen=OnScreen(a=_("I have spun it")))

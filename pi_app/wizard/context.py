@@ -1,7 +1,7 @@
 """What the wizard's script works with.
 
-The script is a generator: it yields an `Ask`, and is resumed with whatever comes of it. To yield
-the same `Ask` again is to go on waiting, with nothing said.
+The script is a generator: it yields an `Ask`, and is resumed with the event that follows. Yielding
+the same `Ask` again goes on waiting, and says nothing.
 """
 
 from collections.abc import Generator
@@ -41,11 +41,11 @@ class Ask:
     marks: step_marks.Marks = step_marks.WAITING
     chime: Chime | None = None
     seconds: float | None = None
-    """After this long a silence it is answered with `Silence`. If None, it is repeated instead."""
+    """The wait before the script is sent `Silence`. If None, the question is repeated instead."""
     assumed: Button | None = None
     """The answer if the buttons are dead."""
     eager: bool = False
-    """Taps count before the words have begun, and a quick second B counts too."""
+    """Whether taps count before the words have begun, and a quick second B counts too."""
     screen: OnScreen = field(default_factory=OnScreen)
     language: str | None = None
     """The language to ask in, if it is not the table's."""
@@ -77,16 +77,16 @@ ScriptSteps = Generator[Ask, ScriptEvent, _Result]
 
 @dataclass(frozen=True, slots=True)
 class SaveProgress:
-    """Asks for this progress to be saved."""
+    """An order to save this progress."""
 
     progress: WizardProgress
     fresh: bool = False
-    """It begins a new plan, so an unfinished kit is of no more use."""
+    """Whether it begins a new plan, so that an unfinished kit is of no more use."""
 
 
 @dataclass(frozen=True, slots=True)
 class Adopt:
-    """Make what was learned the table's profile."""
+    """An order to make what was learned the table's profile."""
 
     progress: WizardProgress
 
@@ -96,7 +96,7 @@ StoreOrder = SaveProgress | Adopt
 
 
 class Interruption(Exception):  # noqa: N818 (none of these is an error)
-    """Ends a step before it is done."""
+    """An exception that ends a step before it is done."""
 
 
 class Back(Interruption):
@@ -113,7 +113,7 @@ class CameraLost(Interruption):
 
 
 class Held(Interruption):
-    """A button was held down, or with no `button`, a screen asked to stop."""
+    """A button was held down or, if `button` is None, a screen asked to stop."""
 
     def __init__(self, button: Button | None = None) -> None:
         self.button = button
@@ -134,7 +134,7 @@ class WizardContext:
         """How many pixels the ring has."""
         self.progress = WizardProgress.begin((), known)
         self.channels: list[int] = []
-        """The channels that feel a magnet, the newest last, but for any closed from the start."""
+        """The channels that feel a magnet, newest last. Any closed from the start is left out."""
         self.task_order = TaskOrder(0, None)
         self.needed_device: Device | None = None
         """The device that the current step cannot do without."""

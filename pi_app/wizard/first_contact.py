@@ -10,7 +10,7 @@ from pi_app.wizard import words
 from pi_app.wizard.context import Ask, Held, ScriptSteps, Silence, WizardContext, wait_for
 
 INVITATIONS = 12
-"""They take about seven minutes. After them it waits in silence, as nobody may be in the room."""
+"""How often the address is said, in about seven minutes. After that, nobody may be there."""
 PAUSE_S = 8.0
 
 

@@ -22,7 +22,7 @@ from pi_app.wizard.context import (
 ANSWER_S = 3.0
 """Time to reach a button, and little enough that nobody gives up before their language comes."""
 SILENT_ROUNDS = 3
-"""A button that was never wired looks like one that works, so the offers cannot go on for ever."""
+"""The offers stop after this many unanswered rounds, since the buttons may not be wired."""
 
 
 def choose_language(context: WizardContext) -> ScriptSteps[None]:

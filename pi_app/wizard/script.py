@@ -76,7 +76,7 @@ class Script:
         return isinstance(event, calibration_tasks.Focused)
 
     def _look_for_board(self, *, unfinished: bool = False) -> ScriptSteps[Fault | None]:
-        """Return why the board is not found, or None unless calibrating again would help."""
+        """Return why the board is not found, or None if it is or calibrating would not help."""
         self._context.assign(calibration_tasks.CheckBoard(unfinished))
         ask, looks = Ask(seconds=CAMERA_S), 0
         while True:
@@ -87,7 +87,7 @@ class Script:
                 case Mistake(Fault.OTHER_CAMERA):
                     return Fault.OTHER_CAMERA
                 case TaskDone() | Mistake() | Silence():
-                    return None  # of the dark, play itself will speak
+                    return None  # play itself reports the dark
 
     def _is_lost(self) -> ScriptSteps[bool]:
         fault = yield from self._look_for_board()
@@ -123,7 +123,7 @@ class Script:
         context.assign(None)
         progress = context.progress
         if context.known and progress.numbered and not any(progress.layout.hall_spools):
-            # The marbles were glass, or the pins out of order: the wires are still as they were.
+            # No switch was felt: the marbles were glass, or the pins failed. Keep the old wiring.
             progress = progress.with_layout(hall_spools=context.known.hall_spools)
         context.send(Adopt(progress))
         yield from wait_for(Ask(), Adopted)
@@ -162,8 +162,8 @@ class Script:
     def _possible(self, plan: tuple[str, ...]) -> tuple[str, ...]:
         """Leave out the steps of missing devices.
 
-        A table that has a camera and no buttons is likely to have nothing soldered, so there a
-        device that has not been found is looked for only if its step was chosen by itself.
+        A table with a camera and no buttons likely has nothing soldered. On such a table, a device
+        that has not been found is looked for only if its step was chosen by itself.
         """
         context = self._context
         unsoldered = context.works(Device.CAMERA) and not context.works(Device.BUTTONS)
@@ -255,7 +255,7 @@ class Script:
         if any(context.progress.layout.hall_spools) and not context.progress.walks:
             context.say(words.FELT)
             context.progress = context.progress.with_every_spool()
-            if spool == 12:  # it is the walk's last
+            if spool == 12:  # spool 12 must come last when all are shown
                 raise Redo("spool-12")
         if spool == 12 and context.progress.walks and not context.progress.numbered:
             context.say(words.THAT_IS_TWELVE)

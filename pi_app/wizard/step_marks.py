@@ -1,4 +1,4 @@
-"""Each step's marks. The ring is still while the camera learns, so they must differ in shape."""
+"""The ring's lights for each step. They differ in shape, as the camera needs a steady ring."""
 
 from calibration.layout import Numbering
 from pi_app.dialogue import ring_marks
@@ -40,12 +40,12 @@ _DO_IT_AGAIN = 9
 
 
 def fault(kind: Fault) -> Marks:
-    """Each cure has its own number of lights, clockwise from twelve unlike any other count."""
+    """Return as many lights as stand for this fault's cure. Only faults count clockwise."""
     return (Mark(ring_marks.ALL_ROUND[::-1][: _FAULT_LIGHTS.get(kind, _DO_IT_AGAIN)], "orange"),)
 
 
 def bead_on(pocket: int) -> Marks:
-    """One light, where a clock has that number."""
+    """Return one light, where a clock has that number."""
     return (Mark((12 - pocket % 12,), "white"),)
 
 
@@ -54,7 +54,7 @@ def marble_on(spool: int) -> Marks:
 
 
 def runs(numbering: Numbering) -> Marks:
-    """Three green lights chase from twelve, the way that the spools' numbers run."""
+    """Return three green lights that chase from twelve, the way that the spools' numbers run."""
     places = (12, 11, 10) if numbering == "clockwise" else (12, 1, 2)
     return (*ring_marks.YES_OR_NO, Mark(places, "green", Pattern.CHASE))
 

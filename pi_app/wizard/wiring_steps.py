@@ -25,7 +25,7 @@ SEATED_S = 0.6  # a marble that only brushes a spool is gone sooner
 
 
 def ring(context: WizardContext) -> ScriptSteps[None]:
-    if not context.works(Device.RING):  # a ring cannot answer for itself
+    if not context.works(Device.RING):  # software cannot tell whether a ring is fitted
         if not (yield from yes(words.IS_RING_LIT, step_marks.RING_WAY, assumed=False)):
             return
         context.find(Device.RING)

@@ -1,4 +1,4 @@
-"""The wizard runs the script: it poses what the script asks, and resumes it with the answers."""
+"""The wizard, which poses what the script asks and resumes it with the answers."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -42,7 +42,7 @@ class Wizard:
         ring_pixels: int,
         asked_for: bool,
     ) -> None:
-        """Unless it is `asked_for`, it ends at once if the board is as it is `known`."""
+        """Prepare the wizard. Unless `asked_for`, it ends at once if the board is as `known`."""
         self._conversation = Conversation(setup, PACING)
         self._presses = PressHandler(self._conversation)
         self._context = WizardContext(self._conversation, known, ring_pixels)
@@ -108,7 +108,7 @@ class Wizard:
             case inputs.DeviceFailed(device) if device is self._context.needed_device:
                 self._resume(context.Redo())
             case inputs.CameraStarting() if self._context.task_order.task and not prompt.text:
-                self._conversation.clear()  # posed anew, its wait counts from the first frame
+                self._conversation.clear()  # the question is posed anew, which restarts its wait
             case inputs.DeviceReturned(Device.CAMERA) | inputs.PhonesChanged(connected=True):
                 self._resume(message)
 

@@ -115,7 +115,7 @@ _FAULTS = {
 
 
 def mistake(made: Mistake) -> str:
-    """Say what is wrong, and then the cure."""
+    """Return the words for a mistake: what is wrong, and then the cure."""
     n = number(made.about) if isinstance(made.about, int) else made.about
     about = {
         Fault.NO_BEAD: _(

@@ -1,1 +1,1 @@
-"""From cues to speech, chimes and light. Each part is stepped with the time and never waits."""
+"""Turns cues into speech, chimes and light. Each part is given the time, and never waits."""

@@ -1,4 +1,4 @@
-"""The table's own small sounds, worked out from a few notes."""
+"""Synthesizes the table's chimes from a few notes each."""
 
 import functools
 
@@ -26,7 +26,7 @@ _TUNES: dict[Chime, tuple[float, tuple[int, ...]]] = {
     Chime.CALL: (0.0, (10,)),
 }
 _WOODEN_BAR = ((1.0, 1.0, 14.0), (3.9, 0.25, 45.0), (9.2, 0.06, 110.0))
-"""Each partial's pitch and strength against the note's, and its rate of decay per second."""
+"""Each partial's pitch and strength relative to the note, and its decay per second."""
 
 
 def chime_of(say: Say) -> Sound | None:
@@ -49,7 +49,7 @@ def chime_sound(chime: Chime) -> Sound:
 
 @functools.cache
 def hold_tone() -> Sound:
-    """Climbs an octave, and gets there as the press becomes a hold."""
+    """Return a tone that rises an octave, and reaches the top as a press becomes a hold."""
     t = _times(HOLD_S)
     progress = np.maximum(t - TAP_S, 0) / (HOLD_S - TAP_S)
     phase = 2 * np.pi * np.cumsum(440 * 2**progress) / SAMPLE_RATE

@@ -1,4 +1,4 @@
-"""What has just happened in a game of Roulette, told as the plain events that a house acts on."""
+"""Turns a game of Roulette into simple events for home automation."""
 
 from collections import deque
 
@@ -9,13 +9,13 @@ from pi_app.messages.views import GameView, View
 
 TYPES = ("drop", "stand", "round_won", "game_won", "correction")
 REMEMBERED_LINES = 100
-"""More than any correction goes back."""
+"""No correction goes back further than this."""
 
 Json = dict[str, object]
 
 
 class GameEvents:
-    """Reads the scoresheet's new lines, and the view that follows them."""
+    """Collects new scoresheet lines, and makes events of them when the next view arrives."""
 
     def __init__(self) -> None:
         self.game = GameView("")
@@ -57,7 +57,7 @@ class GameEvents:
                 # A drop has a comment only if nobody gave its number.
                 call = "too far" if comment else int(word) if word.isdigit() else word
                 events.append(_event("drop", name, game) | {"call": call})
-        if not self._new:  # a game that is resumed or gone back to has won nothing anew
+        if not self._new:  # resuming a game, or undoing into it, is no new win
             return events
         winners = round_winners(game)
         known = round_winners(before)[len(winners) - 1 : len(winners)]

@@ -1,4 +1,4 @@
-"""The listener that tells an MQTT broker of the table, in the form that Home Assistant discovers.
+"""Publishes the table's state to an MQTT broker, in Home Assistant's discovery format.
 
 docs/house.md has the topics and payloads, which are public. No name is ever part of a topic or of
 a template, and the volume is all that the broker can change.
@@ -23,7 +23,7 @@ from pi_app.messages.requests import SetVolume
 from pi_app.settings import MqttSettings
 
 GATHER_S = 0.03
-"""A call is a burst of messages. Waiting for its end lets speech go first."""
+"""A call sends a burst of messages. Publishing waits this long, so that speech goes first."""
 NOT_CONNECTED = _("I cannot reach the MQTT broker, and will keep trying.")
 
 
@@ -81,7 +81,7 @@ class HomeAssistant:
             self._broker.close()
 
     def _open(self) -> Broker:
-        # Under the same id, a new connection ends one that a power cut left, and its will with it.
+        # Reusing the id ends any connection left by a power cut, and that connection's last will.
         self._broker = broker = broker_for(self._settings, f"timedisk-{self._name}")
         handlers = {
             f"{self._topic}/volume/set": self._ask_volume,

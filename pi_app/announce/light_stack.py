@@ -1,4 +1,4 @@
-"""Which of the ring's layers show. The real ring and the page's picture of it both ask here."""
+"""Decides which of the ring's layers show, for both the real ring and the page."""
 
 import math
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ class LitLayer:
 
 @dataclass(frozen=True, slots=True)
 class LightStack:
-    """It never changes, so another thread may read it."""
+    """The ring's lit layers. It is immutable, so another thread may read it."""
 
     layers: Mapping[Layer, LitLayer] = field(default_factory=dict)
 

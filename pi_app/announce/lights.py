@@ -1,8 +1,8 @@
 """Draws the ring's stack of layers on its pixels.
 
-The stack is looked at once a beat, and the ring fades in a straight line from each look to the
-next. Within a beat no pixel, and no sum of pixels, can both rise and fall. So whatever cues
-come, and however fast, the ring never flashes more than three times a second.
+The stack is sampled once a beat, and the ring fades linearly from each sample to the next. Within a
+beat no pixel, and no sum of pixels, can both rise and fall. So whatever cues come, and however
+fast, the ring never flashes more than three times a second.
 """
 
 import math
@@ -25,7 +25,7 @@ BEAT_S = FRAME_S * FRAMES_PER_BEAT
 BREATH_BEATS = 14
 BLINK_BEATS = 4
 SWEEP_BEATS = 6
-"""The longest that a sweep takes, however many its places."""
+"""The most beats that a sweep takes, however many places it covers."""
 CALM_SHARE = 0.35
 """A calm ring's share of the usual light: readable across a table, and faint on the board."""
 MILLIAMPS_PER_CHANNEL = 20
@@ -44,7 +44,7 @@ class Lights:
         twelve: float = 0.0,
         clockwise: bool = True,
     ) -> None:
-        """With no ring, `pixels` is still kept up."""
+        """Set up the lights. With no ring, `pixels` is still updated."""
         self._ring = ring
         self._health = Health(Device.RING)
         self._brightness = brightness
@@ -122,7 +122,7 @@ class Lights:
     def _place_of(self, pixel: int) -> int | None:
         """Return a pixel's place, or None between two places: the gap lets people count them."""
         pixels_per_place = len(self.pixels) / PLACES
-        # The nudge settles which of two pixels, equally near a place, is lit.
+        # The tiny offset breaks the tie between two pixels that are equally near a place.
         along = (pixel - self._orientation.twelve) / pixels_per_place + 1e-6
         if abs(along - round(along)) > 0.5 * max(pixels_per_place // 2, 1) / pixels_per_place:
             return None
@@ -139,7 +139,7 @@ class Lights:
 
 
 def _share(mark: Mark, order: int, beat: int) -> float:
-    """How much of its light the mark's `order`th place gives at this beat."""
+    """Return the brightness, from 0 to 1, of the mark's `order`th place at this beat."""
     match mark.pattern:
         case Pattern.STEADY:
             return 1.0

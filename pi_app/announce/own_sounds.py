@@ -28,7 +28,7 @@ from pi_app.storage.sound_files import (
 LOOK_S = 1.0
 """How often the folder is looked at."""
 CACHE_VERSION = 1
-"""Raise it when sounds are to be trimmed or evened anew."""
+"""Raise this when the trimming or levelling of sounds changes, to outdate the cache."""
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ class OwnSounds:
         self._folder = folder
         self._look_at = 0.0
         self._loaded: dict[Path, OwnSound | None] = {}
-        """By where each is cached, which changes with its file. None is for one that is refused."""
+        """The sounds by cache path, which changes with the file. A refused file has None."""
         self._ready: tuple[OwnSound, ...] = ()
         self._turns: Counter[tuple[OccasionKind, str]] = Counter()
 
@@ -60,7 +60,7 @@ class OwnSounds:
         return ()
 
     def look(self) -> None:
-        """Take up what has changed in the folder. It waits for the decoder."""
+        """Load the files that have changed in the folder. This blocks while they are decoded."""
         with suppress(OSError):  # the page and the doctor tell of it
             self._load_all()
 
@@ -101,7 +101,7 @@ class OwnSounds:
 
 
 def load(folder: DataFolder, path: Path, place: int) -> OwnSound:
-    """Read the file that is at this place among `sound_files`. Raises `BadSoundError`."""
+    """Load the file that has index `place` in `sound_files`. Raises `BadSoundError`."""
     try:
         if not path.is_file():
             raise BadSoundError(_("This is no file. Put each sound straight into “sounds”."))
@@ -131,7 +131,7 @@ def cache_of(folder: DataFolder, path: Path, place: int) -> Path:
 
 
 def sound_from(content: bytes) -> Sound:
-    """Make a sound of a recording. Raises `BadSoundError` and `OSError`."""
+    """Decode a recording into a sound. Raises `BadSoundError` and `OSError`."""
     try:
         return recording.sound_from(content)
     except recording.UnreadableError:

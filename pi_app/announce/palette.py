@@ -22,7 +22,7 @@ COLOURS: dict[str, Colour] = {
     "magenta": (255, 0, 200),
     "pink": (255, 50, 90),
     "white": WHITE,
-    # No lamp shines brown, grey or black: these are faint, and the place says whose they are.
+    # An LED cannot show brown, grey or black. These are dim, so players go by the place.
     "brown": (90, 30, 0),
     "grey": (70, 70, 62),
     "gray": (70, 70, 62),

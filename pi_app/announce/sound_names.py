@@ -1,4 +1,4 @@
-"""What a sound's file name says: its occasion, and perhaps a player."""
+"""Reads the occasion, and perhaps a player, from a sound's file name."""
 
 import re
 import unicodedata
@@ -30,11 +30,11 @@ _ALSO_CALLED = {
     OccasionKind.GAME: ("game", "game win", "won game", "wins the game"),
 }
 MOST_STEM_BYTES = 200
-"""A file's name has 255, and its draft needs some of them."""
+"""A file name may have 255 bytes, and the temporary file's name needs some of them."""
 _ENDINGS = r"(\.(3gp|aac|amr|caf|flac|m4a|mov|mp3|mp4|oga|ogg|opus|wav|wave|webm)\s*)+$"
 _COPY = r"[\s_-]+(copy|kopie|copia|copie)( \d+)?\s*$"
 _WORD = re.compile(r"A+a*|a+|0+")
-"""In a text's `_shape`. It also parts "FiverAda2"."""
+"""Matches a word in a text's `_shape`. It also splits "FiverAda2" into three."""
 
 
 class SoundName(NamedTuple):
@@ -69,7 +69,7 @@ def read_name(name: str) -> SoundName:
 
 
 def spellings(player: str) -> set[str]:
-    """Return the forms of a player's name. One that the table gave has one in each language."""
+    """Return the keys of a player's name. A stock name, such as Red, has one in each language."""
     return {_key(wording_in(code).render(names.player(player))) for code in codes()}
 
 
@@ -109,7 +109,7 @@ def _shape_of(sign: str) -> str:
 
 @cache
 def _kinds() -> dict[str, OccasionKind]:
-    """Return the occasion by the key of each thing that it is called, in every language."""
+    """Return a map from the `_key` of every name for an occasion, in any language, to its kind."""
     return {
         _key(spelling): kind
         for kind, title in TITLES.items()

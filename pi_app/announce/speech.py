@@ -21,7 +21,7 @@ VOICE_POLL_S = 0.01
 READING_PER_LETTER_S = 0.05
 """With no sound, words get the time it takes to read them in the terminal or on the ring."""
 SPEAKING_PER_LETTER_S = 0.075
-"""A browser that says them needs longer: this is about 140 words a minute."""
+"""A browser that speaks the words needs longer. This is about 140 words a minute."""
 
 
 @dataclass(slots=True)
@@ -33,7 +33,10 @@ class _Utterance:
 
 
 class Speech:
-    """Every `Say` gets one `SpeechEnded`, and first a `SpeechBegan` unless it is hushed unheard."""
+    """Plays each `Say`, and reports `SpeechBegan` and `SpeechEnded` for it.
+
+    A `Say` that is hushed before it begins gets only `SpeechEnded`.
+    """
 
     def __init__(
         self,
@@ -45,7 +48,7 @@ class Speech:
         letter_s: float = READING_PER_LETTER_S,
         chime_of: Callable[[Say], Sound | None] = chime_of,
     ) -> None:
-        """With no speaker or no voice, words only take `letter_s` for each letter."""
+        """Set up speech. With no speaker or voice, it waits `letter_s` for each letter."""
         self._letter_s = letter_s
         self._chime_of = chime_of
         self._speaker = speaker

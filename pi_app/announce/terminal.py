@@ -32,13 +32,13 @@ INKS = {
     "green": "#30a46c", "teal": "#12a594", "blue": "#3e83f8", "purple": "#9a5cd0",
     "pink": "#e055a5", "brown": "#ad7f58", "grey": "#8b8d98",
 }  # fmt: skip
-"""Legible on a dark terminal and on a light one. Black and white get the terminal's own ink."""
+"""These are legible on dark and light terminals. Black and white use the default colour."""
 
 _Pieces = tuple[int | None, list[tuple[str, int | None, str]]]
 
 
 class SafeStdout:
-    """Standard output, on which a letter that the terminal lacks is a "?" and not an error."""
+    """Writes to standard output, and prints "?" for a letter that the terminal cannot show."""
 
     def __init__(self, console: Console | None = None) -> None:
         self._console = console or Console()
@@ -145,7 +145,7 @@ def _marbles_at(place: int, seats: Sequence[SeatView]) -> Text:
 
 
 def _marble(seat: SeatView, seats: Sequence[SeatView]) -> Text:
-    """Draw a marble as a letter of its own, so that it can be told without its colour."""
+    """Draw a marble as a unique letter, so that it can be told apart without colour."""
     initials = [printable(other.name)[:1].upper() for other in seats]
     index = seats.index(seat)
     distinct = len(set(initials)) == len(seats) and all(

@@ -1,4 +1,4 @@
-"""Sends the ring's pixels to a WLED strip while the table is in use, and then lets it go."""
+"""Sends the ring's pixels to a WLED strip, and releases the strip when the table is idle."""
 
 import math
 
@@ -17,7 +17,7 @@ IDLE_S = 600.0
 
 class WledLights:
     def __init__(self, lights: Lights, strip: Wled) -> None:
-        """`lights` has no ring of its own, and only draws."""
+        """Show on `strip` the pixels that `lights` computes. `lights` must have no ring."""
         self._lights = lights
         self._strip = strip
         self._sent = lights.pixels

@@ -1,4 +1,4 @@
-"""What every game shares: questions, corrections, undo and the menu. No I/O, and no clock."""
+"""What all games share: questions, corrections, undo and the menu. It has no I/O or clock."""
 
 from pi_app.arbiter.arbiter import Arbiter, fixed_sentences
 

@@ -35,7 +35,10 @@ IDLE_S = 120.0
 PACING = Pacing(unanswerable_s=10.0, after_hold_s=DOUBLE_TAP_S, taps_interrupt=True)
 """With the buttons dead, a question waits a little in case somebody has a phone."""
 PATIENT_PACING = replace(PACING, unanswerable_s=300.0)
-"""A phone that has gone may only be asleep, and in a film the people's next move will answer.
+"""The longer wait, once a phone has been used or when the game is on recorded footage.
+
+A phone that has gone may only be asleep, and on footage the players' next move will answer. While a
+phone is connected, a question waits indefinitely.
 
 While a phone is connected, a question waits for good.
 """
@@ -51,7 +54,7 @@ class _TappedMove:
 
     at: float
     sheet: tuple[Ledger, int] | None
-    """The game and its revision just after."""
+    """The game's ledger, and its revision just after the move."""
 
 
 def fixed_sentences(setup: TableSetup) -> list[str]:
@@ -66,7 +69,7 @@ def fixed_sentences(setup: TableSetup) -> list[str]:
 
 
 class Arbiter:
-    """Raises `TimediskError` if the setup presets a game that cannot be played."""
+    """Referees the table. It raises `TimediskError` if the preset game cannot be played."""
 
     def __init__(self, setup: TableSetup) -> None:
         self._unattended = setup.unattended
@@ -88,7 +91,7 @@ class Arbiter:
         return self.step(now, inputs.Tick())
 
     def step(self, now: float, message: Message | ModeRequest) -> list[Output]:
-        """Return what follows from a message, the records first: they are written first."""
+        """Return a message's outputs. Records come first, so that they are written first."""
         self._conversation.advance(now, message)
         if isinstance(message, Action):
             self._take_action(message)
@@ -128,7 +131,7 @@ class Arbiter:
 
     @property
     def awaits_an_answer(self) -> bool:
-        """Whether a drop hangs on a question, and would be lost if the game were opened anew."""
+        """Whether a drop is waiting on an answer, and would be lost if the game were reloaded."""
         question = self._conversation.question
         return bool(self._host.in_play and question and question.drops != DropPolicy.IGNORED)
 
@@ -226,7 +229,7 @@ class Arbiter:
             self._menu.ask_to_end_break(lambda: game.calls.receive_latest(self._prompt))
 
     def _repeat_prompt_if_idle(self) -> None:
-        """Answer a drop that cannot be used with the prompt, if the table has been left alone."""
+        """Repeat the prompt if a drop is ignored at a table that has long been idle."""
         conversation = self._conversation
         is_idle = conversation.now - self._played_at >= IDLE_S and not self._unattended
         if is_idle and self._prompt.drops == DropPolicy.IGNORED:
@@ -246,7 +249,7 @@ class Arbiter:
         if game and not (self._unattended and self._drops_in_clip <= 1):
             revision = game.ledger.revision
             game.calls.see_marbles(before, self._prompt)
-            if game.ledger.revision != revision:  # they were the players' moves, but for a proposal
+            if game.ledger.revision != revision:  # they were moves, apart from any proposed target
                 new_spools = [game.calls.proposal] if game.calls.proposal else []
         for spool in new_spools:
             self._take_marble(spool)
@@ -312,7 +315,7 @@ class Arbiter:
         self._played_at = self._conversation.now
 
     def _run_until_waiting(self) -> None:
-        """Do all that needs no further input, and pose whatever is then awaited."""
+        """Carry out every step that needs no input, and then pose the prompt that does."""
         conversation = self._conversation
         while True:
             prompt, game = self._prompt, self._host.in_play

@@ -1,4 +1,4 @@
-"""Decides whose each drop was: it keeps the scoresheet to the likeliest reading, or asks."""
+"""Decides who made each drop. It writes the likeliest reading to the scoresheet, or asks."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -21,30 +21,30 @@ from pi_app.messages.observations import Drop
 SURE = 0.9
 """A reading this likely is announced without a question, and mended if it proves wrong."""
 WORTH_ASKING = 0.2
-"""A smaller doubt of a drop in turn is not asked about, or questions would fill the evening."""
+"""The least doubt about an in-turn drop that is asked about. Less would ask too often."""
 WORTH_ASKING_AT_ONCE = 0.07
-"""The same for a drop that sets no marble down, since nothing later would show a mistake."""
+"""The same limit for a drop that moves no marble, where nothing later would show a mistake."""
 MEND_AT_A_CALL = 3.0
 """How many times likelier than the scoresheet a reading must be to replace it, at a call."""
 MEND_BY_MARBLES = 12.0
-"""The same between calls. One marble cannot give so much against both the arm and the position."""
+"""The same ratio between calls. One marble alone cannot outweigh both arm and position."""
 ADD_BY_MARBLES = 25.0
-"""The same for events that no call goes with, such as the stands that end a round."""
+"""The same ratio for adding events that have no call, such as the stands that end a round."""
 OPEN_EVENTS = 20
 """How many of the latest events may be mended. An event in doubt stays open for twice as long."""
 
 GUESSES = (0.5, 0.15, 0.05)
 """How often an unsure call's first, second and third guesses are right."""
 UNGUESSED = 0.004
-"""How often it is any one drop that the camera did not guess."""
+"""How often the truth is one particular drop that the camera did not guess."""
 NO_DROP = 0.1
 """How often an unsure call was no drop at all."""
 UNSEEN = 3.0
-"""How many times more often if the camera saw no bead on the disk, and again if it saw no arm."""
+"""`NO_DROP` is multiplied by this if no bead was seen on the disk, and again if no arm was."""
 TOYING = 0.4
 """How often a drop at a table that has long been left alone is no turn."""
 REVISED = 0.85
-"""How often people go by a bead's new place, when it has plainly moved after the call."""
+"""How often players count a bead's new number, when it has clearly moved after the call."""
 
 
 class Attribution:
@@ -58,13 +58,13 @@ class Attribution:
         self._conversation = conversation
         self._ledger = ledger
         self._owners_seen: frozenset[str] = frozenset()
-        """Those whose marbles have lately been seen to keep up with the game."""
+        """The players whose marbles have lately been seen to follow the game."""
         self._last_steps: dict[str, int] = {}
         """By owner, where each marble was last seen."""
         self.restart()
 
     def restart(self) -> None:
-        """Take the scoresheet as it stands for certain."""
+        """Start the weighing again, and treat the present scoresheet as certain."""
         position = self._sheet_position()
         due = tuple(map(DueMove, position.moves))
         self._weighing = Weighing(Reading(position, self._ledger.seats.arms(), due=due))
@@ -87,7 +87,7 @@ class Attribution:
 
     @property
     def seems_no_turn(self) -> bool:
-        """Whether the arm makes it likelier than not that the latest call was nobody's turn."""
+        """Whether the arm suggests that the undecided call was probably nobody's turn."""
         sighting = self._weighing.sighting
         has_arm = sighting is not None and sighting.call.arm.side is not None
         return self.undecided and has_arm and self._weighing.chance(_is_no_turn) > 1 / 2
@@ -123,7 +123,7 @@ class Attribution:
         self.undecided = not (proposes and reading.throw is None)
 
     def confirm(self, drop: Drop | None = None) -> None:
-        """Note that the players say that the undecided call counts and, perhaps, what it was."""
+        """Record that the players say the undecided call counts, and its `drop` if they gave it."""
         if self.undecided and (sighting := self._weighing.sighting):
             drops = sighting.drops if drop is None else {drop: 1.0}
             self._weighing.replace_call(
@@ -164,7 +164,7 @@ class Attribution:
             self._enter(turns[0])
 
     def settle(self) -> None:
-        """Go by the likeliest reading, since no answer and nothing more to see is coming."""
+        """Enter the likeliest reading, because no answer or further evidence is coming."""
         self._follow_sheet()
         self._enter(self._weighing.readings[0])
 
@@ -204,7 +204,7 @@ class Attribution:
                     self._owners_seen |= {owner}
 
     def act_on_marbles(self) -> None:
-        """Settle the undecided call or mend the scoresheet, if the marbles have made it plain."""
+        """Enter the undecided call, or correct the scoresheet, if the marbles make it clear."""
         best = self._weighing.readings[0]
         if self.undecided:
             is_plain = self._weighing.chance(partial(_agrees_on_throw, best)) >= SURE
@@ -230,7 +230,7 @@ class Attribution:
     # Asking
 
     def _worth_asking(self, reading: Reading) -> float:
-        """Return the least doubt of this reading of the latest call that is asked about."""
+        """Return how much doubt about this reading of the latest call justifies a question."""
         sets_marble_down = any(move.end for move in reading.position.moves)
         return (
             WORTH_ASKING
@@ -239,7 +239,10 @@ class Attribution:
         )
 
     def _question_of_whose(self, turns: Sequence[Reading]) -> tuple[str, Claim] | None:
-        """Return what to ask, and what a yes would mean, unless it is plain or soon will be."""
+        """Return a question about who dropped, and what a yes would mean.
+
+        Return None if the player is clear already, or if a marble will soon show who it was.
+        """
         best = turns[0]
         assert best.throw
         same_player = partial(_is_thrown_by, best.throw.player)
@@ -277,7 +280,7 @@ class Attribution:
     # The scoresheet
 
     def _choose(self, is_written: Claim, margin: float) -> Reading:
-        """Return the likeliest reading if it leads the scoresheet's by the margin, or else that."""
+        """Return the likeliest reading if it wins by `margin`, or else the written reading."""
         best, written = self._weighing.readings[0], self._weighing.best(is_written)
         return written if written and written.weight * margin >= best.weight else best
 
@@ -289,9 +292,9 @@ class Attribution:
         self._write(reading.events, sighting.call if sighting and was_undecided else None)
 
     def _write(self, events: tuple[SheetEvent, ...], decided: Call | None = None) -> None:
-        """Make the scoresheet end in these events, and say what is new.
+        """Make the scoresheet end in these events, and announce what is new.
 
-        `decided` is a call that was in question until now. If no event has it, it does not count.
+        `decided` is the call that was in question. If no event uses it, it does not count.
         """
         ledger, written = self._ledger, self._written
         pairs = enumerate(zip(written, events, strict=False))
@@ -322,7 +325,7 @@ class Attribution:
             self._written = self._written[len(old) :]
 
     def _follow_sheet(self) -> None:
-        """Start again if others have changed the scoresheet, unless they only named a target."""
+        """Restart if the scoresheet was changed elsewhere, unless only a target was added."""
         ledger = self._ledger
         if (ledger.revision, ledger.match.heading) == (self._revision, self._heading):
             return
@@ -352,7 +355,7 @@ class Attribution:
 
 
 def _chances(call: Call) -> dict[Drop, float]:
-    """Return the chance of each thing that a call may have been."""
+    """Return the probability of each drop that a call may have been."""
     if call.sure:
         return {call.candidates[0]: 1.0}
     guessed = dict(zip(call.candidates, GUESSES, strict=False))

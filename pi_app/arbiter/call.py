@@ -1,4 +1,4 @@
-"""One call of the camera's, as the arbiter keeps it."""
+"""A call from the camera, as the arbiter stores it."""
 
 from dataclasses import dataclass, field
 
@@ -8,7 +8,7 @@ from pi_app.messages.observations import Drop
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """What the camera made of a drop."""
+    """The camera's guesses at a drop, and the arm that it saw."""
 
     at: float
     candidates: tuple[Drop, ...]

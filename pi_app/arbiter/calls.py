@@ -1,4 +1,4 @@
-"""Takes the camera's calls to the scoresheet, holding or asking about them where it must."""
+"""Enters the camera's calls on the scoresheet, and holds or asks about them when needed."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -23,7 +23,7 @@ from pi_app.messages.records import PlayersVerdict
 from pi_app.messages.views import CallView, RecentDrop
 
 HELD_DROPS = 3
-"""Nobody plays on further than this past an open question. More is a child at the disk."""
+"""The most drops held while a question is open. More than this is a child playing about."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,7 @@ class Calls:
         self._latest: Call | None = None
         self._in_question: Call | None = None
         self._number_in_doubt = False
-        """The question is of the call's number, and not of whose it is or whether it counts."""
+        """Whether the question is about the number, and not the player or whether it counts."""
         self._proposal: Call | None = None
 
     def receive(self, call: Call, prompt: Prompt, *, suspect: bool) -> None:
@@ -150,7 +150,7 @@ class Calls:
         return True
 
     def enter(self, drop: Drop) -> None:
-        """Take a drop that the players counted out with the buttons."""
+        """Enter a drop whose number the players gave with the buttons."""
         prompt = self._ledger.dialogue.prompt()
         if prompt.on_entry:
             self._conversation.clear()
@@ -171,7 +171,7 @@ class Calls:
             raise RuleError(_("there is no recent drop to correct: use undo"))
 
     def view(self) -> CallView | None:
-        """Describe the drop that `correct` would change, unless something else is asked of it."""
+        """Describe the drop that `correct` would change, or None if another question is open."""
         if call := self._in_question:
             doubted = CallView("", None, call.candidates, filmed=call is self._latest)
             return doubted if self._number_in_doubt else None
@@ -182,7 +182,7 @@ class Calls:
         return CallView(move.spoken, move.drop, candidates, filmed)
 
     def recent(self) -> tuple[RecentDrop, ...]:
-        """Return the drops that a screen may mend. While a call is in doubt, that comes first."""
+        """Return the drops that a screen may change. There are none while a call is in doubt."""
         moves = {} if self._in_question else self._ledger.recent_drops()
         return tuple(
             RecentDrop(at, move.spoken, move.drop) for at, move in moves.items() if move.drop
@@ -303,7 +303,7 @@ class Calls:
             self._ask_which_number(call)
 
     def _give_up(self, call: Call) -> None:
-        """Settle an unsure call that nobody can be asked about, as the likeliest thing it was."""
+        """Enter the likeliest guess for an unsure call, because nobody can be asked."""
         attribution = self._attribution
         if attribution and not attribution.undecided:
             attribution = None
@@ -319,7 +319,7 @@ class Calls:
             self._take(call, call.candidates[0])
 
     def _note_unanswered(self) -> None:
-        """Have the footage kept of an unsure call that play has settled."""
+        """Keep the footage of an unsure call that was settled without an answer."""
         if self._number_in_doubt:
             review(self._conversation, self._in_question, "unknown")
         self._in_question = None

@@ -20,7 +20,7 @@ from pi_app.messages.records import CallReviewed, PlayersVerdict
 RUNNERS_UP = 2
 """How many other guesses are offered. Counting the number out is quicker than hearing more."""
 ABANDONED_S = 20.0
-"""A B that nobody follows up was a slip, and must not hold the next drop for long."""
+"""A correction that gets no answer for this long was a slip, and must not block play."""
 
 
 def guess(text: str, drop: Drop, callback: Callback) -> Choice:
@@ -50,7 +50,7 @@ class Corrections:
         self._abandoned = Timeout(ABANDONED_S, self._leave_it)
 
     def dispute(self, index: int | None, undo: Callback | None = None) -> None:
-        """Offer all that could be wrong with an event, each once and the likeliest first.
+        """Offer each possible correction of an event once, the likeliest first.
 
         With `undo`, taking the event back comes first.
         """
@@ -91,7 +91,7 @@ class Corrections:
     def reopen(
         self, index: int, drop: Drop, preamble: str = "", *, drops: DropPolicy, assume: bool = False
     ) -> None:
-        """Ask whether a call should have been this one."""
+        """Ask whether the call at `index` should have been `drop`."""
         correct = partial(self.correct, index, drop)
         self._conversation.ask(
             yes_or_no(
@@ -135,7 +135,7 @@ class Corrections:
             strike = Choice(
                 words.STRIKE_IT, partial(self._strike, index), label=_("Strike out the drop")
             )
-            # Of a throw that the camera followed from first to last, the number is seldom at fault.
+            # When the camera followed the whole throw, the number is seldom what is wrong.
             was_followed = call is not None and call.sure and call.arm.side is not None
             choices.insert(after_stands if was_followed else len(choices), strike)
         missed = partial(count, partial(self._put_in_before, index))
@@ -145,7 +145,7 @@ class Corrections:
         self._propose(index, self._ledger.without(self._ledger.first_of(index), index), "no drop")
 
     def _giving_back(self, stand: int, index: int) -> Choice:
-        """Offer to give a drop back to a player who was taken to have stood before it."""
+        """Offer to credit a drop to the player who was assumed to have stood before it."""
         give_back = partial(self._propose, index, self._ledger.without(stand, index - 1), None)
         name = self._ledger.match.move(stand).player
         label = _("It was {name} who dropped", name=player(name))

@@ -1,4 +1,4 @@
-"""Entering a drop with the two buttons."""
+"""Lets the players enter a drop with the two buttons."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,7 @@ def count_drop(
     taps: int = 0,
     give_up: Callback | None = None,
 ) -> None:
-    """Each B counts on, through twelve to a spill and a sloppy-drop, and round again."""
+    """Let the players count out a drop. B steps through 1 to 12, spill and sloppy, and wraps."""
     keys = [Choice("", partial(take, drop), label=key_label(drop)) for drop in DROPS]
     cancel = Choice("", give_up or nothing, label=_("Cancel"))
     counting = Prompt(

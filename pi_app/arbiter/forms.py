@@ -13,7 +13,7 @@ from pi_app.spelling import fold
 class Forms:
     def __init__(self) -> None:
         self._matches: dict[Game, Match] = {}
-        """The latest match of each game, with the latest of all last."""
+        """The latest match of each game. The most recently played game comes last."""
         self._made_from: object = None
         self._forms: tuple[Form, ...] = ()
 
@@ -28,7 +28,7 @@ class Forms:
         return _line_up(self._matches[game], setup).seats if game in self._matches else ()
 
     def current(self, setup: TableSetup, on_offer: Collection[Game]) -> tuple[Form, ...]:
-        """Return each game's form. It is asked at every step, so they are made only on a change."""
+        """Return each game's form. They are cached, because this is called at every step."""
         line_ups = {game: _line_up(match, setup) for game, match in self._matches.items()}
         if (made_from := (setup, list(on_offer), list(line_ups.items()))) != self._made_from:
             self._made_from = made_from

@@ -1,4 +1,4 @@
-"""Which game is at the table, and the `Host` through which it speaks and plays."""
+"""Keeps track of the game at the table, and is the `Host` that the game talks to."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -64,11 +64,11 @@ class GameHost:
         self._finished: Ledger | None = None
         """The game before this one if it was finished, for an undo to go back into."""
         self._just_restarted = False
-        """Nothing has been begun since that game, so an undo is of its last event."""
+        """Whether no game has begun since that one, so that an undo takes back its last event."""
         self._has_played = False
         """Whether any game has been played since the table was switched on."""
         self._offered_back: Ledger | None = None
-        """The unfinished game that is on show, while the players are asked to carry on with it."""
+        """The unfinished game that is shown while the players are asked whether to resume it."""
         self._preset = registry.named(setup.game) if setup.game else None
         self._game = self._preset or registry.DEFAULT
         self._game.check(setup)
@@ -130,7 +130,7 @@ class GameHost:
         self.begin(match)
 
     def ledger_to_play(self, line: str) -> Ledger:
-        """Return the game for a screen's event, which carries on with one that is offered back.
+        """Return the ledger for a screen's event, and resume the game that is on offer, if any.
 
         Raises `RuleError`, and changes nothing.
         """
@@ -150,7 +150,7 @@ class GameHost:
         self._start_playing(self._renamed(self._ledger_for(registry.read(sheet)), new_names)).open()
 
     def amend(self, games: GamesAmended) -> None:
-        """Give everybody their present name, and let go of a game that has been struck out."""
+        """Apply the players' new names, and close the game if it has been struck out."""
         headings = None if self.setup.headings is None else tuple(games.new_names)
         were_renamed = any(
             self.setup.new_names.get(h) != n for h, n in games.new_names.items() if n
@@ -175,7 +175,7 @@ class GameHost:
             self._start_playing(renamed) if self.in_play else self._offer_back(renamed)
 
     def offer_undo(self) -> None:
-        """Offer to undo. Where a tap of B has another use, the other corrections follow."""
+        """Offer to undo. If the prompt uses a tap of B, offer the other corrections too."""
         game = self.in_play
         if game and self.prompt_source.prompt().on_b and game.ledger.latest_drop() is not None:
             game.corrections.dispute(game.ledger.latest(), self.take_back)
@@ -301,7 +301,7 @@ class GameHost:
             self.prompt_source = game.set_up(self, preset=preset)
 
     def _switch_to(self, game: Game) -> None:
-        """Make it the table's game. While one has only English, all that is said is English."""
+        """Make this the table's game, and switch to English if the game has no translation."""
         translator = self._conversation.translator
         self._conversation.say(self._language_note(game))
         self._game, translator.language_override = (
@@ -334,7 +334,7 @@ class GameHost:
             return None
 
     def _renamed(self, ledger: Ledger, new_names: Mapping[str, str]) -> Ledger:
-        """Return a game with its players' present names, or as it was if it cannot hold them."""
+        """Return a game with its players' present names, or unchanged if its rules refuse them."""
         before = ledger.unrecorded_names or {name: name for name in ledger.match.summary().people}
         after = {name: new_names.get(fold(name), name) for name in before}
         if after == before:

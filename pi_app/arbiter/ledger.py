@@ -16,7 +16,7 @@ from pi_app.messages.observations import Drop
 from pi_app.messages.records import GameBegun, Played, Seated, SheetRewritten
 
 REMEMBERED_EVENTS = 24
-"""How many of the players' events back a call can be corrected. Undo has no limit."""
+"""A call can be corrected within this many of the players' events. Undo has no limit."""
 
 
 @dataclass(slots=True)
@@ -45,12 +45,12 @@ class Ledger:
         self.recorded = recorded
         """Whether the journal has the game. If not, it gets it with the first event."""
         self.unrecorded_names: Mapping[str, str] = {}
-        """If players have been renamed: each one's name here, by that which the journal has."""
+        """After a renaming, this maps each name in the journal to the player's name here."""
         self.revision = 0
         """It rises with every line that is written, an undo included."""
         self._conversation = conversation
         self._calls: dict[int, Call] = {}
-        """By index. A silent move has the call of the drop that brought it to light."""
+        """The calls by event index. A silent move shares the call of the drop that revealed it."""
         self._announcements: dict[int, Utterance] = {}
         self._recent: tuple[int | None, dict[int, Move]] = None, {}
         """The recent drops and their revision, kept because every view lists them."""
@@ -61,7 +61,7 @@ class Ledger:
         self._play_forced()
 
     def record(self) -> None:
-        """Give the journal the game, if it lacks it or has it under other names."""
+        """Send the game to the journal, if it is not there yet or has outdated names there."""
         match, send = self.match, self._conversation.send
         if not self.recorded:
             send(GameBegun(match.heading))
@@ -72,11 +72,11 @@ class Ledger:
         self.recorded, self.unrecorded_names = True, {}
 
     def remember_calls_of(self, other: "Ledger") -> None:
-        """Take over from a ledger of the same events, so that its calls can still be corrected."""
+        """Copy the calls of another ledger of the same events, so that they stay correctable."""
         self._calls, self._announcements = other._calls, other._announcements
 
     def play(self, line: str, call: Call | None = None) -> None:
-        """Raises `RuleError`, having changed nothing."""
+        """Play, record and announce a line. Raises `RuleError`, and then changes nothing."""
         length = len(self.match)
         latest = self.latest()
         undone_from = length if latest is None else self.first_of(latest)
@@ -161,7 +161,7 @@ class Ledger:
             return self._replay(Rewrite(first), moves[last + 1 - first :], last + 1, reassign=True)
 
     def in_place_of_latest(self, count: int, events: Sequence[tuple[str, Call | None]]) -> Rewrite:
-        """Put these events in place of so many of the players' latest."""
+        """Return a rewrite that replaces the players' latest `count` events with these."""
         first = len(self.match)
         for _ in range(count):
             first = self.latest(first) or 0
@@ -172,7 +172,7 @@ class Ledger:
             return rewrite
 
     def apply(self, rewrite: Rewrite, opening: str = "") -> None:
-        """Carry out a rewrite, and tell what it changes, after `opening` or the usual words."""
+        """Apply a rewrite, and announce the changes. `opening` replaces the usual first words."""
         self._conversation.hush()
         heard = [self.match.move(index) for index in self._heard_since(rewrite.first)]
         while len(self.match) > rewrite.first:
@@ -216,7 +216,7 @@ class Ledger:
         return tuple(seat.name for seat in self.match.line_up().seats if seat.name)
 
     def _learn(self, index: int, before: Position, call: Call | None) -> None:
-        """Learn from an event that the camera saw, or from a stand that the players told."""
+        """Learn seats and habits from a call by the camera, or a stand that players entered."""
         move = self.match.move(index)
         is_stand = move.drop is None and move.player == before.player
         if call or is_stand:
@@ -266,7 +266,7 @@ class Ledger:
     def _replay(
         self, rewrite: Rewrite, moves: Sequence[Move], first: int, *, reassign: bool
     ) -> Rewrite:
-        # After a stand or a target that is refused, what follows belongs to another game.
+        # Once a stand or a target is refused, the later events no longer fit this game.
         diverged = False
         for index, move in enumerate(moves, first):
             if move.forced:

@@ -31,9 +31,9 @@ from pi_app.messages.requests import Calibrate, SayPhoneAddress, SayStandings, S
 
 SILENCE_S = 10.0
 SCALE_SILENCE_S = 5.0
-"""Both buttons turn a scale, so it is silence that closes it."""
+"""A scale uses both buttons to change its value, so it closes after this much silence."""
 VOLUMES = {notch / 5: words.volume(notch) for notch in range(1, 6)}
-"""The lowest is still heard, so that nobody can lose the voice by accident."""
+"""The lowest volume is still audible, so that nobody mutes the voice by accident."""
 SPEEDS = {speed: words.speed(notch) for notch, speed in enumerate((0.7, 0.85, 1.0, 1.2, 1.4), 1)}
 
 _Value = TypeVar("_Value")
@@ -53,7 +53,7 @@ class Menu:
         self._conversation = conversation
         self._host = host
         self._break: Prompt | None = None
-        """The latest question that a break has put."""
+        """The latest question that was asked during a break."""
 
     def open(self) -> None:
         self._conversation.close_passing_questions()
@@ -83,7 +83,7 @@ class Menu:
         self._offer([*submenu.items, Choice(words.MENU_BACK, self.open)])
 
     def _offer(self, choices: Sequence[Choice], preamble: str = "") -> None:
-        """A screen is offered every item at once, whichever list is being read out."""
+        """Read out one list of choices, while a screen shows every item of the menu at once."""
         shown = [Choice("", callback, label=label) for label, callback in self.buttons().items()]
         shown.append(Choice("", nothing, label=_("Leave the menu")))
         spoken = [replace(choice, label="") for choice in choices]
@@ -166,7 +166,7 @@ class Menu:
         screen: OnScreen,
         hint: str = "",
     ) -> None:
-        """Name a setting's value. A turns it up a notch and B down, as far as its ends."""
+        """Say a setting's value. A raises it a notch and B lowers it, within its limits."""
         values = list(notches)
         notch = values.index(_nearest(values, value))
 
@@ -188,7 +188,7 @@ class Menu:
         )
 
     def _language(self) -> None:
-        """The hint comes with every language, since the one before may have meant nothing."""
+        """Offer the languages. Each repeats the hint, since players may understand only one."""
         conversation = self._conversation
         names = {code: joined(f"{language(code).name}.", words.DIAL_HELP) for code in codes()}
         self._dial(names, conversation.translator.language, conversation.set_language, hint="")
@@ -200,7 +200,7 @@ class Menu:
         apply: Callable[[_Value], None],
         hint: str = words.DIAL_HELP,
     ) -> None:
-        """Name a setting's value. Each B turns it a notch, round and round, with effect at once."""
+        """Say a setting's value. Each B applies the next value at once, and the list wraps."""
         values = list(notches)
         notch = values.index(value) + 1
 
@@ -221,7 +221,7 @@ class Menu:
         )
 
     def _ask_which_network(self) -> None:
-        """It is not eager and assumes nothing: a slip must not take the Pi off its network."""
+        """Ask which Wi-Fi to use. It needs a clear answer, so that a slip cannot cut the Pi off."""
         send = self._conversation.send
         items = [
             Choice(

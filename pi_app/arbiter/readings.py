@@ -1,4 +1,4 @@
-"""Says how likely each call and marble move is, under each account of the latest turns.
+"""Computes how likely each call and marble move is, under each account of the latest turns.
 
 A `Reading` is one such account. Each `after_` function takes a reading and one thing that was
 seen, and yields a reading for every way to explain it, with its weight multiplied by how likely
@@ -22,19 +22,19 @@ OUT_OF_TURN = 0.02
 SECOND_TRY = 0.01
 """Whoever has just dropped drops again."""
 SECOND_TRY_AFTER_MISS = 0.04
-"""They do so after a spill or a sloppy-drop, which newcomers do not know to be a lost turn."""
+"""The same after a spill or a sloppy-drop, since newcomers do not know the turn is lost."""
 MISSED_DROP = 0.002
-"""A drop of any one kind went by without a call."""
+"""The camera missed a drop of one particular number or kind."""
 UNCLEARED = 0.1
 """All stood, and the next round began before any marble had gone back."""
 UNWITNESSED_STAND = 0.02
-"""The most that a stand is believed with no seat or marble seen, so that it is not asked about."""
+"""The cap on a stand's chance before any seat or marble is seen. It avoids a question."""
 PROPOSED_BY_DROP = 0.3
 """A target is proposed by a drop, and not by a marble or a tap."""
 TARGET_IN_VAIN = 0.5
 """The table named a target although the round was not over."""
 
-# What people do with marbles, where moving one rightly counts as 1
+# What people do with marbles, relative to 1 for a correct move
 
 LIFTED = 0.04
 """A marble leaves the spool that it belongs on: it is knocked, toyed with or lost from sight."""
@@ -43,7 +43,7 @@ LAST_LIFTED = 0.002
 ANY_SPOOL = 0.1
 """A marble that is astray, or that proposes a target, is set on one spool of the twelve."""
 PROPOSED_WHERE_DUE = 0.1
-"""A marble that seems to finish a round that an overshoot ended names the next target instead."""
+"""After an overshoot ends a round, a marble that looks like its last move names a target."""
 IDLY_SET = 0.001
 """A marble that has no move to make is brought from off the spools, and set on any one of them."""
 OFF_BY_ONE = 0.04
@@ -55,7 +55,7 @@ SAME_DISTANCE = 0.3
 LATE = (0.2, 0.1)
 """A marble has yet to move when the next drop is called, and still when the one after is."""
 LATE_IF_UNSEEN = 0.6
-"""The same, for a marble that has not been seen to keep up, although others have."""
+"""The chance of being late for a marble that, unlike others, has not been seen to keep up."""
 NEVER_MOVED = 0.03
 """All stand and clear the spools, although a marble has yet to make its move."""
 LEFT_ASTRAY = 0.3
@@ -70,14 +70,14 @@ ANYBODY = ""
 
 @dataclass(frozen=True, slots=True)
 class SheetEvent:
-    """A line of the scoresheet, with the call that it came from or that brought it to light."""
+    """A line of the scoresheet, with the call that caused or revealed it."""
 
     line: str
     call: Call | None = field(default=None, compare=False)
 
 
 class Throw(NamedTuple):
-    """What a reading makes of a call."""
+    """The player and the drop that a reading assigns to a call."""
 
     player: str
     drop: Drop
@@ -97,7 +97,7 @@ class CallSighting:
 
     call: Call
     drops: Mapping[Drop, float]
-    """The chance of each thing that it may have been, if it was a turn."""
+    """The probability of each drop that it may have been, if it was a turn."""
     no_drop: float
     """The chance that nobody meant it as a turn, whoever's arm it was."""
     may_be_no_turn: bool
@@ -107,9 +107,9 @@ class CallSighting:
     spools: Mapping[int, str]
     """By steps from the start, the owner of each marble on the spools."""
     owners_seen: frozenset[str]
-    """Those whose marbles have lately been seen to keep up with the game."""
+    """The players whose marbles have lately been seen to follow the game."""
     habits: Mapping[float, float]
-    """How often this table stands untold, by the game's guess for a position."""
+    """How often this table stands without saying so, by a position's `stand_chance`."""
 
 
 class Reading(NamedTuple):
@@ -158,7 +158,7 @@ class Reading(NamedTuple):
         return set(map(self.owner, self.position.steps))
 
     def unmoved_owners(self, *, calls: int) -> set[str]:
-        """Return the owners of marbles that have been awaited on a spool for so many calls."""
+        """Return the owners of marbles whose moves are overdue by at least `calls` calls."""
         places = self.position.steps
         overdue = (move for move, calls_since in self.due if calls_since >= calls)
         return {self.owner(m.player) for m in overdue if places.get(m.player) == m.end}
@@ -212,7 +212,7 @@ def after_target(reading: Reading, spool: int) -> Iterator[Reading]:
 def after_lifting(
     reading: Reading, owner: str, steps: int, *, last: bool, at: float, owners_seen: frozenset[str]
 ) -> Iterator[Reading]:
-    """Yield each account of a marble's leaving a spool. It is the `last` if none is left."""
+    """Yield each explanation of a marble leaving a spool. `last` means that none is left."""
     is_awaited = any(
         due.move.end == steps and reading.owner(due.move.player) == owner for due in reading.due
     )
@@ -233,7 +233,7 @@ def after_lifting(
 
 
 def after_setting(reading: Reading, owner: str, spool: int, came_from: int) -> Iterator[Reading]:
-    """Yield each account of a marble's being set on a spool. `came_from` is in steps."""
+    """Yield each explanation of a marble being set on a spool. `came_from` is in steps."""
     steps = reading.position.steps_to(spool)
     own = [due for due in reading.due if reading.owner(due.move.player) == owner]
     made = next((due for due in own if due.move.end == steps), None)
@@ -266,7 +266,7 @@ def _after_missed_number(reading: Reading, owner: str, steps: int) -> Iterator[R
     while (position := reading.position).player:
         number = steps - position.steps.get(position.player, 0)
         if reading.owner(position.player) == owner and number > 0:
-            # The reading has paid for a needless lifting, which the missed drop now explains.
+            # The missed drop explains the lifting, so cancel the penalty for that.
             likelihood = MISSED_DROP / LIFTED if owner in reading.astray else MISSED_DROP
             missed = reading.with_event(position.after_drop(number), likelihood)
             if missed.belongs(owner, steps):
@@ -299,7 +299,7 @@ def _ready_to_drop(reading: Reading, seen: CallSighting) -> Iterator[Reading]:
 
 
 def _after_missed_drop(reading: Reading) -> Iterator[Reading]:
-    """Yield the reading after each drop that sets no marble down, had the camera missed it."""
+    """Yield the reading after each kind of missed drop that sets no marble down."""
     position = reading.position
     if position.player and reading.weight * MISSED_DROP > NEGLIGIBLE:
         for after in (position.after_drop("spill"), position.after_overshoot()):

@@ -1,4 +1,4 @@
-"""Learns each player's seat and sleeve from their drops, and how often they stand untold."""
+"""Learns each player's seat and sleeve, and how often players stand without saying so."""
 
 import math
 from collections import deque
@@ -11,11 +11,11 @@ from statistics import fmean
 SPREAD = math.radians(17)
 """How far the side of a drop strays from its player's seat."""
 SAME_PERSON = 3.5
-"""In spreads. Two sides or colours that are further apart than this are not averaged."""
+"""Two sides or colours that differ by more than this many spreads are not averaged."""
 WRONG_ARM = 0.01
 """The share of drops in which vision follows somebody else's arm."""
 LOOK_ALIKE = 12.0
-"""An arm that fits a known player so many times better than chance is unlikely to be another's."""
+"""An arm that fits a known player this many times better than chance is probably theirs."""
 CHANGED = 0.3
 """How likely one odd side or sleeve is to be a new seat or coat, and not a wrong arm."""
 DROPS_KEPT = 6
@@ -23,11 +23,11 @@ DROPS_KEPT = 6
 MOVED = math.radians(12)
 """A seat that has shifted by less than this is not worth saving again."""
 TURNS_KEPT = 200
-"""About a game's worth, over which the table's habit of standing is judged."""
+"""The table's habit of standing is judged over this many turns, or about one game."""
 FIRST_GUESS_WEIGHT = 6
 """The game's guess of how often people stand counts as so many turns at this table."""
 MOST_HABIT = 0.88
-"""However often people stand, the position alone is never enough to be sure that they have."""
+"""The cap on the learned chance of a stand, so that the position alone never makes it sure."""
 
 _Point = tuple[float, ...]
 """A side or a colour, scaled so that one person's drops scatter by about 1 in each number."""
@@ -132,7 +132,7 @@ class Seats:
     """The turns that the camera has seen at this table. Undone turns are forgotten."""
 
     def __init__(self, sides: Mapping[str, float] | None = None) -> None:
-        """`sides` are the players' seats as they were before a restart."""
+        """Start from `sides`, the players' seats as they were saved before a restart."""
         self._turns: deque[tuple[SeenTurn, KnownArms]] = deque(maxlen=TURNS_KEPT)
         """Each turn, with all that was known of the arms after it."""
         for player, side in (sides or {}).items():
@@ -156,7 +156,7 @@ class Seats:
         self._turns.append((turn, self.arms().with_drop(turn.player, turn.arm)))
 
     def forget(self, first: int) -> None:
-        """Unlearn the turns from this index on."""
+        """Forget the turns from this scoresheet index on."""
         while self._turns and self._turns[-1][0].index >= first:
             self._turns.pop()
 
@@ -164,7 +164,7 @@ class Seats:
         return self._turns[-1][1] if self._turns else KnownArms()
 
     def habits(self) -> dict[float, float]:
-        """Return how often a turn has been an untold stand, by the game's guess of it."""
+        """Return how often players have stood without saying so, for each `stand_chance`."""
         stood: dict[float, list[bool]] = {}
         for turn, _ in self._turns:
             stood.setdefault(turn.stand_chance, []).append(turn.stood_untold)
@@ -197,8 +197,8 @@ def _likeness(trait: Trait, samples: tuple[_Point, ...], point: _Point) -> float
 def _clusters(samples: tuple[_Point, ...]) -> list[tuple[float, int, _Point]]:
     """Return the chance, the size and the mean of each group that the next sample may fall in.
 
-    A sample that neither of the two before it bears out is a change or a wrong arm. Until the
-    next drop tells which, both are allowed for.
+    A sample that matches neither of the two before it is a real change or a wrong arm. Both
+    possibilities are kept until the next drop shows which it was.
     """
     near = [sample for sample in samples if math.dist(sample, samples[0]) < SAME_PERSON]
     mean = tuple(map(fmean, zip(*near, strict=True)))

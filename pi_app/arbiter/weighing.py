@@ -6,7 +6,7 @@ from functools import partial
 from pi_app.arbiter.readings import NEGLIGIBLE, CallSighting, Reading, SheetEvent, after_call
 
 MOST_READINGS = 40
-"""Enough for every number of a hidden bead by three players. Each costs time at every call."""
+"""This fits every number of a hidden bead for three players. More would slow every call."""
 
 Evidence = Callable[[Reading], Iterable[Reading]]
 Claim = Callable[[Reading], bool]
@@ -58,7 +58,7 @@ class Weighing:
         return next(filter(claim, self.readings), None)
 
     def _apply(self, evidence: Evidence) -> None:
-        """Weigh one thing, unless no reading can explain it, and merge the readings that agree."""
+        """Apply evidence and merge equal readings. Ignore evidence that no reading explains."""
         found = [new for old in self.readings for new in evidence(old) if new.weight]
         found.sort(key=lambda reading: -reading.weight)
         distinct: dict[Hashable, Reading] = {}

@@ -169,7 +169,7 @@ def speed(notch: int) -> str:
 
 
 def standings(games_won: Mapping[str, int]) -> str:
-    """As in "Ada has won three games. Ben and Cy have each won one game."."""
+    """Return the standings, as in "Ada has won three games"."""
     places = sorted(set(games_won.values()) - {0}, reverse=True)[:PLACES_SAID]
     told = (
         _place([name for name in games_won if games_won[name] == wins], wins) for wins in places

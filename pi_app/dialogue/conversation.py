@@ -1,7 +1,7 @@
 """How the wizard and the arbiter talk with people: speech, questions, reminders and device news.
 
-A prompt is held back until all before it has been said. So one that is overtaken by the next
-drop is never said at all, and narration never has to be cut short to be rid of it.
+A prompt waits until everything before it has been said. If the next drop makes it outdated in the
+meantime, it is never said, so narration need not be cut short to cancel it.
 """
 
 import math
@@ -57,7 +57,7 @@ from pi_app.messages.requests import (
 from pi_app.messages.views import GameView, View
 
 REMINDERS_S = (30.0, 120.0, 600.0)
-"""The silences after which a prompt is repeated. The last brings a goodnight instead."""
+"""The silences after which a prompt is repeated. After the last, the table goes to sleep."""
 FAULT_SHOWN_S = 5.0
 """A fault hides the game on the ring, so it is shown just long enough to be read."""
 
@@ -83,7 +83,7 @@ class _PosedPrompt:
     refusal: Utterance | None = None
     reminders: int = 0
     asked_for: bool = False
-    """It is to be said again, so it is spoken even if it is routine."""
+    """Whether a repeat was asked for, in which case even a routine prompt is spoken."""
 
 
 class Conversation:
@@ -100,7 +100,7 @@ class Conversation:
         self.translator = Translator(setup.language, setup.spellings)
         self.speech = SpeechTracker(self._send_speech)
         self.narrated: list[str] = []
-        """All but prompts that has been said in this step."""
+        """Everything that has been said in this step, except prompts."""
         self.view = View(GameView(""), "")
         self._shown: object = None
         """What the view was made from, so that it is translated only when it changes."""
@@ -128,7 +128,7 @@ class Conversation:
             self.advance(now, fact)
 
     def advance(self, now: float, message: Message | ModeRequest) -> None:
-        """Begin a step, and do all that the message means whatever is being asked."""
+        """Begin a step, and handle the messages whose effect does not depend on the prompt."""
         self.now = now
         self.speech.give_up_if_overdue(now)
         match message:
@@ -198,7 +198,7 @@ class Conversation:
     def narrate(
         self, text: str, chime: Chime | None = None, occasions: tuple[Occasion, ...] = ()
     ) -> None:
-        """Tell what the ring also shows. In the manner of chimes, only a chime is sounded."""
+        """Narrate an event that the ring also shows. `Manner.CHIMES` sounds only a chime."""
         if not self._chimes_only:
             self.say(text, chime, occasions)
         elif text:
@@ -209,7 +209,7 @@ class Conversation:
 
     @contextmanager
     def aloud(self, wanted: bool = True) -> Iterator[None]:
-        """Have all that is narrated within the block spoken, whatever the manner."""
+        """Speak all narration within the block, even in `Manner.CHIMES`."""
         before, self._aloud = self._aloud, wanted
         try:
             yield
@@ -218,7 +218,7 @@ class Conversation:
 
     @property
     def _chimes_only(self) -> bool:
-        """Whether calls go unspoken. It takes both the chimes and the ring to carry them."""
+        """Whether calls get only a chime, which needs both the speaker and the ring to work."""
         carried = self.devices.works(Device.RING) and self.devices.works(Device.SPEAKER)
         return self.manner is Manner.CHIMES and carried and not self._aloud
 
@@ -292,7 +292,7 @@ class Conversation:
 
     @property
     def awaits_phone(self) -> bool:
-        """Whether nobody has had any way to answer yet, and a phone would give them one."""
+        """Whether the table has no buttons in use, and is still waiting for its first phone."""
         return self._invites_phone and self.screen_only and self._phone_until == -math.inf
 
     @property
@@ -319,9 +319,9 @@ class Conversation:
     ) -> None:
         """Ask about each choice in turn, until one is taken.
 
-        After the last comes `otherwise`, or else the first again. Holding B closes a list that
-        silence closes, and skips to the last choice of any other. A screen shows them all at once,
-        under the `title`. A choice with no text is for screens alone.
+        After the last choice comes `otherwise`, or else the first again. Holding B closes a list
+        that has a `timeout`, and skips to the last choice of any other. A screen shows all choices
+        at once, under the `title`. A choice with no text appears only on screens.
         """
         screen = OnScreen(text=title, choices=tuple(choices))
         spoken = [choice for choice in choices if choice.text]
@@ -355,7 +355,7 @@ class Conversation:
         callback()
 
     def clear(self) -> None:
-        """Drop all that was being asked, since the table has moved on."""
+        """Close all open questions, because the game has moved on."""
         self._questions.clear()
         self._afresh = True
 
@@ -380,8 +380,8 @@ class Conversation:
     ) -> bool:
         """Show the prompt, say it once nothing else is being said, and time the silence after it.
 
-        Unless the prompt has a timeout, `idle` gives one, which runs from `active_at` at the
-        earliest. Return False if the time had run out already, so that there may be a new prompt.
+        If the prompt has no timeout, `idle` supplies one, which starts no earlier than `active_at`.
+        Return False if it had already run out, since its callback may have changed the prompt.
         """
         if self._afresh or prompt.text != self._posed.text:
             self.speech.cut_off_prompt(self.now)
@@ -456,7 +456,7 @@ class Conversation:
 
     def was_heard(self, prompt: Prompt, when: float) -> bool:
         """Return whether the players knew of the prompt by then."""
-        # With no words, the ring is what has been said, and it shows a prompt at once.
+        # An unspoken prompt counts as heard at once, because the ring shows it at once.
         if not (self._is_spoken(prompt) and self.devices.works(Device.SPEAKER)):
             return self.was_posed(when)
         utterance = self._posed.first_said
@@ -477,7 +477,7 @@ class Conversation:
             callback()
 
     def refuse_early_tap(self) -> None:
-        """Say, after all that is queued, that a tap did not count. From then on one does."""
+        """Queue the words that a tap came too soon. Once they begin, taps count."""
         if self._posed.refusal is None or self._posed.refusal.began_at is not None:
             refusal = self.speech.say(self.now, words.TOO_SOON, Chime.BAD, interruptible=False)
             self._posed.refusal = refusal

@@ -29,7 +29,7 @@ class DeviceStatus:
         return self.may_work(device) and device not in self._setup.unproven
 
     def may_work(self, device: Device) -> bool:
-        """Return whether it works or, for all that is known, would if it were tried."""
+        """Return whether a device works, or is untried and has not been seen to fail."""
         return device in self._setup.devices and device not in self._failed
 
     def find(self, device: Device) -> None:
@@ -56,9 +56,9 @@ class DeviceStatus:
         return {*self._failed, *([Device.CAMERA] if self._blinded_by else [])}
 
     def update_marbles(self, marbles: Mapping[int, str | None]) -> list[int]:
-        """Take in the marbles, and return the spools on which there is a new one.
+        """Store the marbles, and return the spools that have a new one.
 
-        A colour that comes to a spool whose switch had already felt something is not one.
+        A marble is not new if a switch had already felt it, and only its colour has become known.
         """
         before, self.marbles = self.marbles, dict(marbles)
         return [

@@ -53,7 +53,7 @@ def key_label(drop: Drop) -> str:
 
 
 def listed(things: Iterable[str]) -> str:
-    """As in "Red, Blue and Green"."""
+    """Return a list in words, as in "Red, Blue and Green"."""
     *first, last = things
     others = joined(*first, by=", ")
 

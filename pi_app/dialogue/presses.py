@@ -9,19 +9,19 @@ from pi_app.messages.inputs import Button, Pressed
 DOUBLE_TAP_S = 0.7
 """A second tap within this is the same tap, and not an answer to the next question."""
 DELIBERATE_S = 1.0
-"""How long after any other press it takes to stand, so that nobody stands for the next player."""
+"""A stand needs this long since any other press, so that nobody stands for the next player."""
 FINAL_S = 2.0
-"""The same for a yes that ends a round or a game. Impatient taps come faster than this."""
+"""The same wait for a yes that ends a round or a game. Impatient taps come faster than this."""
 
 
 class PressHandler:
     def __init__(self, conversation: Conversation, on_early_a: Callback = nothing) -> None:
-        """`on_early_a` is for an A that would have answered the prompt, had it come later."""
+        """Set up the handler. `on_early_a` is called when an A comes too soon to count."""
         self._conversation = conversation
         self._on_early_a = on_early_a
         self._pressed_at = -math.inf
         self._ignored_until: dict[Button, float] = {}
-        """For the button whose press last counted, when its taps count again."""
+        """When taps count again, for the button whose press last counted."""
 
     def press(
         self, press: Pressed, prompt: Prompt, on_hold: Callback, on_stray_b: Callback | None = None

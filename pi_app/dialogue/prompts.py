@@ -44,15 +44,15 @@ class Choice:
     marks: tuple[Mark, ...] = ()
     """How the ring shows it, if not by its place in the list."""
     label: str = ""
-    """Its button on a screen. It has none if the page has a better way to do it."""
+    """The label of its button on a screen. It is empty if the page offers it another way."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class OnScreen:
-    """How a screen puts a prompt. An answer with no label gets no button."""
+    """How a screen shows a prompt. An answer with no label gets no button."""
 
     text: str = ""
-    """If empty, it is the spoken text, less what that says of the table's buttons."""
+    """If this is empty, the spoken text is shown without its words about the buttons."""
     a: str = ""
     b: str = ""
     choices: tuple[Choice, ...] = ()
@@ -67,7 +67,7 @@ class Prompt:
     text: str
     screen: OnScreen = OnScreen()
     reminder: str = ""
-    """Fuller words for when nobody has answered, if there are any."""
+    """A longer text to say when nobody has answered. If it is empty, `text` is repeated."""
     chime: Chime | None = None
     marks: tuple[Mark, ...] = ()
     """How the ring shows it."""
@@ -82,7 +82,7 @@ class Prompt:
     on_drop: Callable[[Drop], None] | None = None
     """Called with a drop that is taken but is no event, such as one that proposes a target."""
     on_play_on: Callback | None = None
-    """A drop answers the prompt with this, and then goes to the prompt that follows."""
+    """Called when a drop answers the prompt. The drop then goes to the next prompt."""
     on_entry: Callable[[Drop], None] | None = None
     """Called instead of `on_drop` when the drop was counted out with the buttons."""
     eager: bool = False
@@ -90,13 +90,13 @@ class Prompt:
     deliberate: bool = False
     """A tap of A is ignored soon after any other press."""
     final: bool = False
-    """A ends a round or a game, so it is ignored until there has been time to listen."""
+    """Button A ends a round or a game, so it is ignored until there was time to listen."""
     routine: bool = False
-    """The ring shows all of it, so in the manner of chimes it is spoken only as a reminder."""
+    """The ring shows the whole prompt, so `Manner.CHIMES` speaks it only as a reminder."""
     patient: bool = False
     """There is no hurry, so no early reminder."""
     timeout: Timeout | None = None
-    """What silence does. Without one, silence brings a reminder."""
+    """What happens if nobody answers. Without a timeout, the prompt is repeated."""
     assumed: Callback | None = None
     """What is done when there is nobody, or no button, to answer."""
 
@@ -143,7 +143,7 @@ def yes_or_no(
 
 
 def read_out(ask: Callable[[Prompt], None], parts: Sequence[str], skip: str, at: int = 0) -> None:
-    """Say the parts in turn, after `skip`, which tells that B stops them. A hurries to the next."""
+    """Read out `skip`, the hint that B stops the reading, and then each part. A skips ahead."""
     if at < len(parts):
         go_on = partial(read_out, ask, parts, skip, at + 1)
         text, marks = joined("" if at else skip, parts[at]), ring_marks.in_list(at + 1)

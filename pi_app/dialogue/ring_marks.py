@@ -16,17 +16,17 @@ REFUSED = (Mark(ALL_ROUND, "red", Pattern.BLINK),)
 
 
 def drop_places(drop: Drop) -> tuple[int, ...]:
-    """A number is that many lights. A spill or a sloppy-drop is every other light."""
+    """Return a drop's places: that many lights, or every other for a spill or a sloppy-drop."""
     return ALL_ROUND[:drop] if isinstance(drop, int) else ALL_ROUND[1::2]
 
 
 def in_list(place: int) -> tuple[Mark, ...]:
-    """Each item of a list has one more blue light than the item before."""
+    """Return the mark for an item of a list: one blue light for the first, and so on."""
     return (Mark(ALL_ROUND[:place], "blue"),)
 
 
 def faults(failed: Container[Device]) -> tuple[Mark, ...]:
-    """Each device has a place between the red lights, so that several can show at once."""
+    """Return alternate red lights, with one blinking between them for each failed device."""
     places = tuple(2 * order for order, device in enumerate(Device, 1) if device in failed)
     return Mark(ALL_ROUND[::2], "red"), Mark(places, "white", Pattern.BLINK)
 

@@ -18,9 +18,9 @@ class TableSetup:
     devices: frozenset[Device] = frozenset(Device)
     """The devices that are meant to be there. One that is left out is never mentioned."""
     unproven: frozenset[Device] = frozenset()
-    """Those that may never have been fitted. Until one is found, it is not counted on."""
+    """The devices that might not be fitted. Each is relied on only once it has been found."""
     screen_only: bool = False
-    """People answer on the page. Until a button is pressed, none is spoken of."""
+    """People answer on the page, so the buttons are not mentioned until one is pressed."""
     invites_phone: bool = False
     """With no buttons there is no menu, so the table says the page's address and code unasked."""
     hotspot: bool = False
@@ -32,33 +32,33 @@ class TableSetup:
     learns_marbles: bool = False
     """The camera learns any other marble that is set on a spool."""
     house_rules: Mapping[str, str] = field(default_factory=dict)
-    """As a scoresheet spells them: {"order": "each-round"}."""
+    """The house rules as a scoresheet spells them, such as {"order": "each-round"}."""
     volume: float = 0.8
     """From 0 to 1."""
     manner: Manner = Manner.BRIEF
-    """As it is at the start. A game asks its `Host` for the present one."""
+    """The manner at the start. A game asks its `Host` for the present one."""
     speed: float = 1.0
-    """Of speech, where 1 is the voice's usual pace."""
+    """The speed of speech, where 1 is the voice's usual pace."""
     language: str = ENGLISH
     asks_language: bool = False
-    """Nobody has chosen one, so a table that has no board yet asks."""
+    """No language has been chosen, so a table that is not yet calibrated asks for one."""
     last_sheet: str | None = None
     """The latest game's scoresheet, unless that is struck out. It is offered back if unfinished."""
     last_names: Mapping[str, str] = field(default_factory=dict)
-    """By their folded names on that sheet, the names that its players have been given since."""
+    """The present names of that sheet's players, by their folded names on the sheet."""
     seats: Mapping[str, float] = field(default_factory=dict)
     """The bearings at which its players last sat, in radians."""
     previous_sheet: str | None = None
     """The scoresheet of the game before that, into which an undo can go back."""
     previous_names: Mapping[str, str] = field(default_factory=dict)
     headings: tuple[str, ...] | None = ()
-    """Those of earlier games, oldest first, which name the marbles. None keeps to the colours."""
+    """Earlier games' headings, oldest first, to name the marbles. With None, colours do."""
     new_names: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By heading, the like of `last_names`."""
+    """For each heading, its players' present names, as in `last_names`."""
     spellings: Mapping[str, str] = field(default_factory=dict)
     """By folded name, how to spell it for the voice."""
     games_played: int = 0
-    """Old hands get shorter prompts."""
+    """Prompts get shorter once several games have been played."""
     games: tuple[str, ...] = ()
     """The games on offer besides the default one, by name."""
     read_file: Callable[[str, int], bytes | None] = no_files
@@ -77,7 +77,10 @@ class TableSetup:
     target: int | None = None
     """The first round's target spool; every round's if `unattended`."""
     unattended: bool = False
-    """Recorded footage: a question that play cannot settle takes its assumed answer at once."""
+    """The game is on recorded footage, so questions take their assumed answers at once.
+
+    A question that later play can settle is left open.
+    """
 
     def with_device_found(self, device: Device) -> Self:
         """Return the setup as it is once this device has been found."""

@@ -1,4 +1,4 @@
-"""Puts all that is said and shown in the table's language."""
+"""Translates everything that is said and shown into the table's language."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ class Translator:
         """The language to use for now, as for a game that has only English."""
         self._seated: dict[str, str] = {}
         self._absent: dict[str, str] = {}
-        """Like `_seated`, the colour by name, but of those who played earlier."""
+        """The marble colours of earlier players, by name. `_seated` has the present players'."""
 
     @property
     def active_language(self) -> str:
@@ -75,7 +75,7 @@ class Translator:
         return replace(wording_in(code), names=names)
 
     def _voice_wording(self, texts: Sequence[str], code: str) -> Wording:
-        """Return a wording in which a voice can say, and tell apart, all whom the texts name."""
+        """Return a wording in which every named player has a distinct, pronounceable name."""
         named = self._colours_by_name(texts, code)
         spellings = {name: self.spellings.get(fold(name), name) for name in named}
         spoken_names = names_to_say(named, language(code), spellings)
@@ -83,7 +83,7 @@ class Translator:
         return Wording(language(code), rename=spoken_names.__getitem__, names=names)
 
     def _colours_by_name(self, texts: Sequence[str], code: str) -> dict[str, str]:
-        """Return the colour by name of those who are seated, and of all whom the texts name."""
+        """Return each marble's colour by name, for seated players and those in the texts."""
         colours = dict(self._seated)
 
         def note(name: str) -> str:

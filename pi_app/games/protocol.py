@@ -31,7 +31,7 @@ class Move:
     forced: bool = False
     """The companion played it, so it is taken back with the event before."""
     outcomes: tuple[object, ...] = ()
-    """What it brought about. After a correction, it is told again only if this has changed."""
+    """The event's outcomes. After a correction, it is announced again only if these changed."""
     player: str = ""
     """Who made it, in a game that has silent moves."""
 
@@ -45,26 +45,26 @@ class MarbleMove(NamedTuple):
 
 
 class Position(Protocol):
-    """A game of rounds, stands and marbles at one moment. It never changes.
+    """An immutable snapshot of a game that has rounds, stands and marbles.
 
     The arbiter plays on from it to try out what may have happened. Forced events are played too.
     """
 
     @property
     def state(self) -> Hashable:
-        """It is equal for two positions from which play goes on alike."""
+        """A key that is equal for two positions from which play continues in the same way."""
 
     @property
     def line(self) -> str:
-        """The event that was tried out to reach it."""
+        """The scoresheet line of the event that led to this position."""
 
     @property
     def moves(self) -> Sequence[MarbleMove]:
-        """What the latest event has people do with their marbles."""
+        """The marble moves that the latest event calls for."""
 
     @property
     def puts_out(self) -> bool:
-        """Whether the event that was tried out put its player out."""
+        """Whether the event that led to this position put its player out."""
 
     @property
     def player(self) -> str:
@@ -142,7 +142,7 @@ class Summary:
     numbers: tuple[int, ...]
     """Every number that the disk gave, in order."""
     stand_in: str | None = None
-    """The one of `players` who is nobody, such as a lone player's opponent."""
+    """The name in `players` that is no real person, such as a lone player's opponent."""
 
     @property
     def people(self) -> tuple[str, ...]:
@@ -179,7 +179,7 @@ class Match(Protocol):
         """
 
     def position(self) -> Position | None:
-        """Return the present position, or None if each drop is plainly the next player's."""
+        """Return the present position, or None if a drop is always the next player's."""
 
     def closing_move(self) -> Move | None:
         """Return a move that would stop the game here and give it a winner, if there is one.
@@ -227,7 +227,7 @@ class Host(Protocol):
 
     @property
     def last_players(self) -> Sequence[SeatChoice]:
-        """Who played this game before the table was switched on, until a game has been begun."""
+        """The players of this game before power-on. It is empty once a game has been begun."""
 
     @property
     def manner(self) -> Manner:
@@ -239,7 +239,7 @@ class Host(Protocol):
     def narrate(
         self, text: str, chime: Chime | None = None, occasions: tuple[Occasion, ...] = ()
     ) -> None:
-        """Tell what the ring also shows. In the manner of chimes, only a chime is sounded."""
+        """Narrate an event that the ring also shows. `Manner.CHIMES` sounds only a chime."""
 
     def flash(self, marks: Sequence[Mark], seconds: float = FLASH_S) -> None:
         """Show an event on the ring for a moment."""
@@ -253,7 +253,7 @@ class Host(Protocol):
     def begin(self, match: Match) -> None: ...
 
     def rematch(self, match: Match) -> None:
-        """Like `begin`, but the game is not recorded until its first event."""
+        """Begin a game, but do not record it until its first event."""
 
     def play(self, line: str) -> None:
         """Record an event, then have it announced."""
@@ -264,7 +264,7 @@ class Host(Protocol):
         """Open number entry, with one tap of B already counted."""
 
     def runners_up(self) -> Sequence[Drop]:
-        """Return what else the camera thought that the latest event might be."""
+        """Return the camera's other guesses for the latest event."""
 
     def reopen_call(self, drop: Drop) -> None:
         """Ask whether the latest event was really this drop."""
@@ -289,11 +289,11 @@ class GameMenu:
     game: Sequence[Choice] = ()
     players: Sequence[Choice] = ()
     drops: Sequence[Choice] = ()
-    """Drops that are quicker to choose than to count. With none, the drop is counted."""
+    """Shortcuts for entering a drop. If there are none, the drop is counted with taps."""
 
 
 class GameDialogue(PromptSource, Protocol):
-    """A match as it is played aloud."""
+    """Gives the prompts and announcements of a match."""
 
     def open(self) -> None:
         """Say that the game begins or, if it is under way, where everything belongs."""
@@ -302,15 +302,15 @@ class GameDialogue(PromptSource, Protocol):
         """Tell what the latest event did."""
 
     def amend(self, news: Sequence[int]) -> None:
-        """Events were taken back or replaced: tell those at these indexes, and what must change."""
+        """Announce a correction: the events at these indexes, and what must move on the table."""
 
     def score(self) -> str: ...
 
     def timeout(self) -> Timeout | None:
-        """Return a timer that speaks about the pieces if the table stays as it is, or None."""
+        """Return a timeout that points out misplaced pieces if nothing changes, or None."""
 
     def deferral(self, line: str, /) -> Callback | None:
-        """Return what notes a screen's line for later, if it has to wait. Raises `RuleError`."""
+        """Return a callback that queues a screen's line, if it must wait. Raises `RuleError`."""
 
     def menu(self) -> GameMenu: ...
 
@@ -333,9 +333,9 @@ class Game(Protocol):
         """Find out who plays and how, ending in `host.begin`."""
 
     def form(self, setup: TableSetup, last: LineUp = NOBODY, people: Sequence[str] = ()) -> Form:
-        """Return the form that sets the game up on a screen, filled in as it was `last` time.
+        """Return the form that sets up the game on a screen, filled in from the `last` match.
 
-        `people` have played another game since.
+        `people` are the players of another game that has been played since.
         """
 
     def heading(self, seats: Sequence[SeatChoice], options: Mapping[str, str]) -> str:
@@ -349,7 +349,7 @@ class Game(Protocol):
 
 @runtime_checkable
 class Equipped(Protocol):
-    """A `Game` with things of the table's, such as a board, that its scoresheets must record."""
+    """A `Game` whose heading is completed from the table's own setup, such as its board."""
 
     def equip(self, heading: str, setup: TableSetup) -> Match:
         """Read a heading, taking what it omits from the table. Raises `TimediskError`."""

@@ -12,7 +12,7 @@ from pi_app.language.text import joined
 from pi_app.spelling import normalized
 
 MAX_BYTES = 1 << 20
-"""Over a hundred thousand events, which is years of evenings."""
+"""This holds over a hundred thousand events, which is years of play."""
 
 _FORMAT_LINE = re.compile(r"# ?timedisk scoresheet, ?format ([0-9]{1,9})", re.IGNORECASE)
 _QUOTED_LENGTH = 40
@@ -28,7 +28,7 @@ class SheetError(TimediskError):
 
 
 class MoveError(RuleError):
-    """A refused event. Players are told what to do, and a file's writer what to write."""
+    """A refused event, with one message for players and one for the writer of a file."""
 
     def __init__(self, why: str, cure: str, *, expected: str) -> None:
         super().__init__(joined(why, cure, by=": "))
@@ -80,7 +80,7 @@ def split_lines(sheet: str, newest_format: int = 1) -> list[str]:
 def play_through(
     match: Match, lines: Sequence[str], heading_length: int, fact: Callable[[str], str]
 ) -> None:
-    """Play each line below the heading that states a fact. Raises `SheetError`."""
+    """Play each line below the heading, except blanks and comments. Raises `SheetError`."""
     for number, line in enumerate(lines[heading_length:], heading_length + 1):
         try:
             if fact(line):

@@ -9,7 +9,7 @@ from pi_app.games.protocol import RuleError
 
 CORNERS = 4
 SIDES = range(4, 31, 2)
-"""Even, so that a space lies midway. Past 30 the spaces are too small for a piece."""
+"""A side is even, so that a space lies midway. Past 30 the spaces are too small for a piece."""
 MOST_MONEY = 1_000_000
 FURTHEST_CARD = 12
 MOST_CARDS = 100

@@ -16,9 +16,9 @@ MOST_BYTES = 100_000
 UNTITLED = "A board of your own"
 
 FIRST_EDITION = "first.toml"
-"""What a scoresheet that gives no board was played on. Its figures can never change."""
+"""The board for a scoresheet that does not state one. Its figures must never change."""
 DEFAULT_EDITION = FIRST_EDITION
-"""What new games are played on. To retune it, add a file and name that here."""
+"""The board for new games. To retune it, add a file and name that here."""
 
 
 def edition_text(name: str = DEFAULT_EDITION) -> str:

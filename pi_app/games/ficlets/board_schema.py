@@ -13,7 +13,7 @@ from pi_app.games.sheets import quoted, tidy
 
 _AMOUNT = re.compile(r"([-+]?) ?\$?([0-9]{1,9}|[0-9]{1,3}(?:,[0-9]{3}){1,2})")
 
-# By the type of pydantic's error; or by the key, where a list or a table was wanted.
+# The keys are pydantic's error types, or the names of fields that must be lists or tables.
 _COMPLAINTS: dict[str, str] = {
     "missing": "{key} is missing: add it, as the default board has it",
     "int_type": "{key} is {value}: give a whole number, with no point",

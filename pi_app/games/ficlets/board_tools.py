@@ -53,7 +53,7 @@ class BoardTools:
         yield f"It is balanced: {aim}." if tried.balanced else f"Not balanced. The aim: {aim}."
 
     def tune(self, games: int) -> Iterator[str]:
-        """Change the board and its text, keeping the comments. Gives a line for each pass."""
+        """Balance the board and update its text, keeping comments. Yield a line for each pass."""
         document = tomlkit.parse(self.text)
         for done, (tried, board) in enumerate(tuning.tune(self.board, games), 1):
             self.board = board

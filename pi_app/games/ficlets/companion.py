@@ -12,7 +12,7 @@ from pi_app.games.ficlets.model import INCOME, LEAST_PRICE, Offer, Pass, Phase, 
 
 MARKUPS = (0, 100, 200)
 PAYBACK_TURNS = 3
-"""As the Owner it pays no more than this many turns' income, so that no seller can name any sum."""
+"""As the Owner, the companion pays at most this many turns' income for one person."""
 USUAL_MOVE = 2
 
 

@@ -1,7 +1,7 @@
-"""A game as it is played aloud: what is awaited, and what is said when it comes.
+"""Speaks a game of Ficlets: it gives the prompt for each move, and announces the result.
 
-Nothing here sounds a chime, and only a move is flashed on the ring. No ring could tell what
-happens to people in this game, so its events are spoken in every manner.
+There are no chimes, and only a move is flashed on the ring. Lights cannot convey what happens to
+people in this game, so its events are spoken in every manner.
 """
 
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ from pi_app.messages.views import GameView
 
 PRICE_STEP = 100
 PRACTISED_ROUNDS = 2
-"""After these, a prompt says how to answer it only when it is repeated."""
+"""After this many rounds, a prompt explains how to answer only when it is repeated."""
 
 
 class FicletsDialogue:
@@ -50,7 +50,7 @@ class FicletsDialogue:
         self._note_told()
 
     def amend(self, news: Sequence[int]) -> None:
-        """Tell the events that are new, and then how each player whom the change touches stands."""
+        """Announce the new events, and then the standing of each player whom they changed."""
         sheet = self._sheet
         for index in news:
             self._host.say(sheet.announcement(index))
@@ -72,7 +72,7 @@ class FicletsDialogue:
         return self._view
 
     def deferral(self, _line: str) -> None:
-        """No event of this game waits."""
+        """Return None, because no event of this game is put off until later."""
 
     def menu(self) -> GameMenu:
         host = self._host

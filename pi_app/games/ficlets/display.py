@@ -1,4 +1,4 @@
-"""The game on the ring, which only informs: a sale, a capture and a win have no mark on it."""
+"""Shows Ficlets on the ring. A sale, a capture and a win deliberately get no light effect."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ def board(sheet: Scoresheet) -> Marks:
 
 
 def awaiting(role: Role, phase: Phase) -> Marks:
-    """Mark the role's quarter: a chase for a roll to move, and breathing for its own roll."""
+    """Mark the role's quarter. It chases for a roll to move, and breathes for other rolls."""
     pattern = Pattern.CHASE if phase == Phase.MOVE else Pattern.BREATHE
     return (Mark(QUARTERS[role], "white", pattern),)
 

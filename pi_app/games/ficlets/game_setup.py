@@ -1,4 +1,4 @@
-"""Setting up a game: the note on its subject, who takes which role, and the dice."""
+"""Sets up a game: it gives the note on its subject, and asks about roles and dice."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

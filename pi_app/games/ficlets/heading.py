@@ -41,11 +41,11 @@ class Terms:
     """Who plays each role. The companion plays the rest."""
     dice: Dice = Dice.DISK
     seed: int = 0
-    """For the companion's dice and shuffles that are still to come."""
+    """The seed of the companion's future rolls and shuffles."""
 
 
 def seated(names: Iterable[str]) -> dict[Role, str]:
-    """Give the names roles from the outside in, skipping "" and "companion". Raises `RuleError`."""
+    """Assign roles from the outer ring in. "" or "companion" skips one. Raises `RuleError`."""
     roles = zip(Role, map(tidy, names), strict=False)
     taken = {role: name for role, name in roles if name.casefold() not in ("", COMPANION)}
     for name in taken.values():

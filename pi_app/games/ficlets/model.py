@@ -10,11 +10,11 @@ from pi_app.messages.observations import Drop
 FACES = 6
 LONGEST_MOVE = 3
 INCOME = 300
-"""The Owner's, each turn, for each person held."""
+"""What the Owner is paid each turn for each person held."""
 LEAST_PRICE = {Role.TRADER: 400, Role.HUNTER: 700}
 REFUSAL_FEE = 25
 ESCAPE_FEE = 50
-"""The Conductor's for each person helped, and again for each who is not caught."""
+"""What the Conductor is paid for each person helped, and again for each who is not caught."""
 TRADER_GAINS_ON = 4
 HUNTER_CATCHES_ON = 5
 
@@ -127,7 +127,7 @@ class State:
     cards_due: tuple[Deck, ...] = ()
     offer: Offer | None = None
     refused: int = 0
-    """How many of those whom the Hunter holds have brought their fee."""
+    """For how many of the people whom the Hunter holds the refusal fee has been paid."""
     may_help: int = 0
     fleeing: int = 0
     pursuit: tuple[int, ...] = ()

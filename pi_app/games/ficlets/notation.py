@@ -41,7 +41,7 @@ def is_event(line: str) -> bool:
 
 
 def read(line: str) -> Event | None:
-    """Return a line's event, or None if it is nothing like one. Raises `RuleError` if nearly."""
+    """Return a line's event, or None if it is no event. Raises `RuleError` if it is malformed."""
     found = _EVENT.fullmatch(fact(line))
     if found is None or (verb := _stem(found[2])) not in _EXAMPLES:
         return None

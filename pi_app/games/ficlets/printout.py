@@ -59,7 +59,7 @@ def _starting_money(board: PaperBoard) -> list[str]:
 def _ring(role: Role, ring: BoardRing, inset: float) -> Iterator[str]:
     left, top, size = MARGIN + inset, TOP + inset, SQUARE - 2 * inset
     yield _text(WIDTH / 2, top - 1.1, words.FULL_NAMES[role], 3.2, bold=True)
-    # Where each column begins, and so each row: the corners are square, and the rest share.
+    # The edges of the columns and rows. Corners are square, and other spaces share the rest.
     edges = [0, *(BAND + n * (size - 2 * BAND) / (ring.side - 1) for n in range(ring.side)), size]
     for space in range(CORNERS * ring.side):
         column, row = _cell(space, ring.side)

@@ -21,7 +21,7 @@ class Entry:
     outcomes: tuple[Outcome, ...]
     after: State
     attempts: int
-    """How many rolls in a row, this one too, have had to be made again."""
+    """How many rolls in a row, including this one, have had to be made again."""
 
 
 class Scoresheet:

@@ -16,7 +16,7 @@ from pi_app.messages.inputs import Device
 from pi_app.messages.views import EventButton, Form, GameView, Option, SeatChoice, SeatView
 
 LEDGER_LINES = 10
-"""About one round."""
+"""This many lines cover about one round."""
 
 
 def form(setup: TableSetup, last: LineUp) -> Form:

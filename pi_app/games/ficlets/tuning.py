@@ -1,9 +1,9 @@
-"""Trying a board, and balancing it, with the companion playing all four roles.
+"""Tries a board and balances it, with the companion playing all four roles.
 
-The default board began as a guess. A move averages two spaces, so the Owner's 43 take about 21
-turns; the inner rings are shorter, so their sums hold them back. It was tuned with 300 games a
-pass, and the Owner's sums were then rounded further. The balance holds for the companion only: an
-Owner who buys nobody leaves the Trader and the Hunter with almost no income.
+In the default board, a move averages two spaces, so the Owner's 43 take about 21 turns. The inner
+rings are shorter, so their sums hold them back. Its sums come from `tune` with 300 games a pass,
+with the Owner's rounded further. The balance holds for the companion only: an Owner who buys nobody
+leaves the Trader and the Hunter with almost no income.
 """
 
 from collections import Counter
@@ -23,7 +23,7 @@ FIRST_STEP = 0.6
 """A role that wins 10 points too often has its sums raised by 6%. Later passes are gentler."""
 ROUND_SUM = 50
 TUNING_SEEDS = 1_000_000
-"""Tuning plays the games from here on, and a trial those from 0, so a trial is a fair test."""
+"""Tuning uses seeds from here on, and a trial uses seeds from 0, so the two share no game."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -177,7 +177,7 @@ def event_name(event: Event) -> str:
 
 
 def narration(outcomes: Iterable[Outcome]) -> str:
-    """Tell what came of the rolls, and not the rolls themselves."""
+    """Describe the results of the rolls, without the numbers rolled."""
     return joined(*(_of_moving(o) or _of_offers(o) or _of_escapes(o) for o in outcomes))
 
 

@@ -1,4 +1,4 @@
-"""What to say of a scoresheet at the table, where people have marbles and beasts to move."""
+"""Builds the announcements for the table, including which marbles and beasts to move."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -66,7 +66,7 @@ def amendment(
     *,
     brief: bool,
 ) -> str:
-    """Tell the events at these indexes, and how the table must change from what it was told."""
+    """Describe the events at these indexes, and what must move since the `told` state."""
     terms, state = sheet.terms, sheet.now
     entries = [sheet.entries[index] for index in news]
     outcomes = [outcome for entry in entries for outcome in entry.outcomes]
@@ -99,7 +99,7 @@ def _target(sheet: Scoresheet) -> str:
 
 
 def marbles_moved(told: State, state: State) -> dict[int, int | None]:
-    """Return where each marble now belongs, for those that were told to be elsewhere."""
+    """Return the new place of each marble whose place differs from the `told` state."""
     now = {seat: state.steps[seat] if state.steps else 0 for seat in state.playing}
     if not told.target or told.names != state.names:  # Between rounds, marbles may be anywhere.
         return now if state.steps else {}

@@ -1,4 +1,4 @@
-"""A game as it is played aloud: what is awaited, and what is said when it comes."""
+"""Speaks a game of Roulette: it gives the prompt for each move, and announces the result."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -154,7 +154,7 @@ class RouletteDialogue:
     def _yes_or_no(
         self, text: str, yes: Callback, no: Callback = nothing, *, assumed: Callback | None = None
     ) -> Prompt:
-        """In brief, only the reminder says which button is which."""
+        """Return a yes-or-no question. In brief, only its reminder explains the buttons."""
         in_full = joined(text, YES_OR_NO)
         question = yes_or_no(text if self._brief else in_full, yes, no, assumed=assumed)
         return replace(question, reminder=in_full)
@@ -218,7 +218,7 @@ class RouletteDialogue:
         )
 
     def _whose_turn(self, seat: int) -> str:
-        """Standing is mentioned only to a leader. The ring shows it to anybody who may."""
+        """Say whose turn it is. Only a leader is told of standing, since the ring shows it too."""
         state = self._sheet.now
         goes_again = self._sheet.before(len(self._sheet) - 1).to_play == seat
         if not (state.left[seat] or goes_again):

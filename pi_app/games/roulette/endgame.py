@@ -1,4 +1,4 @@
-"""The Endgame as it is played aloud: the offer, the toss, and reading its result back."""
+"""Speaks the Endgame: it offers the toss, asks for the result, and confirms it."""
 
 from dataclasses import replace
 from functools import partial
@@ -29,7 +29,7 @@ class Endgame:
         return self._offer_to_stop(seat) if is_passed_on else self._offer(seat)
 
     def _offer_to_stop(self, seat: int) -> Prompt:
-        """With two players a lost toss hands over the Endgame, which could go on for ever."""
+        """Offer to stop, since with two players each lost toss starts another Endgame."""
         stop, offer = self._playing(Toss.DECLINED), partial(self._host.ask, self._offer(seat))
 
         def new_game() -> None:

@@ -1,4 +1,4 @@
-"""Who plays with which marble, as the headings of earlier games tell it."""
+"""Works out from earlier games' headings who plays with which marble."""
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress

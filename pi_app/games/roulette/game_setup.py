@@ -1,4 +1,4 @@
-"""Setting up a game: who plays, for how long, which game, and which way the spools are numbered."""
+"""Asks who plays, for how long, which game, and which way the spools are numbered."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -107,7 +107,7 @@ class GameSetup:
         return family.with_spare_colours([seat.marble for seat in self._seats])
 
     def _same_players(self) -> Prompt:
-        """Offer the last game's players. A marble that is none of theirs says no."""
+        """Offer the last game's players. A marble that is none of theirs declines the offer."""
         seats = [Seat(seat.name, seat.colour or None) for seat in self._host.last_players]
 
         def seat_them() -> None:

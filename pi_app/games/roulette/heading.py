@@ -43,7 +43,7 @@ class Heading:
     marbles: Mapping[str, str] = field(default_factory=dict)
     """Each player's colour, where it is known. Latecomers are among them."""
     fifth: str | None = None
-    """Who joins as soon as the other four have begun."""
+    """The fifth player, who joins as soon as the other four have begun."""
     waiting: Mapping[str, str | None] = field(default_factory=dict)
     """Those who join at the next round, with their marbles."""
 

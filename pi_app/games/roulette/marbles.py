@@ -1,4 +1,4 @@
-"""Comparing the marbles on the spools with the scoresheet."""
+"""Compares the marbles on the spools with the scoresheet, and points out misplaced ones."""
 
 from collections import Counter
 from functools import partial
@@ -21,11 +21,11 @@ from pi_app.games.roulette.model import (
 from pi_app.games.roulette.scoresheet import Scoresheet
 
 MISPLACED_S = 3.0
-"""A marble that was set down and left is where its owner means it to be."""
+"""A wrongly placed marble that is left for this long is taken to be deliberate."""
 UNMOVED_S = 10.0
-"""Long enough to groan, count the spools and reach."""
+"""How long a player gets to react, count the spools and move before being reminded."""
 UNHEEDED_LIMIT = 2
-"""After this many prompts in vain, the marble is likelier unfelt or unseen than unmoved."""
+"""After this many ignored reminders, the sensors have probably missed the marble."""
 COLOUR_WAIT_S = 3.0
 """A switch feels a marble at once, but its colour shows only when the hand has gone."""
 
@@ -71,7 +71,7 @@ class MarbleChecker:
         if heeded := [seat for seat in self._unheeded if seat not in out_of_place]:
             return Timeout(0.0, partial(self._reset_warnings, heeded))
         wrongly_filled = self._wrongly_filled()
-        if not wrongly_filled:  # a marble that has just been set down is plainly sensed
+        if not wrongly_filled:  # a newly set marble is clearly sensed, so always remind
             heeding = (seat for seat in out_of_place if self._unheeded[seat] < UNHEEDED_LIMIT)
             out_of_place = {} if self._spoken else {seat: out_of_place[seat] for seat in heeding}
         if not out_of_place:
@@ -83,7 +83,7 @@ class MarbleChecker:
         )
 
     def still_to_move(self, places: dict[int, int | None]) -> dict[int, int | None]:
-        """Return these places by seat, less those of marbles that are seen to be there already."""
+        """Return `places` without the marbles that are already seen to be in place."""
         seen, marbles = self._host.marbles, self._sheet.marbles
         spool_at = self._sheet.terms.spool_at
         return {
@@ -93,7 +93,7 @@ class MarbleChecker:
         }
 
     def drop_shown_by(self, spool: int) -> int | None:
-        """Return the number that moving a marble to this spool stands for, with no camera."""
+        """Return the drop that a marble on this spool implies, for play with no camera."""
         state, terms = self._sheet.now, self._sheet.terms
         assert state.to_play is not None
         start, end = state.left[state.to_play], terms.steps_to(spool)
@@ -112,7 +112,7 @@ class MarbleChecker:
         return next((s for s, at in (places or self._unfinished).items() if at == spool), None)
 
     def finishes_last_move(self, spool: int) -> bool:
-        """Return whether this marble is a late move of the round that has ended. It is so once."""
+        """Return whether a marble completes a move of the ended round. Each move counts once."""
         for seat, due in self._unfinished.items():
             if due == spool and self._could_be(seat, self._host.marbles.get(spool)):
                 del self._unfinished[seat]
@@ -127,7 +127,7 @@ class MarbleChecker:
         self._unfinished, self._counted_out = {}, None
 
     def _overshot_to(self) -> tuple[int, int] | None:
-        """Return where people may count an overshoot out to, to see that it was too far."""
+        """Return the seat that overshot, and the spool that its marble may be counted out to."""
         sheet = self._sheet
         if sheet.now.phase == Phase.TARGET and sheet.entries:
             match sheet.entries[-1].outcomes[0]:

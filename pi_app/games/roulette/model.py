@@ -1,4 +1,4 @@
-"""The nouns of the game: its terms, its events, where it stands, and what an event brings about.
+"""The game's data types: its terms, its events, its state and the outcomes of events.
 
 A player is a seat: an index into `State.names`, which changes when somebody joins or leaves.
 """

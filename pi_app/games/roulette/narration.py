@@ -1,6 +1,6 @@
-"""What an event brought about, told in full or in brief.
+"""Puts the outcomes of an event into words, in full or in brief.
 
-A call is always a plain name and a plain number. Only good news is put in playful ways.
+A call is always a plain name and a plain number. Only good news has playful wordings.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -11,7 +11,7 @@ from pi_app.spelling import fold
 
 PRACTISED_GAMES = 3
 PRACTISED_ROUNDS = 2
-"""By then everybody has heard the long prompts more than once."""
+"""After this many rounds, everybody has heard the long prompts more than once."""
 
 
 class Newcomers:

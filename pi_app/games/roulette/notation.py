@@ -26,7 +26,7 @@ from pi_app.spelling import PLAIN, SEPARATORS, fold
 
 SETTINGS = ("players", "game", "numbering", "order", "broke")
 ROUNDS = "rounds"
-"""This setting came later than the others, so a player may have it as a name."""
+"""This setting is not in format 1, so it is not reserved, and may be a player's name."""
 FIVE_PLAYERS = "five cannot share the 12 beasts equally: begin with four, and let the fifth join"
 NOT_NOTED = "# too far; number not noted"
 
@@ -99,7 +99,7 @@ class Notation:
         return f"toss {event}"
 
     def fact(self, line: str) -> str:
-        """Return a tidy line folded and without its comment. It is empty if it says nothing."""
+        """Return a tidy line folded and without its comment, which may leave nothing."""
         text, _, comment = line.partition("#")
         text = fold(text)
         if (text in self._seats or text == "target") and (number := _HASHED_NUMBER.match(comment)):

@@ -17,7 +17,7 @@ from pi_app.messages.cues import Occasion, OccasionKind
 
 
 def occasions(names: Sequence[str], outcomes: Sequence[Outcome]) -> Iterator[Occasion]:
-    """Yield them with the greatest first. One drop can be a fiver, and end a round and the game."""
+    """Yield an event's occasions, greatest first. One fiver can end a round and the game."""
     for outcome in reversed(outcomes):
         match outcome:
             case GameDecided(int(seat)) | Tossed(seat, Toss.WON):

@@ -24,9 +24,9 @@ from pi_app.games.roulette.notation import notation_for
 from pi_app.messages.observations import Drop
 
 NEAR = 3
-"""With so few steps to go, three drops in four put a player out."""
+"""With this many steps to go or fewer, at least three drops in four put a player out."""
 FAR = 7
-"""With so many, most drops are safe."""
+"""With this many steps to go or more, at least half of all drops are safe."""
 LEADER_STANDS = {"near": 0.88, "between": 0.6, "far": 0.15}
 """How often the player in front stands, by how far they have to go."""
 OTHERS_STAND = {"near": 0.16, "between": 0.06, "far": 0.04}

@@ -1,4 +1,4 @@
-"""The other ways to put a big moment, and the one remark that a round may earn."""
+"""Varies the wording of big moments, and adds at most one remark to a round."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,9 +9,9 @@ from pi_app.games.roulette.scoresheet import Entry, Scoresheet
 from pi_app.language.text import _
 
 STREAK = 3
-"""Two wins in a row happen too often to be worth a word."""
+"""This many wins in a row get a remark. Two happen too often."""
 COMEBACK_BEASTS = 1
-"""A player with no more beasts than this is one round from having none."""
+"""A win by a player who had no more beasts than this is a comeback."""
 
 ON_A_STREAK = (_("Three in a row."), _("Thrice running."), _("Like clockwork."))
 COMEBACK = (_("What a comeback."), _("The beasts come home."), _("The tide turns."))
@@ -27,7 +27,7 @@ class Quips:
         self._uses: Counter[str] = Counter()
 
     def pick(self, wordings: Sequence[str]) -> str:
-        """Return each wording in turn. The first is the sheet's own, so it is heard first."""
+        """Return each wording in turn, beginning with the first and shuffling the others."""
         first, *others = wordings
         lap, place = divmod(self._uses[first], len(wordings))
         self._uses[first] += 1
@@ -43,7 +43,7 @@ class Quips:
         winners = sheet.round_winners()
         if winners[-STREAK:] == [winners[-1]] * STREAK:
             is_longer = winners[-STREAK - 1 : -STREAK] == winners[-1:]
-            return "" if is_longer else self.pick(ON_A_STREAK)  # more would rub it in
+            return "" if is_longer else self.pick(ON_A_STREAK)  # a longer run would gloat
         if before.herds[ended.winner] <= COMEBACK_BEASTS:
             return self.pick(COMEBACK)
         return self.pick(NARROW_WIN) if _was_near(before, entry) else ""

@@ -169,7 +169,7 @@ class Scoresheet:
 
     @property
     def may_let_broke_play_on(self) -> bool:
-        """Whether somebody is broke, and the house rule could change no line written so far."""
+        """Whether a player has no beasts, and "plays-on" would change no earlier round."""
         is_broke = self.now.phase == Phase.TARGET and 0 in self.now.herds
         return is_broke and not (self.terms.broke_plays_on or self._played_with_one_broke)
 

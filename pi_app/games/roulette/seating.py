@@ -1,4 +1,4 @@
-"""Who comes and goes during a game, and what a marble that is nobody's means."""
+"""Handles players who join or leave during a game, and marbles that belong to nobody."""
 
 from collections.abc import Collection
 from functools import partial
@@ -32,11 +32,11 @@ class SeatChanges:
         """Marbles, each with its spool, that were there already or have been answered."""
 
     def open(self) -> None:
-        """Note the marbles that lie about as a game begins or is resumed. They are no news."""
+        """Ignore the marbles that are already on spools when a game begins or is resumed."""
         self._handled_marbles = set(self._host.marbles.items())
 
     def reset(self) -> None:
-        """Note that the scoresheet has changed. A marble whose player has just gone is no news."""
+        """Catch up with a changed scoresheet, and ignore the marble of anybody who has left."""
         seen, seated = set(self._host.marbles.items()), self._sheet.marbles
         gone = set(self._seated) - set(seated)
         self._handled_marbles = {
@@ -56,7 +56,7 @@ class SeatChanges:
             return heading_for(list(zip(names, dict(players).values(), strict=True)), settings)
 
     def is_stray(self, spool: int) -> bool:
-        """Return whether the marble on a spool can be none of the players', and is news."""
+        """Return whether a spool has a marble that is no player's, and has not been handled."""
         host, seated = self._host, self._sheet.marbles
         colour = host.marbles.get(spool)
         if host.setup.unattended or colour is None or (spool, colour) in self._handled_marbles:
@@ -67,7 +67,7 @@ class SeatChanges:
         return None not in seated and not is_awaited and is_colour(colour)
 
     def between_rounds(self) -> Prompt | None:
-        """Return what must be seen to before the next target is chosen, if anything."""
+        """Return a prompt that seats a waiting player or handles a stray marble, if needed."""
         if self._sheet.waiting:
             return at_once(self._seat_next)
         stray = self._stray()
@@ -87,7 +87,7 @@ class SeatChanges:
         return items
 
     def deferral(self, line: str) -> Callback | None:
-        """Return what to do if a line has somebody join during a round, or stop waiting to."""
+        """Return a callback if a line makes somebody join in mid-round, or stop waiting to join."""
         sheet, line = self._sheet, tidy(line)
         if sheet.now.phase not in (Phase.ORDER, Phase.TURN) or sheet.terms.solo:
             return None

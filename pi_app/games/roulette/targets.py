@@ -1,4 +1,4 @@
-"""Agreeing on a round's target, which takes no press: playing on accepts what was proposed."""
+"""Lets the players agree on a round's target. Playing on accepts a proposal, with no press."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -44,9 +44,9 @@ class TargetChooser:
         self._is_cleared = False
         """The table has been still since the round ended, so any marble proposes a target."""
         self._arriving: int | None = None
-        """The spool of a marble that may be a pointer, a latecomer's, or a late last move."""
+        """The spool of a new marble. It may name a target, be a latecomer's, or be a late move."""
         self._interrupted: int | None = None
-        """The target that stood proposed when that marble came."""
+        """The target that had been proposed when that marble arrived."""
 
     def reset(self) -> None:
         """Note that the scoresheet has changed."""

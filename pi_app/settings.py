@@ -33,26 +33,22 @@ from pi_app.messages.outcomes import SettingsFault
 from pi_app.plain_text import TypedToml
 
 VERSION = 4
-"""Version 2 added `manner`, `speed` and `colour_order`, and version 3 `language`.
-
-Version 4 added "both" as a `mains_hz`, `ring.wled` and `[mqtt]`.
-An older file opens with their defaults.
-"""
+"""The settings file's format. An older file opens with defaults for the settings it lacks."""
 ASK = "ask"
 MOST_BYTES = 100_000
 MOST_NAMED = 5
 """How many mistakes are named at a time."""
 HALL_COUNT = 12
 RING_PINS = (8, 9, 10, 11)
-"""SPI0 holds 7 as well, unless `dtoverlay=spi0-1cs` frees it."""
+"""The ring's SPI pins. SPI0 also takes GPIO 7, unless `dtoverlay=spi0-1cs` frees it."""
 AMPLIFIER_PINS = (18, 19, 20, 21)
-"""The amplifier's overlay holds 4 as well, unless it is given `no-sdmode`."""
+"""The amplifier's pins. Its overlay also takes GPIO 4, unless it is given `no-sdmode`."""
 WEBCAM_PATH = re.compile(r"/dev/(v4l/by-(id|path)/[^/\x00-\x20]+|video[0-9]{1,3})")
 _HOST = r"(?:[a-z0-9_-]{1,63}\.){0,9}[a-z0-9_-]{1,63}\.?"
 _WLED = re.compile(rf"(?:http://)?({_HOST}(?::([0-9]{{1,5}}))?)/?")
 _BROKER = re.compile(rf"{_HOST}|[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*|")
 _SECRET_KEY = re.compile("pas|pw", re.IGNORECASE)
-"""How the password's key begins, even if it is misspelled or under the wrong heading."""
+"""Matches the start of a password's key, even a misspelled one or one in the wrong section."""
 _CHANGING = threading.Lock()
 
 _Word = BeforeValidator(lambda v: "-".join(v.lower().split()) if isinstance(v, str) else v)
@@ -264,9 +260,9 @@ def load_settings(path: Path) -> Settings:
 
 
 def settings_in_force(path: Path) -> tuple[Settings, list[SettingsFault]]:
-    """Return the settings that a table with no screen runs on, whatever is wrong with the file.
+    """Return usable settings and their faults, whatever is wrong with the file.
 
-    A mistake costs one setting. A file that cannot be parsed gives way to the last that could.
+    A mistaken setting gets its default. If the file is unparsable, its last good copy is used.
     """
     try:
         content = _read(path)
@@ -285,7 +281,7 @@ def settings_in_force(path: Path) -> tuple[Settings, list[SettingsFault]]:
 
 
 def check_parses(path: Path) -> None:
-    """Raise `TimediskError` if a table could not run on the file, mistakes and all."""
+    """Raise `TimediskError` if the file cannot be parsed. Mistaken settings are allowed."""
     _parse(_read(path), path)
 
 
@@ -314,7 +310,7 @@ def change_settings(path: Path, changes: Mapping[str, float | str | bool]) -> Se
 
 
 def without_password(path: Path) -> bytes:
-    """Return the file as it may leave the table. Raises `TimediskError`."""
+    """Return the file's content with every password blanked. Raises `TimediskError`."""
     content = _read(path)
     return _edited(content, path, dict.fromkeys(_passwords_in(_parse(content, path)), ""))
 
@@ -352,7 +348,7 @@ def _passwords_in(table: Mapping[str, Any]) -> list[str]:
 
 
 def _mode(path: Path, content: bytes) -> int:
-    """Return a file's widest permissions. A password is for its owner, or the service's group."""
+    """Return the widest mode allowed. A password is only for the owner or the service's group."""
     if not _passwords_in(_parse(content, path)):
         return 0o666
     return 0o660 if path.parent.is_dir() and path.parent.stat().st_mode & stat.S_ISGID else 0o600
@@ -364,7 +360,7 @@ def _left_out(name: str) -> str:
 
 
 def _without_the_file(path: Path) -> tuple[Settings, str]:
-    """Return the best that is known of the settings, and the words that say what that is."""
+    """Return fallback settings for an unreadable file, and the words that announce them."""
     copy = last_good(path)
     with suppress(TimediskError, OSError):
         return _validate(_parse(copy.read_bytes(), copy))[0], _(
@@ -382,7 +378,7 @@ def _without_the_file(path: Path) -> tuple[Settings, str]:
 
 
 def last_good(path: Path) -> Path:
-    """Return where the last of the file's contents that could be parsed is kept."""
+    """Return the path of the last copy of the settings that could be parsed."""
     return path.with_suffix(".last-good.toml")
 
 
@@ -439,7 +435,7 @@ def _parse(content: bytes, path: Path) -> dict[str, Any]:
 
 
 def _validate(table: dict[str, Any]) -> tuple[Settings, dict[str, str]]:
-    """Return the settings less the mistaken ones, and by name what is wrong with each of those."""
+    """Return the settings with defaults in place of mistakes, and each mistake by its name."""
     mistakes: dict[str, str] = {}
     while True:
         try:

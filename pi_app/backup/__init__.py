@@ -1,1 +1,1 @@
-"""A whole table in one ZIP file, and back: games, names, settings and calibration."""
+"""Saves a table's games, names, settings and calibration in one ZIP file, and restores them."""

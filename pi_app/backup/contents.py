@@ -28,9 +28,9 @@ FILE_CHECKS: dict[str, Callable[[Path], object]] = {
     "settings.toml": check_parses,
     "profile.json": load_layout,
 }
-"""Each with what raises `TimediskError` if it is damaged or from a newer release."""
+"""Each file's check, which raises `TimediskError` if it is damaged or from a newer release."""
 LEARNED_FILES = ("seats.json", "parts.json")
-"""Play teaches these again, so a backup that lacks them has lost nothing."""
+"""The table learns these again in play, so a backup without them has lost nothing."""
 PARTS = {
     "settings.toml": "the settings",
     "profile.json": "the calibration",
@@ -63,7 +63,7 @@ class Backup:
     files: Mapping[str, Opener]
     """All but the journal, by their names in the data folder."""
     warnings: list[str]
-    """What was amiss at the table, and so is not in the backup as it stood."""
+    """The problems that kept files out of the backup, or changed what it holds."""
 
     @classmethod
     def of(cls, folder: DataFolder) -> Self:
@@ -92,7 +92,7 @@ class Backup:
 
     @property
     def parts(self) -> list[str]:
-        """Those of `PARTS` that it has."""
+        """The names in `PARTS` that this backup has."""
         return _parts_among(list(self.files))
 
     @property
@@ -143,7 +143,7 @@ def may_be_in_backup(name: str) -> bool:
 
 
 def _sounds(folder: DataFolder, warnings: list[str]) -> dict[str, Opener]:
-    """Return those within the limits, so that no stray video makes a backup too large to read."""
+    """Return the sounds within the limits, so that a stray video cannot bloat the backup."""
     sounds: dict[str, Opener] = {}
     try:
         paths = sound_files(folder.sounds)
@@ -165,7 +165,7 @@ def _sounds(folder: DataFolder, warnings: list[str]) -> dict[str, Opener]:
 
 
 def _settings(path: Path) -> Opener:
-    """A backup goes to sticks, phones and bug reports, so it holds no password."""
+    """Return an opener of the settings without passwords, since backups get passed around."""
     content = without_password(path)
     return lambda: io.BytesIO(content)
 

@@ -17,7 +17,7 @@ class Place(StrEnum):
     DISK = "disk"
     """A file on another disk than the data folder's."""
     CARD = "card"
-    """A file on the data folder's own disk, which it would not outlive."""
+    """A file on the data folder's own disk, which is lost if that disk fails."""
     RESTORED = "restored"
     """The backup from which the table was restored."""
 
@@ -31,7 +31,7 @@ class LastBackup(BaseModel):
     version: Literal[1] = 1
     off_card: BackupMade | None = None
     on_card: BackupMade | None = None
-    """Only if it is the later of the two."""
+    """This is set only if it is later than `off_card`."""
 
 
 def read(folder: DataFolder) -> LastBackup:
@@ -42,7 +42,7 @@ def read(folder: DataFolder) -> LastBackup:
 
 
 def note(folder: DataFolder, place: Place, at: datetime) -> None:
-    """Note a backup if the disk allows. If not, the page errs on the safe side."""
+    """Record a backup. If the disk refuses, the page only shows an older one, which is safe."""
     made = BackupMade(at=at, place=place)
     if place is Place.CARD:
         last = LastBackup(off_card=read(folder).off_card, on_card=made)

@@ -1,4 +1,4 @@
-"""Reading a backup: as it was made, unpacked into a folder, or zipped again by somebody."""
+"""Reads a backup from its ZIP file, an unpacked folder, or a ZIP file that somebody remade."""
 
 import errno
 import unicodedata
@@ -26,7 +26,7 @@ from pi_app.language.text import _
 from pi_app.storage.zip_stream import Opener, opener, pieces
 
 MOST_MEGABYTES = 1000
-"""Unpacked. A table with ten thousand games comes to under a tenth of this."""
+"""The limit on the unpacked size. Ten thousand games need under a tenth of this."""
 MOST_MANIFEST_BYTES = 100_000
 _JOURNALS = (snapshot.NAME, "journal.sqlite")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
@@ -43,7 +43,7 @@ class _Member(NamedTuple):
 
 @contextmanager
 def read_backup(path: Path) -> Iterator[Backup]:
-    """Give the backup in a ZIP file or a folder. Raises `BadBackupError` and `OSError`."""
+    """Open the backup in a ZIP file or a folder. Raises `BadBackupError` and `OSError`."""
     if path.is_dir():
         yield _read_and_check(_in_folder(path), str(path))
     else:
@@ -53,7 +53,7 @@ def read_backup(path: Path) -> Iterator[Backup]:
 
 @contextmanager
 def read_zip(file: IO[bytes], name: str) -> Iterator[Backup]:
-    """Give the backup in an open file, which messages call by this name."""
+    """Open the backup in an open ZIP file. Error messages call the file `name`."""
     with ExitStack() as stack:
         with _refusing_damage(name):
             backup = _read_and_check(_in_zip(stack.enter_context(zipfile.ZipFile(file))), name)
@@ -61,13 +61,13 @@ def read_zip(file: IO[bytes], name: str) -> Iterator[Backup]:
 
 
 def read_manifest(path: Path) -> Manifest:
-    """Return what a ZIP file says of itself, which is quick. Raises as `read_backup` does."""
+    """Return a ZIP file's manifest, without reading the rest. Raises as `read_backup` does."""
     with _refusing_damage(str(path)), zipfile.ZipFile(path) as archive:
         return _find_manifest(_in_zip(archive), str(path))[0]
 
 
 def unusable(name: str, cause: TimediskError) -> BadBackupError:
-    """Return the refusal of a backup, one of whose files has been refused with `cause`."""
+    """Return the error for a backup in which one file was refused with `cause`."""
     return _newer(name) if "newer timedisk" in str(cause) else _damaged(name)
 
 
@@ -86,7 +86,7 @@ def _in_zip(archive: zipfile.ZipFile) -> dict[str, _Member]:
 
 
 def _in_folder(folder: Path) -> dict[str, _Member]:
-    """Unpacking may have added a level. Nothing deeper is searched: this may be a whole disk."""
+    """List a backup's files. Look only one level down, since the folder may be a whole disk."""
     manifests = [*folder.glob(MANIFEST)] or [*folder.glob(f"*/{MANIFEST}")]
     if not manifests:
         raise BadBackupError(
@@ -123,7 +123,7 @@ def _read_and_check(members: Mapping[str, _Member], name: str) -> Backup:
 
 
 def _find_manifest(members: Mapping[str, _Member], name: str) -> tuple[Manifest, str]:
-    """Return it, and the folder that it is in."""
+    """Return the manifest, and the folder that it is in."""
     roots = [each.removesuffix(MANIFEST) for each in members if f"/{each}".endswith(f"/{MANIFEST}")]
     if len(roots) > 1:
         raise BadBackupError(_("{file} holds several backups. Give only one of them.", file=name))
@@ -137,7 +137,7 @@ def _find_manifest(members: Mapping[str, _Member], name: str) -> tuple[Manifest,
 
 
 def _member(members: Mapping[str, _Member], root: str, file: str, name: str) -> _Member:
-    # A Mac parts accents from their letters, and zips them as UTF-8 without saying so.
+    # A Mac stores accents apart from their letters, and zips names as unmarked UTF-8.
     forms = [unicodedata.normalize(form, file) for form in ("NFC", "NFD")]
     for spelling in (*forms, *(form.encode().decode("cp437") for form in forms)):
         if member := members.get(root + spelling):

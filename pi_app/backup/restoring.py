@@ -1,4 +1,4 @@
-"""Putting a backup in the place of a table's files."""
+"""Replaces a table's files with those of a backup."""
 
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from pi_app.storage.zip_stream import pieces
 
 
 def restore(folder: DataFolder, path: Path) -> tuple[Backup, Path | None]:
-    """Return the backup, and the folder that keeps what it replaced, if anything."""
+    """Restore a backup. Return it, and the folder that keeps any files that it replaced."""
     try:
         with read_backup(path) as backup, claim(folder.path):
             unpack(folder, backup, str(path))
@@ -31,7 +31,7 @@ def restore(folder: DataFolder, path: Path) -> tuple[Backup, Path | None]:
 
 
 def unpack(folder: DataFolder, backup: Backup, name: str) -> None:
-    """Make ready for `put_in_place`, safely in play. Raises `OSError` and `BadBackupError`."""
+    """Unpack for `put_in_place`, which is safe in play. Raises `OSError` and `BadBackupError`."""
     with Swap(folder.path).preparing() as path:
         unpacked = DataFolder(path)
         for file, opener in backup.files.items():
@@ -50,6 +50,6 @@ def put_in_place(folder: DataFolder) -> Path | None:
     """Swap the unpacked files in. The folder must be claimed, and its journal closed."""
     swap = Swap(folder.path)
     outdated = [*snapshot.files(folder.journal), folder.seats]
-    if DataFolder(swap.new).profile.exists():  # the old pictures would be taken for its own
+    if DataFolder(swap.new).profile.exists():  # the old kit does not match the new profile
         outdated += [folder.kit, CalibrationStore.of(folder, None).draft]
     return swap.carry_out(outdated)

@@ -1,4 +1,4 @@
-"""Writing a backup to a file, and never over one that holds more."""
+"""Writes a backup to a file, but never over an older backup that holds more."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -18,7 +18,7 @@ class SavedBackup:
     backup: Backup
     path: Path
     only_in_older: list[str]
-    """What the file that was asked for holds and this one lacks, if it was written beside that."""
+    """What only the existing file holds. If there is any, the backup was written beside it."""
 
 
 def save(folder: DataFolder, path: Path) -> SavedBackup:
@@ -50,7 +50,7 @@ def save(folder: DataFolder, path: Path) -> SavedBackup:
 
 
 def write(backup: Backup, path: Path) -> None:
-    """Write it whole or not at all. Raises `OSError`."""
+    """Write a backup's file whole or not at all. Raises `OSError`."""
     with replacing(path, make_folder=False) as draft, draft.open("wb") as file:
         file.writelines(backup.zipped())
 

@@ -22,9 +22,10 @@ def folders_on(disks: Iterable[Path]) -> list[Path]:
 
 
 def add(backup: Backup, folder: Path) -> bool:
-    """Add the backup unless the latest there holds it, and return which. Raises `OSError`.
+    """Add the backup unless the latest there holds it all. Return whether it was added.
 
     Each file is written whole before any is deleted, so the stick may be pulled at any moment.
+    Raises `OSError`.
     """
     dated = sorted(
         (int(match[1]), path) for path in folder.iterdir() if (match := _DATED.fullmatch(path.name))
@@ -51,9 +52,10 @@ def _holds(path: Path, new: Backup) -> bool:
 
 
 def _is_outdated(path: Path, new: Backup) -> bool:
-    """Another card's games, or a calibration or a sound that the table has lost, stay for good.
+    """Return whether an old backup may be deleted.
 
-    A setting or a calibration that has only been changed does not, as play changes them often.
+    It is kept if it has another card's games, or a calibration or a sound that the table has lost.
+    Changed settings or calibrations do not keep it, since play changes them often.
     """
     with suppress(BadBackupError), read_backup(path) as old:
         is_held = old.journal_is_held_by(new) and set(old.parts) <= set(new.parts)

@@ -1,4 +1,4 @@
-"""What the stored events of a game, and the journal's notes, add up to."""
+"""Rebuilds games, and the journal's notes, from their stored events."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,10 +23,10 @@ class GameInfo:
     begun_at: str
     """ISO 8601."""
     uptime: tuple[str, int] | None
-    """If the clock was not set: the boot in which it was begun, and the seconds since."""
+    """The boot's id and the uptime in seconds when the game began, if the clock was not set."""
     struck: bool
     identities: Mapping[str, str]
-    """By folded name, who each player was. Any other player's identity is their name."""
+    """Each player's identity, by folded name. A name that is not here is its own identity."""
 
     def identity(self, name: str) -> str:
         return self.identities.get(fold(name), name)
@@ -66,7 +66,7 @@ class SavedGame(GameInfo):
 
 
 class Notes:
-    """What holds across games: their order, who is who, and when each boot really began."""
+    """The facts that span games: their order, who is who, and when each boot really began."""
 
     def __init__(self, events: Sequence[StoredEvent]) -> None:
         self.format = FORMAT
@@ -90,7 +90,7 @@ class Notes:
                     self.people.merge(identity, into)
 
     def rank(self, number: int) -> tuple[int, int]:
-        """Return what sorts games by when they were last at the table, without the clock.
+        """Return a key that sorts games by when they were last played, without using the clock.
 
         A resumed game comes after the newest game of that moment, and before the next one begun.
         """

@@ -21,14 +21,14 @@ from pi_app.messages import records
 from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned, JournalSetAside, Notice
 
 RETRY_S = 10.0
-"""Between tries at a disk that has failed: about one turn's worth of play."""
+"""The wait between retries of a failed disk, which is about one turn of play."""
 CHECK_S = 0.5
-"""Between two looks at old games, after a start."""
+"""The pause between batches of old games that are checked after a start."""
 CLOCK_S = 60
-"""How often to look whether a time server has set the clock, and the least error worth mending."""
+"""How often to check whether the clock has been set. Smaller errors are not corrected."""
 A_DAY_S = 24 * 60 * 60
 NAMING_GAMES = 500
-"""The latest games, whose headings name the marbles."""
+"""How many of the latest games' headings are read to name the marbles."""
 
 LOST_AT_POWER_OFF = _("Some play could not be saved before I was stopped, and is lost.")
 OVERLAY = (
@@ -40,7 +40,7 @@ News = DeviceFailed | DeviceReturned | JournalSetAside | Notice
 
 
 class Journal:
-    """Saves games. When `write` returns, the records are on disk or its news says why not."""
+    """Saves games. When `write` returns, the records are on disk or a fault was reported."""
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class Journal:
         must_play: bool = False,
         before_long_work: Callable[[], None] = lambda: None,
     ) -> None:
-        """A newer release's files raise NewerJournalError, or with `must_play` go unused.
+        """Open the journal. Newer files raise `NewerJournalError`, or go unused if `must_play`.
 
         `before_long_work` is called ahead of a repair or an upgrade, which go through every game.
         """
@@ -57,7 +57,7 @@ class Journal:
         self._writer: Writer | None = None
         """None until the journal has been read."""
         self._logs = {NOTES: NO_NOTES}
-        """The notes, the two latest games, and all else that is not yet in both copies."""
+        """The logs in memory: the notes, the two latest games, and any not yet in both copies."""
         self._latest: list[int] = []
         self._newest = 0
         self._outlines: dict[int, SavedGame | None] = {}
@@ -248,7 +248,7 @@ class Journal:
         return writer
 
     def _save(self, *, check_more: bool) -> str:
-        """Return why not everything could be saved twice, or else nothing."""
+        """Save to both copies. Return the reason for a failure, or else an empty string."""
         try:
             writer, store = self._writer or self._open(), Store(self._path)
             if damage := writer.find_damage(store, more=check_more):

@@ -1,7 +1,7 @@
-"""A log is the lines of one game, or of the journal's notes. Each line can be checked by itself.
+"""Encodes and merges logs. A log holds one game or the journal's notes, in checksummed lines.
 
-A line is never changed, so a sound one is true wherever it is found. Reading, mending and saving
-are therefore one operation, `merge`, which collects the sound lines of every copy.
+A line is never changed, so one with a valid checksum is right wherever it is found. Reading,
+mending and saving therefore all use `merge`, which collects the valid lines of every copy.
 """
 
 import json
@@ -26,7 +26,7 @@ class Merged(NamedTuple):
     content: bytes
     has_gap: bool = False
     has_conflict: bool = False
-    """A copy told another game under this number, and was left out."""
+    """Whether a copy held a different game under this number, and was left out."""
 
 
 def with_checksum(text: bytes) -> bytes:
@@ -50,13 +50,13 @@ def renumbered(content: bytes, number: int) -> bytes:
 
 
 def decode(content: bytes) -> list[StoredEvent]:
-    """Return the events of lines that are known to be sound."""
+    """Return the events of lines whose checksums are known to be valid."""
     arrays = b",".join(line.split(b" ", 3)[3] for line in content.splitlines())
     return list(map(StoredEvent._make, json.loads(b"[%b]" % arrays)))
 
 
 def valid_lines(content: bytes) -> Iterator[tuple[int, int, bytes]]:
-    """Yield each line that matches its checksum, after its log's number and its position."""
+    """Yield the log number, position and bytes of each line that matches its checksum."""
     for line in content.splitlines():
         if line[9:] and (line := line + b"\n") == with_checksum(line[9:-1]):
             _, number, position, _ = line.split(b" ", 3)
@@ -64,7 +64,7 @@ def valid_lines(content: bytes) -> Iterator[tuple[int, int, bytes]]:
 
 
 def merge(number: int, copies: Sequence[bytes]) -> Merged:
-    """Return all that these copies of a log hold. Of two that disagree, the first stands."""
+    """Merge the valid lines of a log's copies. If two copies disagree, the first wins."""
     found: dict[int, bytes] = {}
     has_conflict = False
     for copy in dict.fromkeys(copies):
@@ -83,13 +83,13 @@ def merge(number: int, copies: Sequence[bytes]) -> Merged:
 
 
 def is_garbled(copy: bytes, merged: bytes, *, may_be_torn: bool = True) -> bool:
-    """Return whether a copy has more wrong with it than that it is short, or ends in mid-line."""
+    """Return whether a copy is damaged, and not merely short or cut off in mid-line."""
     is_torn = copy.startswith(merged) and b"\n" not in copy[len(merged) :]
     return not (merged.startswith(copy) or (is_torn and may_be_torn))
 
 
 def _with_gap_marked(events: list[StoredEvent], gap: int) -> list[StoredEvent]:
-    """Lines after a gap would be played out of turn, so they are kept as comments."""
+    """Mark a gap, and turn the later lines into comments, since they would be out of turn."""
     if gap == 0:  # without its heading, nobody knows what game it was
         return []
     later = (

@@ -18,7 +18,7 @@ from pi_app.journal.log import StoredEvent
 
 NEWEST = 2
 LAST_CREDIBLE_VERSION = 100
-"""A higher one is a flipped bit, not a newer release."""
+"""A higher version number is taken for a flipped bit, and not for a newer release."""
 MAGIC = b"SQLite format 3\0"
 
 # SQLite's documented layout, for a table WITHOUT ROWID on pages of the default size.
@@ -48,7 +48,7 @@ class OldJournal:
     damaged: list[Path] = field(default_factory=list)
 
     def logs(self, notes: bytes, moved: Mapping[int, int]) -> dict[int, bytes]:
-        """Return the games, some of them `moved` to new numbers, and these notes added to."""
+        """Return the games' logs, renumbered by `moved`, and `notes` plus the old journal's."""
         known = set(log.decode(notes))
         lacking = [note for note in self._notes(moved) if note not in known]
         games = ((moved.get(number, number), own) for number, own in self.games.items())
@@ -73,7 +73,8 @@ class OldJournal:
 def files(path: Path) -> list[Path]:
     """Return the files of the old formats that stand beside a journal, with their side files.
 
-    Each database comes first, since one that was left behind without its log would seem damaged.
+    Each database comes before its write-ahead log, so that it is moved first. One that was left
+    behind without its log would seem damaged.
     """
     names = [f"{path.name}{copy}.sqlite" for copy in ("-copy", "")]
     every = (path.with_name(name + end) for name in names for end in ("", "-wal", "-shm"))
@@ -81,7 +82,7 @@ def files(path: Path) -> list[Path]:
 
 
 def read(path: Path) -> OldJournal | None:
-    """Return the most that the old files hold, if there are any. Raises `TimediskError`."""
+    """Return all that can be recovered from the old files, if any. Raises `TimediskError`."""
     copies = []
     for file in (file for file in reversed(files(path)) if file.suffix == ".sqlite"):
         try:
@@ -158,7 +159,7 @@ def _read_if_intact(image: bytearray) -> OldJournal:
 
 
 def _rows_on_pages(pages: list[tuple[int, bytes]]) -> Iterator[_Row]:
-    """Yield the events that each page lists, whatever has become of the others."""
+    """Yield the rows on each SQLite page, even if other pages are damaged."""
     newest = dict(pages)
     for _, page in pages:
         header, child = (12, 4) if page[:1] == b"\2" else (8, 0)
@@ -192,7 +193,7 @@ def _is_well_formed(row: _Row) -> bool:
 
 
 def _as_log(number: int, rows: Iterable[_Row]) -> bytes:
-    """A renaming said who a name on one scoresheet was, which is what `person` says now."""
+    """Encode a game's rows as a log. An old `renamed` event becomes a `person` event."""
     events = (
         (position, StoredEvent(at, "person" if kind == "renamed" else kind, text))
         for _, position, at, kind, text in rows

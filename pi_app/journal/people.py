@@ -1,7 +1,7 @@
-"""Who is who. A person's identity stays the same whatever they are called.
+"""Tracks who is who. A person's identity stays the same when they are renamed.
 
-An identity is the name under which a person first played. If somebody else had that name before,
-it ends in `#2`, `#3` and so on, which no name can. Identities are compared folded, as names are.
+An identity is the name under which a person first played. If somebody else had that name before, it
+ends in `#2`, `#3` and so on. No name can contain a `#`. Identities are compared folded.
 """
 
 from itertools import chain, count

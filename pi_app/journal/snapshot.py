@@ -1,4 +1,4 @@
-"""The whole journal as one file, for a backup, and back."""
+"""Writes the whole journal as one file for a backup, and reads it back."""
 
 import os
 from collections import Counter
@@ -35,7 +35,7 @@ class JournalSnapshot:
 
     @classmethod
     def read(cls, file: IO[bytes]) -> Self:
-        """Check a snapshot of any released format. Raises `TimediskError`."""
+        """Read and check a snapshot of any released format. Raises `TimediskError`."""
         first = file.readline()
         if first.startswith(old_formats.MAGIC):
             old = old_formats.parse(Path(NAME), first + file.read())
@@ -56,7 +56,7 @@ class JournalSnapshot:
         return snapshot
 
     def pieces(self) -> list[bytes]:
-        """Return its file: every log's lines, and then their total size, so that a cut shows."""
+        """Return the file in pieces: each log, then the total size, which reveals truncation."""
         logs = self._logs.values()
         return [*logs, b"end %d\n" % sum(map(len, logs))]
 

@@ -54,8 +54,8 @@ class Store:
         self.in_memory = dict(IN_MEMORY.get(path, {}))
         self.old_damage: list[Path] = []
         self.saved_size: int | None = None
-        """How many bytes of logs have been saved, by a record that is kept apart from both."""
-        with suppress(OSError, ValueError):  # written last and read first, it is never ahead
+        """The total bytes of logs saved, from a file that is kept apart from both copies."""
+        with suppress(OSError, ValueError):  # read before the logs, so never ahead of them
             line = beside(path, "size").read_bytes()
             self.saved_size = int(line[9:]) if line == log.with_checksum(line[9:-1]) else None
         if (version := self.notes.format) > FORMAT:
@@ -99,11 +99,11 @@ class Store:
 
     @property
     def kept_damaged(self) -> list[Path]:
-        """What repairs have set aside."""
+        """The damaged files and folders that repairs have set aside."""
         return sorted(self.path.parent.glob(f"{self.path.name}*-damaged-*"))
 
     def stamp(self, number: int) -> tuple[int, ...]:
-        """Return what changes whenever a game does."""
+        """Return a fingerprint that changes whenever the game does."""
         first, second = self.listings
         held = zlib.crc32(self.in_memory.get(number, b""))
         return *first.get(number, ()), *second.get(number, ()), held
@@ -149,7 +149,7 @@ class Store:
         return copies_match and (is_known or first == log.merge(number, [first]).content)
 
     def check(self, saved_size: int | None) -> Damage | None:
-        """Read every log through. Only the size that is known to have been saved proves a loss."""
+        """Check every log for damage. `saved_size` is needed to tell whether anything was lost."""
         files, whole = [*self.old_damage], not self.old_damage
         together, apart = 0, dict.fromkeys(self.folders, 0)
         for number in sorted(self.sizes):
@@ -166,7 +166,7 @@ class Store:
         return Damage(files, whole) if files else None
 
     def warnings(self, numbers: Iterable[int] | None = None) -> list[str]:
-        """Return what a reader of these games, or else of all, must be told that it may lack."""
+        """Return warnings of damage or unsaved play, for these games or else for all."""
         sizes = self.sizes
         looks_sound = numbers is not None and self.copies_match and not self.old_damage
         looks_sound = looks_sound and all(self.is_intact(n, sizes.get(n, 0)) for n in numbers or ())
@@ -180,9 +180,9 @@ class Store:
         return warnings
 
     def _import_old_games(self, old: old_formats.OldJournal) -> None:
-        """Add an old journal's games. One whose number another game has gets the next free one.
+        """Add an old journal's games. A game whose number is taken gets the next free number.
 
-        After a return to an older release, most of them are here already, and must not be doubled.
+        After a downgrade most of them are here already, and must not be added twice.
         """
         taken: dict[int, int] = {}
 

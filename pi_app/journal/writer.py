@@ -1,4 +1,4 @@
-"""Keeps both copies of the journal equal to all that is known, on the disk or in memory."""
+"""Writes each log to both copies of the journal, and repairs a copy from the other or memory."""
 
 import errno
 import os
@@ -13,14 +13,14 @@ from pi_app.journal import log, old_formats
 from pi_app.journal.store import Damage, Store, beside, log_file
 
 CHECKED_AT_ONCE = 50
-"""Old games are read through so many at a time, so that neither the start nor play waits."""
+"""Old games are checked in batches of this size, so that neither the start nor play waits."""
 
 
 class Writer:
     def __init__(self, store: Store, before_long_work: Callable[[], None]) -> None:
         self._path, self._before_long_work = store.path, before_long_work
         self._due = {folder: set(store.in_memory) for folder in store.folders}
-        """For each copy, the logs that it may lack some of."""
+        """For each copy, the logs that may be out of date in it."""
         self._sizes = store.sizes
         self._saved_size = store.saved_size
         self._old_files = old_formats.files(store.path)
@@ -98,7 +98,7 @@ class Writer:
         try:
             record_size(self._path, size)
         except OSError:
-            if size != before:  # or it would vouch for a copy that has fallen behind
+            if size != before:  # an old size would hide that a copy has fallen behind
                 with suppress(OSError):
                     beside(self._path, "size").unlink()
             raise
@@ -113,7 +113,7 @@ class Writer:
 
 
 def write_log(file: Path, content: bytes, aside: Path) -> None:
-    """Make a log's file hold this content, on the disk. A garbled one is kept under `aside`."""
+    """Write a log's content to its file and sync it. A garbled file is moved under `aside`."""
     try:
         found = file.read_bytes() if file.exists() else b""
     except OSError as error:
@@ -138,7 +138,7 @@ def write_log(file: Path, content: bytes, aside: Path) -> None:
 
 
 def record_size(journal: Path, size: int) -> None:
-    """The record is written over in place, which needs no room on a full disk."""
+    """Record the journal's size. It is overwritten in place, which works on a full disk."""
     path = beside(journal, "size")
     with path.open("r+b" if path.exists() else "wb") as file:
         file.write(log.with_checksum(b"%d" % size))

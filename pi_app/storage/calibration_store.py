@@ -28,7 +28,7 @@ class CalibrationStore:
 
     @classmethod
     def of(cls, folder: DataFolder, profile: Path | None) -> Self:
-        """A profile that is not the table's own has its kit beside it."""
+        """Return the store for a profile. One that is not the table's own has its kit beside it."""
         if profile is None or profile == folder.profile:
             return cls(folder.profile, folder.kit)
         return cls(profile, profile.with_name(f"{profile.stem}-kit"))
@@ -55,7 +55,7 @@ class CalibrationStore:
         save_atomically(self.draft / "notes.json", progress.model_dump_json(indent=1).encode())
 
     def adopt(self, progress: WizardProgress) -> None:
-        """Save the kit and the profile. The draft goes last, so a power cut loses nothing."""
+        """Save the kit and profile. The draft is deleted last, so a power cut loses nothing."""
         layout, board = progress.layout, None
         if "trial" in progress.plan:
             drafted = read_profile(self.draft / "profile.json")

@@ -38,7 +38,7 @@ class DataFolder:
     def find(cls, chosen: Path | None) -> Self:
         """Return the folder asked for, else the installed service's, else this user's own.
 
-        A restore that was cut off there is settled first, so that nobody reads half a table.
+        An interrupted restore is first finished or discarded, so that the files are consistent.
         """
         if chosen and os.path.isfile(chosen):  # noqa: PTH113 (Path.is_file raises if unreadable)
             raise TimediskError(f"{chosen} is a file. Give --data-dir a folder.")
@@ -50,7 +50,7 @@ class DataFolder:
         return cls(path)
 
     def read(self, name: str, most_bytes: int) -> bytes | None:
-        """The start of a file that the players keep here, or None if there is none."""
+        """Return up to `most_bytes` of a file in the folder, or None if there is no such file."""
         try:
             with (self.path / name).open("rb") as file:
                 return file.read(most_bytes)

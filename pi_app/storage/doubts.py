@@ -111,7 +111,7 @@ def _file_case(clip: Path, cases: Mapping[str, object]) -> None:
 
 
 def _stored(path: Path) -> dict[str, Any]:
-    """A damaged file is set aside, or no clip could be filed or removed again."""
+    """Return the saved answers. A damaged file is set aside, or it would block all changes."""
     content = path.read_bytes() if path.exists() else b"{}"
     try:
         if _Version.model_validate_json(content).version > VERSION:

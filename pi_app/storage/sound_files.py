@@ -16,7 +16,7 @@ _LEFT_BY_WINDOWS = ("desktop.ini", "thumbs.db")
 
 
 class BadSoundError(TimediskError):
-    """Its words leave out the file's name, which may hold a player's."""
+    """A sound is refused. The message omits the file's name, which may hold a player's name."""
 
 
 def sound_files(folder: Path) -> list[Path]:
@@ -29,7 +29,7 @@ def sound_files(folder: Path) -> list[Path]:
 
 
 def check_limits(size: int, place: int) -> None:
-    """Refuse a file of this size, which has this many before it."""
+    """Raise `BadSoundError` if a file is too large, or its index `place` is past the limit."""
     if size > MOST_MEGABYTES * 1_000_000:
         raise BadSoundError(
             _("The file is over {megabytes} MB. Record a shorter one.", megabytes=MOST_MEGABYTES)

@@ -1,4 +1,4 @@
-"""Replacing several of the data folder's files at once, in a way that survives a power cut.
+"""Replaces several of the data folder's files at once, in a way that survives a power cut.
 
 The new files are gathered in a folder, whose name then tells how far the swap has come:
 
@@ -24,7 +24,7 @@ _NEW, _OLD, _NAMES = "new", "old", "names.json"
 
 
 class Swap:
-    """Whoever changes anything with it must have claimed the folder."""
+    """Swaps new files into the data folder. The caller must hold the folder's lock."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -57,7 +57,7 @@ class Swap:
         shutil.rmtree(self._preparing, ignore_errors=True)
 
     def carry_out(self, outdated: Iterable[Path]) -> Path | None:
-        """Put the new files in the place of their namesakes and the `outdated`. See `finish`."""
+        """Replace the files of the same names, and set aside the `outdated`. See `finish`."""
         names = sorted({path.name for path in (*outdated, *self.new.iterdir())})
         sync_folder(self.new)
         save_atomically(self._preparing / _NAMES, json.dumps(names).encode())
@@ -65,7 +65,7 @@ class Swap:
         return self.finish()
 
     def finish(self) -> Path | None:
-        """Finish it, or give it up if it has moved nothing. Return where the old files are."""
+        """Finish the swap, or discard it if nothing has moved. Return the old files' folder."""
         self._discard()
         try:
             if self._clearing.exists():

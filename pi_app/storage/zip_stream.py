@@ -1,4 +1,4 @@
-"""Making a ZIP file piece by piece, so that it needs neither memory nor room on the disk."""
+"""Makes a ZIP file piece by piece, so that it needs little memory and no room on the disk."""
 
 import io
 import zipfile
@@ -9,7 +9,7 @@ from typing import IO
 
 PIECE_BYTES = 1 << 18
 _PACKED = (".jpg", ".jpeg", ".png", ".mp4", ".mov")
-"""These would not shrink, and a Pi would take long to find that out."""
+"""These files are compressed already, so deflating them would only waste a Pi's time."""
 _EARLIEST = (1980, 1, 1, 0, 0, 0)
 """ZIP has no earlier date, and a Pi's clock may say 1970."""
 
@@ -18,7 +18,7 @@ Opener = Callable[[], IO[bytes]]
 
 
 class _Pipe(io.RawIOBase):
-    """Takes writes, and cannot seek, so ZipFile never goes back to what has been passed on."""
+    """A buffer that cannot seek, so that ZipFile never rewrites bytes that were already sent."""
 
     def __init__(self) -> None:
         self._waiting = bytearray()

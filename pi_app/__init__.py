@@ -1,3 +1,3 @@
-"""The referee: what it sees over time, rules on, says and keeps."""
+"""The referee, which watches a game, applies its rules, announces it and records it."""
 
 __version__ = "0.9.0"

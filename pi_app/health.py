@@ -1,10 +1,10 @@
-"""A failed device is reported once, tried again now and then, and taken back when it returns."""
+"""Reports a failed device once, schedules retries, and reports when it works again."""
 
 from firmware.errors import DeviceError
 from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned
 
 RETRY_S = 3.0
-"""Soon enough that a plug pushed back in seems to work at once; rare enough to cost nothing."""
+"""This is short enough that a replugged device seems to work at once, and it costs little."""
 
 
 class Health:

@@ -38,7 +38,7 @@ _HEADER = re.compile(r"\s*\[+\s*(\w*)")
 
 
 def encoding_of(data: bytes) -> str:
-    """Return the encoding of a file. One with any letter in UTF-8 is never Windows-1252."""
+    """Return a file's encoding. One with any multi-byte UTF-8 letter is never Windows-1252."""
     encoding: str = json.detect_encoding(data)  # by its byte-order mark or its zero bytes
     # The detecting libraries all read a UTF-8 file with one stray byte as Windows-1252.
     is_windows = not data.isascii() and data.decode(errors="ignore").isascii()
@@ -81,10 +81,10 @@ def mend_toml_line(line: str) -> str:
 
 
 class TypedToml:
-    """A TOML file of short values, which is read as it was meant and saved as it was typed."""
+    """A TOML file of short values. Reading forgives typing slips, and saving keeps its layout."""
 
     def __init__(self, data: bytes) -> None:
-        """Raises `UnicodeDecodeError`."""
+        """Decode the file's bytes. Raises `UnicodeDecodeError`."""
         self._encoding = encoding_of(data)
         text = data.decode(self._encoding, "surrogateescape")  # a stray byte is saved back as it is
         self._typed = io.StringIO(text, newline="").readlines()
@@ -96,7 +96,7 @@ class TypedToml:
         return parse_toml(self._text)
 
     def parse_each_line(self) -> dict[str, Any]:
-        """Return what the lines that can be read say, in a file that cannot be read whole."""
+        """Return the values on each valid line, for a file that cannot be parsed whole."""
         tables: dict[str, Any] = {}
         prefix = ""
         for line in self._plain:
@@ -132,7 +132,7 @@ class TypedToml:
 
 
 def _in_ascii(text: str) -> str:
-    """Return a TOML string whose letters no encoding lacks, and no mending of quotes alters."""
+    """Return an ASCII-only TOML string, which survives any encoding and the mending of quotes."""
     return '"' + re.sub(r'[^ -~]|["\\]', lambda found: f"\\U{ord(found[0]):08x}", text) + '"'
 
 

@@ -48,7 +48,7 @@ def usb_keys() -> Switches:
 
 
 def keys(*, as_service: bool = False) -> Switches | None:
-    """Return what serves as buttons with no wiring. A PC's keyboard counts only in our terminal."""
+    """Return the keys that act as buttons: USB keys on a Pi or a service, else the terminal's."""
     if has_pins() or as_service:
         return usb_keys()
     return KeySwitches(hold_s=KEY_HOLD_S) if has_keys() else None
@@ -89,7 +89,7 @@ def _voice_in(settings: Settings, folder: DataFolder, code: str) -> Voice:
 
 
 def piper_model(settings: Settings, folder: DataFolder, code: str) -> Path | None:
-    """Return a language's model: the one in the settings if it is for that, or else its usual."""
+    """Return a language's voice model: the configured one if it matches, or else the default."""
     chosen = settings.sound.piper_voice
     is_for = next((each for each in codes() if re.match(f"{each}[_-]", chosen)), ENGLISH)
     name = chosen if code == is_for else language(code).piper_voice

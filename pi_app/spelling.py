@@ -13,7 +13,7 @@ _NORMALIZED_LENGTH = 1000
 
 
 def fold(text: str) -> str:
-    """Return a text without the differences of case and typography that make no other name."""
+    """Return a text without differences of case and typography, for comparing names."""
     if not text.isascii():
         text = normalized("NFKC", text.casefold()).translate(PLAIN)
         text = text.replace("i\u0307", "i")  # the Turkish dotted capital folds to two dots

@@ -18,19 +18,19 @@ POLL_S = 0.01
 BUTTON_SETTLE_S = 0.025
 """Longer than a push button bounces, shorter than the briefest tap."""
 HALL_SETTLE_S = 0.1
-"""A slow hall switch samples every 75 ms at worst, so one odd sample is outlasted."""
+"""A slow hall switch samples every 75 ms at worst, so this filters out one bad sample."""
 HOLD_S = 1.5
 LONGEST_TAP_S = 0.8
-"""A longer press was meant as a hold, even if it is let go early. A hold alone changes nothing."""
+"""A longer press counts as a hold even if released early. A hold alone changes nothing."""
 
 
 class _Bank:
-    """Polls switches, and believes a level once it has lasted."""
+    """Polls switches, and accepts a new level once it has lasted for the settling time."""
 
     def __init__(
         self, switches: Switches, device: Device, settle_s: float, found_message: DeviceFound | None
     ) -> None:
-        """`found_message` is sent when a switch first closes."""
+        """Set up the bank. `found_message` is sent when a switch first closes."""
         self._found_message = found_message
         self._switches = switches
         self._health = Health(device)
@@ -41,7 +41,7 @@ class _Bank:
 
     @property
     def at_rest(self) -> bool:
-        """No poll will bring news until a level changes, so simulated time may skip them."""
+        """Whether all levels have settled, so that simulated time may skip the polls."""
         return self._closed is not None and not self._differs_since
 
     def deadline(self) -> float:
@@ -51,7 +51,7 @@ class _Bank:
         self._switches.close()
 
     def _poll(self, now: float) -> tuple[list[SwitchInput], dict[int, float]]:
-        """Return news of the device, and for each switch that changed the time that it began to."""
+        """Return news of the device, and the time at which each changed switch began to change."""
         if not self._health.worth_trying(now):
             return [], {}
         try:

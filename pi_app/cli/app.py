@@ -61,7 +61,7 @@ def _options(
 def main() -> None:
     keep_freed_memory()
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # A letter that the terminal lacks is a "?", and a failed write fails where it is made.
+        # Print "?" for a letter that the terminal lacks, and raise a write's error at once.
         sys.stdout.reconfigure(errors="replace", line_buffering=True)
     try:
         status = app(sys.argv[1:] or ["--help"], prog_name="timedisk", standalone_mode=False)

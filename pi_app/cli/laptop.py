@@ -32,12 +32,12 @@ def with_the_pages_voice(devices: Devices, folder: DataFolder, settings: Setting
 
 def print_link(page: Page) -> None:
     """Print the link that opens the page on this computer, with no code to type."""
-    if not is_a_service():  # whose output is the system's log, and no place for a code
+    if not is_a_service():  # a service's output is logged, and a code must not be
         print(f"On this computer, open {page.local_link()}", flush=True)
 
 
 def _can_speak(settings: Settings, folder: DataFolder) -> bool:
-    """Return whether this computer has a program that makes words, and one that plays them."""
+    """Return whether this computer has both a speech synthesizer and a sound player."""
     player = {"linux": "aplay", "darwin": "afplay"}.get(sys.platform)
     model = real_devices.piper_model(settings, folder, settings.language_code)
     has_voice = shutil.which("espeak-ng") or (model and real_devices.wants_piper(settings, model))

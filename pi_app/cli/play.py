@@ -72,7 +72,7 @@ def play(
     seated = read_players(players or [])
     folder = DataFolder.find(data_dir)
     settings, faults = settings_in_force(folder.settings)
-    if faults and not is_a_service():  # which would only be restarted, in silence, for ever
+    if faults and not is_a_service():  # a service would only be restarted, silently, for ever
         raise TimediskError(" ".join(fault.reason for fault in faults))
     settings = settings.with_language(language)
     devices = real_table(folder, settings, choice, profile)

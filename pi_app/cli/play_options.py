@@ -1,4 +1,4 @@
-"""Reading `--camera` and `--players` as people type them."""
+"""Reads `--camera` and `--players` as people type them."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""Showing progress on long work, on a terminal only."""
+"""Shows the progress of long work, on a terminal only."""
 
 import sys
 from collections.abc import Callable, Iterator

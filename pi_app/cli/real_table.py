@@ -24,7 +24,7 @@ from pi_app.storage.data_folder import DataFolder
 def real_table(
     folder: DataFolder, settings: Settings, choice: CameraChoice, profile: Path | None
 ) -> Devices:
-    """Return the devices that the settings ask for, less those that only a Pi has. None is open."""
+    """Return the unopened devices that the settings ask for. A PC gets none that need pins."""
     source = choice.source or settings.camera.source
     opener = partial(opening.open_camera, settings.camera, source)
     camera = partial(opening.open_in_focus, opener, profile or folder.profile)
@@ -50,7 +50,7 @@ def real_table(
 
 
 def has_speaker_or_ring(devices: Devices, settings: Settings) -> bool:
-    """Return whether anything can be heard or seen lit, so that clips must take their real time."""
+    """Return whether a speaker or a ring works, in which case clips must play in real time."""
     trials = [devices.speaker.check] if devices.speaker else []
     trials += [partial(devices.ring.show, [DARK] * settings.ring.pixels)] if devices.ring else []
     for trial in trials:

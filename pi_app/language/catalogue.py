@@ -32,7 +32,7 @@ class Language:
 
     @cached_property
     def name(self) -> str:
-        """What its speakers call it."""
+        """The language's name in that language."""
         # Translators: The name of your language, and not its word for English.
         name = self.translations.pgettext("this language", "English")
         return self.code if name == "English" and self.code != ENGLISH else name
@@ -60,7 +60,7 @@ def code_of(typed: str) -> str:
 
 @cache
 def language(code: str) -> Language:
-    """Return a language. A translation whose placeholders are wrong is left to English."""
+    """Return a language. A translation with wrong placeholders falls back to English."""
     if code == ENGLISH:
         return Language(code, NullTranslations())
     from babel.messages.mofile import write_mo

@@ -40,7 +40,7 @@ class _Passage(NamedTuple):
 
 
 def read_markdown(path: Path) -> str:
-    """Return a file with only the words of its links, since square brackets are reserved."""
+    """Return a file with each link reduced to its text, since square brackets are reserved."""
     return _LINK.sub(r"\1", path.read_text("utf-8"))
 
 

@@ -40,7 +40,7 @@ def marble(colour: str) -> str:
 
 @lru_cache(maxsize=64)
 def player(name: str) -> Name:
-    """Return a name as the scoresheet has it. One that the table gave is translated.
+    """Return a player's name as a text. A stock name, such as Red, is translated.
 
     "Red" stays "Red" in German, though, while somebody else is called "Rot".
     """
@@ -58,8 +58,8 @@ def names_to_say(
 ) -> dict[str, str]:
     """Return a name for each player that a voice can say, and no two that sound alike.
 
-    It is their own, or the spelling that they gave for it, with their marble's colour added if
-    another sounds the same. If that cannot be said it is the colour alone, or else a number.
+    A player gets their own name, or the spelling that they gave for it. Their marble's colour is
+    added if another name sounds the same. An unsayable name becomes the colour, or a number.
     """
     own = {name: sayable((spellings or {}).get(name, name), language) for name in colours}
     sounds = Counter(map(sound_of, filter(None, own.values())))

@@ -1,4 +1,4 @@
-"""The form of a message, in the source and in a catalogue.
+"""Parses message templates, which have the same syntax in the source and in a catalogue.
 
 `{name}` is a placeholder. Square brackets enclose what is said of the table's two buttons, which
 a screen leaves out since it has its own: "Drop[, or tap A to stand]."
@@ -13,7 +13,7 @@ _OF_BUTTONS = re.compile(r"\[([^\[\]]*)\]")
 
 @cache
 def pieces(template: str, *, buttons: bool) -> tuple[str, ...]:
-    """Split a template into its words, at the even places, and the placeholders between them."""
+    """Split a template into literal text, at even indexes, and placeholders, at odd ones."""
     kept = _OF_BUTTONS.sub(r"\1" if buttons else "", template)
     return tuple(_PLACEHOLDER.split(re.sub("  +", " ", kept).strip(" ")))
 

@@ -1,7 +1,7 @@
-"""English words that remember how they were made, and so can be put in another language.
+"""English strings that keep their templates, so that they can be translated later.
 
-The game is played in English throughout. Its words are translated only as they are said or shown,
-so no record depends on the language, and it can change in the middle of a question.
+The program works in English throughout. Words are translated only as they are said or shown, so no
+record depends on the language, and it can change in the middle of a question.
 """
 
 import re
@@ -18,7 +18,7 @@ _SENTENCE_BEGINS = re.compile(r"(^|[.!?] )[¿¡]?$")
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    """How texts are to be put."""
+    """The language and the options with which a `Text` is rendered."""
 
     language: Language
     buttons: bool = True
@@ -28,14 +28,14 @@ class Wording:
     rename: Callable[[str], str] = str
     """Gives the name to use for a player."""
     names: frozenset[str] = frozenset()
-    """The players' names, in small letters. Nobody else's is translated into one of these."""
+    """The players' names in lower case. No other name is translated into one of these."""
 
     def render(self, text: str) -> str:
         """Return a `Text` in this wording. Any other string is returned as it is."""
         return text.worded(self) if isinstance(text, Text) and self is not _SOURCE else text
 
     def render_all(self, shown: Any) -> Any:
-        """Return a copy of a dataclass, tuple or mapping, with every `Text` in it put."""
+        """Return a copy of a dataclass, tuple or mapping, with every `Text` in it rendered."""
         if isinstance(shown, str) or self is _SOURCE:
             return self.render(shown)
         if isinstance(shown, tuple):
@@ -57,7 +57,7 @@ _SOURCE = wording_in(ENGLISH)
 
 
 class Text(str):
-    """As a string it is the English. An f-string or a slice of it is English for good."""
+    """An English string that can be translated. An f-string or a slice of it cannot be."""
 
     worded: Callable[[Wording], str]
 

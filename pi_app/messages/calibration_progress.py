@@ -24,7 +24,7 @@ class WizardProgress(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     version: Literal[1, 2] = 2
-    """Version 1 always walks, has no step "direction", and has "marbles" after its walk."""
+    """Version 1 always shows every spool, has no "direction" step, and has a "marbles" step."""
     plan: tuple[str, ...]
     done: tuple[str, ...] = ()
     """The finished steps, in the order in which they were finished."""
@@ -81,7 +81,10 @@ class WizardProgress(BaseModel):
         return self.replace(done=(*self.done, step))
 
     def with_steps_undone(self, steps: Collection[str]) -> Self:
-        """Mark steps as not done. With the spin go all pictures, as the camera may have moved."""
+        """Mark steps as not done.
+
+        Undoing the spin undoes all the pictures too, since the camera may have moved.
+        """
         steps = {*steps, *(CAMERA_STEPS if "spin" in steps else ())}
         progress = self.replace(done=tuple(step for step in self.done if step not in steps))
         for spool in SPOOLS:

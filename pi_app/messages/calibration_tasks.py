@@ -73,7 +73,7 @@ class FitPictures:
 
 @dataclass(frozen=True, slots=True)
 class TryOut:
-    """Draft a profile of all that was learned, and call drops by it."""
+    """Draft a profile from all that was learned, and use it to call trial drops."""
 
     marbles: tuple[str, ...]
     numbering: Numbering

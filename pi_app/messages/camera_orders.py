@@ -1,4 +1,4 @@
-"""What is asked of whatever watches the frames. All of it is pickled to reach the camera."""
+"""The orders for the frame watcher. All are pickled to reach the camera's process."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class TakesOrders(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Watch:
-    """From now on show the frames to this watcher, made anew whenever the camera is."""
+    """From now on, give frames to this watcher. It is rebuilt whenever the camera reopens."""
 
     make_watcher: Callable[[Camera], FrameWatcher]
 

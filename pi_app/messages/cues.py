@@ -16,7 +16,7 @@ class Manner(StrEnum):
     BRIEF = "brief"
     """This is the only manner with remarks and playful wordings."""
     PLAIN = "plain"
-    """As brief, without them."""
+    """Like `BRIEF`, but with no remarks or playful wordings."""
     CHIMES = "chimes"
     """Calls are left to the chimes and the ring. Questions, answers and faults are spoken."""
 
@@ -41,7 +41,7 @@ class OccasionKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Occasion:
-    """Something that has befallen a player, for which a family may have a sound of its own."""
+    """An event in a player's game, for which a family may have its own sound."""
 
     kind: OccasionKind
     player: str
@@ -49,22 +49,22 @@ class Occasion:
 
 @dataclass(frozen=True, slots=True)
 class Say:
-    """Queued behind whatever is being said. Voices cache the text sentence by sentence."""
+    """Say a text after all that is queued. Voices cache it sentence by sentence."""
 
     say_id: int
     text: str
     chime: Chime | None = None
     is_prompt: bool = False
-    """It asks for something. All else that is said tells what has happened."""
+    """Whether the text asks for something. Other texts report what has happened."""
     language: str = ENGLISH
     spoken: str | None = None
     """The text with a stand-in for each name that a voice cannot say. None if it is the same."""
     on_screen: str | None = None
-    """The text less what it says of the table's buttons. None if it is the same."""
+    """The text without its words about the buttons, or None if that is the same."""
     in_log: str | None = None
-    """The text less any password or code. None if it is the same."""
+    """The text without any password or code, or None if that is the same."""
     occasions: tuple[Occasion, ...] = ()
-    """What the chime marks, with the greatest first."""
+    """The occasions whose sounds may replace the chime, with the greatest first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +110,7 @@ class Mark:
 
 @dataclass(frozen=True, slots=True)
 class Light:
-    """Replace a layer; no marks clears it."""
+    """Replace a layer's marks. An empty tuple clears the layer."""
 
     layer: Layer
     marks: tuple[Mark, ...]
@@ -120,7 +120,7 @@ class Light:
 
 @dataclass(frozen=True, slots=True)
 class CalmRing:
-    """Keep the ring dim and steady, or stop doing so: the camera sees its light."""
+    """Turn on or off a dim and steady ring, whose light does not disturb the camera."""
 
     calm: bool
 

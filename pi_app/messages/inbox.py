@@ -1,4 +1,4 @@
-"""Waiting on the real clock for a part's next messages."""
+"""Waits on the real clock for a part's next messages."""
 
 import time
 from collections.abc import Callable, Iterator

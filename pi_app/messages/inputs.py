@@ -40,7 +40,7 @@ class SpeechBegan:
 
 @dataclass(frozen=True, slots=True)
 class SpeechEnded:
-    """Sent for every `Say`: spoken, hushed, or only given its reading time for want of sound."""
+    """Sent when a `Say` has been spoken or hushed, or had its reading time with no sound."""
 
     say_id: int
 
@@ -68,16 +68,16 @@ class DeviceReturned:
 
 @dataclass(frozen=True, slots=True)
 class DeviceFound:
-    """A device that might never have been fitted has shown itself."""
+    """A device that was not known to be fitted has been detected."""
 
     device: Device
     wired: bool = True
-    """It will be there next time too, as a USB keyboard may not."""
+    """Whether it is wired in, and so will be there next time. A USB keyboard may not be."""
 
 
 @dataclass(frozen=True, slots=True)
 class CameraStarting:
-    """Sent every second until the camera's first frame, so that no wait for it runs out before."""
+    """Sent every second until the camera's first frame, so that waits for it do not time out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +91,7 @@ class JournalSetAside:
 
 @dataclass(frozen=True, slots=True)
 class GamesAmended:
-    """A game was struck out or a name changed. These are now the `TableSetup` fields so named."""
+    """A game was struck out or a name changed. These replace the same `TableSetup` fields."""
 
     last_sheet: str | None
     last_names: Mapping[str, str]

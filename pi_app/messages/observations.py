@@ -82,7 +82,7 @@ class HandsMoved:
 
 @dataclass(frozen=True, slots=True)
 class LightDrifted:
-    """The table is at rest and brighter or darker than it should be: meter now."""
+    """The table is still, but too bright or too dark, so the camera should meter again."""
 
 
 @dataclass(frozen=True, slots=True)

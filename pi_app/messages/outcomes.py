@@ -1,4 +1,4 @@
-"""What has been decided: the facts that requests come to, and the refusals."""
+"""The messages that report a request's result, or its refusal."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Refused:
 
 @dataclass(frozen=True, slots=True)
 class TapGranted:
-    """This follows all that came of the tap."""
+    """A tap was accepted. This is sent after all the other messages that the tap caused."""
 
     tap: Tap
 
@@ -59,7 +59,7 @@ class OfferChanged:
 
 @dataclass(frozen=True, slots=True)
 class SettingsFault:
-    """A setting in the file is not in force, or one in force is not in the file."""
+    """A setting in the file could not be applied, or a changed setting could not be saved."""
 
     name: str
     """The setting, such as "sound.volume", or else the file."""

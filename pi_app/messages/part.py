@@ -1,4 +1,4 @@
-"""The closed unions of what passes the loop, and the protocol of the parts that take it."""
+"""The unions of everything that passes through the loop, and the `Part` protocol."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass

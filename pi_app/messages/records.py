@@ -28,14 +28,14 @@ class Played:
 
 @dataclass(frozen=True, slots=True)
 class Seated:
-    """Whoever has these names today has sat down to the latest game."""
+    """The people who now have these names have joined the latest game."""
 
     names: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class SheetRewritten:
-    """The latest game goes on with its players' new names, as this heading and these lines."""
+    """The latest game's heading and lines are replaced, to give its players their new names."""
 
     names: Mapping[str, str]
     """Every player's new name, by the one that the scoresheet had."""

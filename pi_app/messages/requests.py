@@ -88,7 +88,7 @@ class SetManner:
 @dataclass(frozen=True, slots=True)
 class SetSpeed:
     speed: float
-    """Of speech, from `SLOWEST` to `FASTEST`. Any other is refused."""
+    """The speed of speech, from `SLOWEST` to `FASTEST`. Any other is refused."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -109,9 +109,9 @@ class CallView:
     drop: Drop | None
     """None while it is in doubt."""
     candidates: tuple[Drop, ...]
-    """What the camera made of it, likeliest first."""
+    """The camera's guesses, likeliest first."""
     filmed: bool
-    """It is the last that the camera called, so there is a picture."""
+    """Whether it is the camera's latest call, so that there is a picture of it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +136,7 @@ class WizardStep:
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """The prompt as a screen puts it."""
+    """The prompt as a screen shows it."""
 
     text: str = ""
     choices: tuple[str, ...] = ()

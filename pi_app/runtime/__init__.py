@@ -1,1 +1,1 @@
-"""The one loop, and the two ways to drive it: `live` in threads, `simulated` in one."""
+"""The main loop and its two drivers: `live` uses threads, and `simulated` uses only one."""

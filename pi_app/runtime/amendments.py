@@ -1,4 +1,4 @@
-"""Decides what people ask of past games: to take one up, strike one out, or change a name."""
+"""Decides requests about past games: to resume one, strike one out, or change a name."""
 
 from pathlib import Path
 from typing import NamedTuple, assert_never
@@ -42,7 +42,7 @@ class _Seat(NamedTuple):
     name: str
     """The player's present name, as this game spells it."""
     stand_in: str
-    """What the game calls the player who is nobody, if it has one."""
+    """The name of the game's built-in player, such as Time, if it has one."""
 
 
 def decide(request: HistoryRequest, journal: Path) -> Amendment:
@@ -146,7 +146,7 @@ def _unmerging(identity: str, store: Store) -> PlayersMerged:
 
 
 def _games_by_name(store: Store) -> dict[str, dict[int, _Seat]]:
-    """Return, by each folded name that somebody has now, their games: even struck and bare ones."""
+    """Return each person's games by folded present name, including struck and unplayed ones."""
     if not is_caught_up(store):
         raise TimediskError(
             _("the old games are still being read: open the history, and try again")

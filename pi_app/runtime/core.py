@@ -1,4 +1,4 @@
-"""The loop's one step. It alone owns the mode and the journal."""
+"""One step of the main loop. Only this module touches the mode and the journal."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -35,10 +35,10 @@ class TakeCharge:
 
 
 class Core:
-    """Puts out each message that it is given, and then all that comes of it.
+    """Passes on each message that it is given, followed by all the messages that it causes.
 
-    A request goes to its one handler, and is never put out. An event is written before anything
-    that announces it is put out.
+    A request goes to its one handler, and is never passed on. An event is written to the journal
+    before anything that announces it is passed on.
     """
 
     def __init__(
@@ -49,9 +49,9 @@ class Core:
         listen: Callable[[Message], Sequence[Message | TakeCharge]],
         is_unproven: Callable[[Device], bool] = lambda device: False,
     ) -> None:
-        """`answer` decides the program's requests, and `listen` is given all that is put out.
+        """Set up the loop. `answer` decides program requests, and `listen` gets every output.
 
-        A device that `is_unproven` may not exist, so its failure is no news.
+        A device that `is_unproven` might not be fitted, so its failure is not reported.
         """
         self._is_unproven = is_unproven
         self._journal = journal
@@ -61,10 +61,10 @@ class Core:
         self._mode: Mode | None = None
         self._failures: dict[Device, DeviceFailed] = {}
         self._lasting_news: dict[type, HallsFelt | PhonesChanged] = {}
-        """The latest of each kind of news that stays true, for a mode that takes charge."""
+        """The latest message of each kind that stays true, to replay to a new mode."""
         self._say_ids = count(1)
         self._being_said: dict[int, tuple[Mode | None, int]] = {}
-        """Each mode numbers its own words, so they are renumbered for the one speaker."""
+        """Maps the speaker's ids to each mode and its own id, since modes number their own."""
 
     @property
     def quiet(self) -> bool:
@@ -77,7 +77,7 @@ class Core:
         return self._take_tap(now, posted) if isinstance(posted, Tap) else self._run(now, posted)
 
     def _take_tap(self, now: float, tap: Tap) -> list[Message]:
-        """Judge a tap in the step that acts on it, so that two taps on one view make one event."""
+        """Check a tap and act on it in one step, so that two taps on one view make one event."""
         if tap.seen is not self._view:
             return [Refused(STALE, tap.ticket)]
         put_out = self._run(now, tap.asks)

@@ -16,7 +16,7 @@ from pi_app.switches import Buttons, Halls
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Devices:
-    """A device that is left out is not meant to exist, and is never reported missing."""
+    """The table's devices. One that is None is not expected, and is never reported missing."""
 
     camera: Callable[[], Camera] | None = None
     """Opens the camera. With no `table`, it is pickled and called in the camera's process."""
@@ -25,12 +25,12 @@ class Devices:
     halls: Switches | None = None
     buttons: Switches | None = None
     keys: Switches | None = None
-    """Serve as the buttons too, but come and go: those of a USB device, or of a terminal."""
+    """USB or terminal keys, which also act as the buttons, but may come and go."""
     ring: Ring | None = None
     speaker: Speaker | None = None
     voice: Voices | None = None
     unproven: frozenset[Device] = frozenset()
-    """Those that may never have been fitted. Each is worked, but not counted on until found."""
+    """The devices that might not be fitted. Each is driven, but trusted only once found."""
     page_may_speak: bool = False
     """A browser says the words that no speaker does, so they take as long as speech."""
     table: Part | None = None
@@ -80,7 +80,7 @@ class Pins:
 
 
 class SimulatedSensors:
-    """A simulated table with its pins and camera, which see it as it is at that very moment."""
+    """Steps a simulated table, and then its pins and camera, so that all see the same moment."""
 
     def __init__(self, table: Part, pins: Pins, feed: Part | None) -> None:
         self._table = table

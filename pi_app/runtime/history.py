@@ -1,4 +1,4 @@
-"""The one reader of past games, behind `history`, the spoken standings and the page."""
+"""Reads past games for `timedisk history`, the spoken standings and the page."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -38,9 +38,9 @@ class History:
 
     games: list[PastGame]
     struck: list[PastGame]
-    """These count for nothing."""
+    """The games that were struck out, which count in no total."""
     unreadable: list[tuple[GameInfo, str]]
-    """Each with the reason."""
+    """The games that cannot be read, each with the reason."""
     merged: list[tuple[str, str, str]]
     """For each merge that stands: the identity, that person's own name, and their present one."""
 

@@ -11,10 +11,10 @@ from pi_app.messages.records import GameBegun
 from pi_app.runtime.past_games import WORTH_SAVING, results_of
 
 START_S = 60.0
-"""Until then the voice and the camera need the processor."""
+"""Replaying starts this long after start-up, when the voice and camera need less CPU."""
 GAMES_AT_ONCE = 5
 REST_S = 0.5
-"""Five games keep a Pi Zero busy for about as long."""
+"""The pause between batches, which is meant to match a batch's time on a Pi Zero."""
 
 
 class HistoryKeeper:

@@ -1,4 +1,4 @@
-"""Driving the loop on the real clock, with each slow part in a thread of its own."""
+"""Drives the loop on the real clock, with each slow part in a thread of its own."""
 
 import threading
 from collections.abc import Callable, Sequence

@@ -14,11 +14,11 @@ class Mode(Timed, Protocol):
         """Take charge. `facts` are the earlier messages that still hold, such as failures."""
 
     def step(self, now: float, message: Message | ModeRequest, /) -> Sequence[Output]:
-        """Answer a request with the facts that it comes to, or with one `Refused`."""
+        """Return the messages that result from a request, or one `Refused`."""
 
 
 class BackgroundPart(Protocol):
-    """Lives in a thread or process of its own, beside the loop."""
+    """A part that runs in its own thread or process, beside the loop."""
 
     def start(self, post: Post) -> None: ...
 

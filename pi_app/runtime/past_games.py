@@ -17,7 +17,7 @@ from pi_app.journal.events import GameInfo
 from pi_app.journal.store import Store, beside
 
 WORTH_SAVING = 20
-"""Fewer new results than this are replayed sooner than the whole file is written."""
+"""With fewer new results than this, replaying them is quicker than saving the file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,14 +27,14 @@ class Result:
     saved: GameInfo | None = None
     """None if the game was withdrawn."""
     summary: Summary | str = ""
-    """With the names that the scoresheet has, or else why the game cannot be read."""
+    """The summary with the scoresheet's own names, or else why the game cannot be read."""
 
 
 _FILE = TypeAdapter(tuple[str, dict[int, Result]])
 
 
 class Results:
-    """They are kept in a file that may be deleted or damaged, and which an upgrade outdates."""
+    """Caches games' results in a file, which is rebuilt if lost, damaged or of another release."""
 
     def __init__(self, journal: Path) -> None:
         self._file = beside(journal, "results")
@@ -63,7 +63,7 @@ class Results:
         self._new += 1
 
     def read(self, store: Store) -> list[Result]:
-        """Return every game's, in the order in which they were last played."""
+        """Return every game's result, in the order in which the games were last played."""
         for number in self.games_to_replay(store):
             self.replay(store, number)
         return [self._known[number] for number in store.numbers]

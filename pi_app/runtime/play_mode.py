@@ -13,7 +13,7 @@ from pi_app.messages.records import CallReviewed
 from pi_app.messages.requests import ModeRequest
 
 CALLS_REMEMBERED = 50
-"""This is more calls than the camera's process ever holds footage of."""
+"""The camera's process never holds footage of this many calls."""
 
 
 class PlayMode:

@@ -84,7 +84,7 @@ from pi_app.wizard import wizard
 from pi_app.wizard.words import BUSY
 
 FINAL_SPEECH_S = 30.0
-"""The longest that the end is put off for what is still being said."""
+"""The longest that the program waits for speech to finish before it ends."""
 NOT_CALIBRATED = _("I have not learned this board, so the camera is off.")
 HOW_TO_CALIBRATE = _("To teach me the board of these clips, run time disk calibrate.")
 NOT_SAVING = _("games cannot be saved just now: see the devices under Set-up")
@@ -123,10 +123,10 @@ class Program:
         must_play: bool = False,
         opening: Opening = Opening.GAME,
     ) -> None:
-        """`presets` skips steps of setting up. Each listener is given all that passes the loop.
+        """Build the program. `presets` skips set-up steps, and listeners get every message.
 
-        `layout` and `make_watcher` take the place of what the profile would give.
-        `must_play` is for a table with no screen: it does without a file that it would refuse.
+        `layout` and `make_watcher` replace what the profile would give. With `must_play`, for a
+        table with no screen, a journal from a newer release goes unused instead of raising.
         """
         self._folder = folder
         self._devices = devices
@@ -233,7 +233,7 @@ class Program:
     ) -> None:
         """Run until `until` is true, the clips end, the players shut down or a signal comes.
 
-        `fast` is in one thread on simulated time, so it has no `page`.
+        With `fast` it runs in one thread on simulated time, and has no `page`.
         """
         with stopping_on_signals(self.stop):
             if fast:
@@ -283,7 +283,7 @@ class Program:
 
     @property
     def _told_of(self) -> frozenset[Device]:
-        """The faults that need no telling. A table that was set up with no camera misses none."""
+        """The faults not to announce: those already told, and the camera if none was set up."""
         never_had_one = self._layout and not self._layout.picture_size
         return frozenset(self._failed | ({Device.CAMERA} if never_had_one else set()))
 

@@ -24,7 +24,7 @@ RETRY_S = 20.0
 
 
 class SettingsSaver:
-    """A change that cannot be saved is reported, and tried again until it is."""
+    """Saves changed settings. A change that cannot be saved is reported, and retried."""
 
     def __init__(self, settings_file: Path) -> None:
         self._settings_file = settings_file

@@ -1,4 +1,4 @@
-"""Driving the loop in one thread, on a clock that jumps to whatever is due next."""
+"""Drives the loop in one thread, on a clock that jumps to whatever is due next."""
 
 import math
 from collections import deque
@@ -9,7 +9,7 @@ from pi_app.messages.part import Part, Posted, earliest, is_due
 from pi_app.runtime.core import Core, TakeCharge
 
 MOST_STEPS_AT_ONCE = 10_000
-"""A part still due after this many ticks at one instant will be due for ever."""
+"""A part that is still due after this many ticks at one instant is taken to be stuck."""
 
 
 class SimulatedClock:

@@ -18,11 +18,11 @@ from pi_app.messages.views import View
 from pi_app.storage.data_folder import DataFolder
 
 START_S = 20.0
-"""Until then the voice and the camera need the processor."""
+"""The first backup waits this long, while the voice and camera need the processor."""
 LOOK_S = 0.5
-"""Between two looks for a stick. The next one gets the same name, so the gap must be seen."""
+"""How often to look for a stick. A new one gets the same name, so removals must be seen."""
 AFTER_S = 0.5
-"""The winner is announced first, and people pull the plug soon after."""
+"""The delay after a game. It lets speech go first, but is short since people soon unplug."""
 
 BACKED_UP = _("The USB stick has a backup of everything now.")
 PARTLY = _("The USB stick has a backup now, but a damaged file is not in it as it was.")
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 class StickKeeper:
-    """It waits on the stick, so it must be a listener with a thread of its own."""
+    """Backs up to USB sticks. It blocks on them, so it needs a thread of its own."""
 
     def __init__(
         self, folder: DataFolder, mounted: Callable[[], list[Path]] = sticks.mounted

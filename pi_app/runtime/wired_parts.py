@@ -1,7 +1,7 @@
 """Which of the parts on the Pi's pins this table is known to have.
 
-A pin reads the same whether or not a switch is wired to it, and a ring cannot answer. So each
-counts as fitted only once it has shown itself, and is then remembered.
+A pin reads the same whether or not a switch is wired to it, and a ring sends no reply. So each part
+counts as fitted only once it has been detected, and is then remembered.
 """
 
 import logging
@@ -42,7 +42,7 @@ class WiredPartKeeper:
 def known_parts(file: Path, layout: Layout | None) -> set[Device]:
     """Return the parts that have been found. `layout` is the table's own, if it is calibrated."""
     if not file.exists():
-        # A table that was calibrated before there was such a file is a soldered one.
+        # A calibrated table without this file is from an older release, which needed wiring.
         without_halls = layout and not any(layout.hall_spools)
         _save(file, WIRED - {Device.HALLS} if without_halls else WIRED if layout else ())
     # A profile that was restored from a backup may tell of a ring too.

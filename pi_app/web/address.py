@@ -24,7 +24,7 @@ class Address:
 
     @property
     def host(self) -> str:
-        """The host is looked up each time, since the service starts before the network does."""
+        """The page's host. It is never cached, since the service starts before the network."""
         return LOOPBACK if self.loopback else _network_address() or f"{_own_name()}.local"
 
     @property
@@ -36,7 +36,7 @@ class Address:
         return f"{self.url}#code={code}"
 
     def accepts_host(self, header: str) -> bool:
-        """Whether a Host header means this machine, and is not a stranger's name pointed at it."""
+        """Return whether a Host header names this machine, which stops DNS rebinding."""
         if not (found := _HOST.fullmatch(header.lower())):
             return False
         name = found[1] or found[2]

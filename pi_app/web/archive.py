@@ -53,7 +53,7 @@ def history(journal: Path, count: int, wording: Wording) -> Json:
 
 
 def _game(game: PastGame, wording: Wording) -> Json:
-    """A summary comes from a cache as plain English, so its words are looked up again."""
+    """Return a game for the page. Its cached summary is plain English, so translate it here."""
     scores = [asdict(each) | {"text": _amount(each, wording)} for each in game.summary.scores]
     title = wording.render(_TITLES.get(game.summary.title, game.summary.title))
     return game.listed() | {"title": title, "scores": scores}
@@ -69,7 +69,7 @@ def saved_game(journal: Path, number: str) -> SavedGame | None:
 
 
 def commentary(journal: Path, game: SavedGame, wording: Wording) -> list[str]:
-    """Tell a game with its players' present names, if it can hold them."""
+    """Return a game's commentary, with its players' present names if its rules allow them."""
     match, notes = registry.read(game.scoresheet), Store(journal).notes
     names = notes.present_names(game, match.summary().people)
     with suppress(RuleError):

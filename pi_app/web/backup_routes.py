@@ -32,13 +32,13 @@ from pi_app.web.uploads import receive, stated_size
 
 
 class BackupRoutes:
-    """Routes that are not async read files, and Starlette gives each a thread."""
+    """The backup routes. Those that are not async read files, each in a Starlette thread."""
 
     def __init__(self, context: RouteContext) -> None:
         self._context = context
         self._folder = context.folder
         self._restoring = threading.Lock()
-        """Once a backup is unpacked, it is held until the table has restarted."""
+        """This lock is held from the unpacking of a backup until the table restarts."""
 
     def routes(self) -> list[Route]:
         return [
@@ -59,7 +59,7 @@ class BackupRoutes:
             if request.method == "GET":  # and only once all of it has been sent
                 last_backup.note(self._folder, Place.DOWNLOAD, backup.made)
 
-        # A download has only its name to say so with.
+        # The file's name is the only place where a download can carry a warning.
         flaw = "-some-files-were-damaged" if backup.warnings else ""
         return zip_download(pieces(), f"{backup.made.date()}{flaw}")
 
@@ -144,7 +144,7 @@ def _not_restored(reason: str) -> str:
 
 
 def _zip_files_on_sticks() -> list[Path]:
-    """Return them with the latest first."""
+    """Return the ZIP files on USB sticks, with each stick's latest first."""
     found: list[Path] = []
     for folder in stick.folders_on(sticks.mounted()):
         with suppress(OSError):

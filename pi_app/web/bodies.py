@@ -1,4 +1,4 @@
-"""What an HTTP request may carry, and the loop's request that each action comes to."""
+"""The bodies that an HTTP request may carry, and the loop's request for each action."""
 
 import asyncio
 from typing import Annotated, Literal, TypeVar
@@ -46,7 +46,7 @@ class OnView(_Body):
 
     view: _Short
     again: bool = False
-    """It is meant, even if another phone has just made an entry."""
+    """Whether to make the entry even if another phone has just made one."""
     id: _Short = ""
     """If it is sent again with this id, it gets the first answer and is not done twice."""
 
@@ -147,7 +147,7 @@ class _Begin(OnView):
     def request(self) -> requests.Request:
         seats = [SeatChoice(seat.name, seat.colour) for seat in self.seats]
         game, options = registry.named(self.game), dict(self.options)
-        # A game's first name is its form's, on which an option chooses. Another is itself a choice.
+        # A game's first name leaves the variant to the options. Any other name picks it.
         is_choice = self.game.casefold() != game.names[0]
         if is_choice and options.setdefault("game", self.game) != self.game:
             raise TimediskError("game and options name different games: give the same in both")
@@ -278,7 +278,7 @@ PHONE_NAME = TypeAdapter(PhoneName)
 
 
 async def read(request: Request, kind: TypeAdapter[_Kind]) -> _Kind:
-    # No form on another site can send this type, so it is a second lock beside the Origin.
+    # No form on another site can send this type, so it backs up the check of the Origin.
     if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
         raise HTTPException(415, "the body must be JSON: send Content-Type: application/json")
     try:

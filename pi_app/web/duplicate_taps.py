@@ -1,4 +1,4 @@
-"""Tells when two people may have entered one thing, each on their own phone."""
+"""Detects when two people may have entered the same move, each on their own phone."""
 
 import math
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ class PhoneEntry:
 
 
 class DuplicateTaps:
-    """The second phone shows the next view by then, so its tap is not stale."""
+    """Catches a tap that repeats another phone's. The view check misses it, as views update."""
 
     def __init__(self) -> None:
         self._latest: PhoneEntry | None = None
@@ -53,7 +53,7 @@ class DuplicateTaps:
 
 
 def _button_layout(view: View) -> object:
-    """Return what decides which button lies where and what it does, whoever's turn it is."""
+    """Return a key for the buttons' places and meanings, regardless of whose turn it is."""
     keypad = [offer.label for offer in view.game.offers if offer.group]
     is_in_doubt = view.call is not None and view.call.drop is None
     return view.game.state.get("phase"), keypad, view.question.choices, is_in_doubt

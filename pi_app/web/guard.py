@@ -46,7 +46,7 @@ def _own_token(pairings: Pairings, connection: HTTPConnection) -> str:
 
 
 class Guard:
-    """Anybody may have the empty page. All under /api/ is for paired phones."""
+    """Serves the page itself to anybody, but everything under /api/ only to paired phones."""
 
     def __init__(self, app: ASGIApp, context: RouteContext) -> None:
         self._app = app

@@ -11,7 +11,7 @@ from pi_app.messages.requests import SayPhoneAddress
 from pi_app.web import words
 
 WARNING_S = 3.0
-"""A phone loses the page when the network changes, so it is first given time to get the words."""
+"""The delay before switching, so that phones get the message before they lose the page."""
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,10 @@ STATIC = Path(__file__).with_name("static")
 NAMES = ("player", "marble")
 """The contexts of pi_app.language.names, whose messages the scripts look up by a variable."""
 PLURALS = 200
-"""A page may not run gettext's rule, so it gets a table. Larger counts go by their last digits."""
+"""How many counts the table of plural forms covers. Larger counts use their last digits.
+
+The page needs a table because it is not allowed to evaluate gettext's plural rule.
+"""
 
 
 def index(shown: Language) -> str:

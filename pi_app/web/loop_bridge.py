@@ -21,7 +21,7 @@ from pi_app.messages.views import View
 from pi_app.web.page_state import Json, PageState
 
 GATHER_S = 0.03
-"""A call is a burst of messages. Waiting for its end sends one view, and lets speech go first."""
+"""A call sends a burst of messages. Waiting this long sends one view, after speech starts."""
 BEAT_S = 5.0
 """A heartbeat this often lets a phone tell a quiet table from a dead connection."""
 PICTURE_S = 0.08
@@ -34,7 +34,7 @@ class RefusedError(TimediskError):
 
 
 class LoopBridge:
-    """`hear` is for the loop's thread, and all that is async for the server's."""
+    """Links the two threads. The loop calls `hear`, and the server calls the async methods."""
 
     def __init__(self, page_state: PageState, extras: Callable[[], Json] = dict) -> None:
         self.page_state = page_state
@@ -89,7 +89,7 @@ class LoopBridge:
     async def events(self, is_paired: Callable[[], bool], *, answers: bool) -> AsyncIterator[bytes]:
         """Yield whole views as server-sent events. A slow viewer skips to the latest.
 
-        Questions wait for a viewer who `answers`, as a mere display does not.
+        `answers` is False for a display that cannot answer, so questions do not wait for it.
         """
         self.viewers += 1
         self._count_phones(answers)

@@ -25,13 +25,13 @@ from pi_app.web.route_context import RouteContext, VisitorControls
 from pi_app.web.sockets import ListeningSocket, listen_on_loopback
 
 AWAY_S = 300.0
-"""A hidden tab lets go of its stream, so a viewer who is back within this never left."""
+"""A hidden tab closes its stream, so a viewer still counts for this long afterwards."""
 
 log = logging.getLogger(__name__)
 
 
 class Page:
-    """With a `visitor` it is the demo's: on loopback, on any port that is free, with no pairing."""
+    """Runs the page's server. With a `visitor` it is the demo's: loopback, any port, no pairing."""
 
     def __init__(
         self,
@@ -43,7 +43,7 @@ class Page:
         visitor: VisitorControls | None = None,
         may_speak: bool = False,
     ) -> None:
-        """With `may_speak`, a browser on this computer speaks whenever no speaker works."""
+        """Bind the port. With `may_speak`, a local browser speaks whenever no speaker works."""
         loopback = visitor is not None or settings.web.listen == "loopback"
         self._sockets = listen(settings.web.port, any_port=visitor is not None)
         port = self._sockets[0].getsockname()[1] if self._sockets else settings.web.port
@@ -95,7 +95,7 @@ class Page:
         return {"demo": visitor and visitor.requests(), "phones": pairings and pairings.revision()}
 
     def _serve(self) -> None:
-        """Whatever goes wrong here is printed, and ends only this thread."""
+        """Wait for the port, and then serve. An error is printed, and ends only this thread."""
         address = self._context.address
         while not self._sockets:
             if self._stopping.wait(RETRY_S):

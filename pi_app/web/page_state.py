@@ -34,13 +34,13 @@ VERSION = 1
 CAPTIONS = 30
 """This many captions are some minutes of talk, enough for a phone that slept through a round."""
 TOGETHER_S = 0.1
-"""Messages that come closer together than this are of one happening."""
+"""Messages that come closer together than this belong to one event."""
 
 Json = dict[str, object]
 
 
 class PageState:
-    """`take` runs in the loop, so it only keeps references; `snapshot` does the work."""
+    """The page's state. `take` runs in the loop and is cheap, so `snapshot` does the work."""
 
     def __init__(
         self, devices: Iterable[inputs.Device], settings: Settings, *, may_speak: bool = False
@@ -65,7 +65,7 @@ class PageState:
 
     @property
     def view_id(self) -> str:
-        """Never the same for two views, even across a restart."""
+        """The view's id, which is unique even across restarts."""
         return f"{self._run}-{self._views}"
 
     @property
@@ -142,7 +142,7 @@ class PageState:
         }
 
     def _take_news(self, now: float, message: Message) -> bool:
-        """Keep what was told of the latest happening, from the moment that it is to be said."""
+        """Keep the words about the latest event, as soon as they are queued for speech."""
         is_old = now - self._news_at > TOGETHER_S
         match message:
             case cues.Say(text=text, on_screen=on_screen, is_prompt=False) if text:

@@ -3,8 +3,9 @@
 The code and each phone have a file of their own, so `timedisk pair` and the service share the
 folder with no lock: to revoke a phone is to delete its file.
 
-A full card is just when people want their games out. It still takes an empty file, so there a
-file's name and time must tell all. What a disk will not take at all, the table keeps in memory.
+Pairing must work on a full card, since that is when people need to download their games. A full
+card still accepts an empty file, so the file's name and time then hold the data. If the disk
+accepts nothing, the table keeps the pairing in memory.
 """
 
 import hashlib
@@ -34,7 +35,7 @@ CODE_DIGITS = 6
 CODE_S = 600
 WRONG_GUESSES = 5
 GUESS_S = 60.0
-"""Five guesses a minute, from everybody together, find one code in twenty thousand."""
+"""With five guesses a minute in all, the chance of guessing a code is one in twenty thousand."""
 ID_LETTERS = 8
 _PHONE, _LOCAL = "phone", "local"
 """How a pairing's file name begins. A local one is of a browser on this computer."""
@@ -78,7 +79,7 @@ class Pairings:
     def __init__(
         self, folder: Path, clock: Callable[[], float] = time.time, *, serving: bool = False
     ) -> None:
-        """Only the process that is `serving` the page gains anything by remembering a code."""
+        """Open the folder. Only a process that is `serving` keeps unsaved files in memory."""
         self._folder = folder
         self._serving = serving
         self._unsaved: dict[Path, _Code | Phone] = {}

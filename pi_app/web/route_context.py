@@ -22,7 +22,7 @@ class VisitorControls(Protocol):
         """Return the name of each thing that can be asked, and whether it can be done now."""
 
     def request_change(self, name: str) -> None:
-        """Raises `TimediskError` if it cannot be granted."""
+        """Do the thing that is named. Raises `TimediskError` if it cannot be done."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class RouteContext:
     folder: DataFolder
     store: CalibrationStore
     pairings: Pairings | None
-    """None in the demo, which shows nobody's home."""
+    """This is None in the demo, which shows nothing private and needs no pairing."""
     visitor: VisitorControls | None
 
     @property
@@ -42,5 +42,5 @@ class RouteContext:
 
     @property
     def wording(self) -> Wording:
-        """How to put a text in the language that the table has now."""
+        """The wording for the table's present language."""
         return self.bridge.page_state.wording

@@ -81,7 +81,7 @@ def application(context: RouteContext) -> Starlette:
 
 
 async def _explain(context: RouteContext, _request: Request, error: Exception) -> Response:
-    """An error that a person can meet is a `Text`. One for a programmer stays English."""
+    """Return an error's response. Errors for players are translated, and others stay English."""
     render = context.wording.render
     if isinstance(error, HTTPException):
         return refusal(error.status_code, error.detail, dict(error.headers or {}))
@@ -93,7 +93,7 @@ async def _explain(context: RouteContext, _request: Request, error: Exception) -
 
 
 class _Table:
-    """Routes that are not async read files, and Starlette gives each a thread."""
+    """The table's routes. Those that are not async read files, each in a Starlette thread."""
 
     def __init__(self, context: RouteContext) -> None:
         self._context = context

@@ -11,7 +11,7 @@ from pi_app.web.address import LOOPBACK
 SEND_BYTES = 32_768
 """Left to itself, Linux would keep megabytes of old views for a phone that has gone to sleep."""
 MOST_IDLE = 100
-"""Beyond this the longest idle are closed at once, which leaves room for those with a request."""
+"""Past this many idle connections, the oldest are closed to leave room for active ones."""
 IDLE_S = 5.0
 _SHARES_PORT = sys.platform == "linux"
 """Only Linux must be told to let the network's sockets have the same port as loopback's."""
@@ -20,7 +20,7 @@ Peer = tuple[str, int]
 
 
 class Connections:
-    """Closes connections with no request in hand. uvicorn times one only after its first."""
+    """Closes idle connections. uvicorn's own timeout starts only after a first request."""
 
     def __init__(self) -> None:
         self._open: dict[Peer, socket.socket] = {}

@@ -30,7 +30,7 @@ from pi_app.web.uploads import receive, stated_size
 
 
 class SoundRoutes:
-    """Routes that are not async read files, and Starlette gives each a thread."""
+    """The sound routes. Those that are not async read files, each in a Starlette thread."""
 
     def __init__(self, context: RouteContext) -> None:
         self._context = context
@@ -79,7 +79,7 @@ class SoundRoutes:
         return JSONResponse({"name": path.name}, 201)
 
     def _save(self, kind: OccasionKind, player: str, content: bytes) -> Path:
-        """Keep only the trimmed sound: a phone's file may hold pictures, and where it was made."""
+        """Save only the trimmed sound, since a phone's file may hold pictures and a location."""
         with self._saving:
             check_limits(len(content), len(self._files()))
             path = sound_names.free_path(self._folder.sounds, kind, player)

@@ -1,4 +1,4 @@
-"""Taking a file that is sent as a request's body."""
+"""Receives a file that is sent as a request's body."""
 
 import asyncio
 from typing import IO

@@ -15,7 +15,7 @@ PLACES = ring_places(RINGS, SPOKES).astype(np.complex64)
 SHADE_SPOKES = 41  # wider than a pocket; slower changes round a ring come from the lighting
 RIVAL_SPOKES = 16  # half a pocket; a peak further off than this counts as a different angle
 SURE_MARGIN = 3.0  # standard deviations; a covered disk leads by under 2, a bare one by 6 to 30
-# Raises a faint painted face's margin from 3 to 9, and lowers a bold one's by a quarter.
+# This raises a faint painted face's margin from 3 to 9, and lowers a bold one's by a quarter.
 LEAK_WEIGHT = 30
 RING_EDGE = 0.03  # change in log brightness from ring to ring at which a ring counts for half
 _SIXTHS_SHORTFALL = 1.08  # deviations from a mean of five understate the spread by this much
@@ -50,7 +50,7 @@ def peak(scores: Array) -> Bearing:
     return Bearing(wrap(float(best + between) * math.tau / count), float(margin))
 
 
-def _parts(rings: Array) -> tuple[Array, Array]:
+def _split_repeating(rings: Array) -> tuple[Array, Array]:
     """Split rings into what repeats every sixth of a turn, as painted pockets do, and the rest."""
     sixths = rings.reshape(len(rings), 6, -1)
     alike = sixths.mean(axis=1, keepdims=True)
@@ -67,7 +67,7 @@ class AngleReader:
         # sectors.
         self._limits = [
             (2 * part.std(axis=(1, 2), keepdims=True) + 0.01).astype(np.float32)
-            for part in _parts(known)
+            for part in _split_repeating(known)
         ]
         spectrum = np.fft.rfft(self._clipped(known))
         # Twelve like pockets match at twelve angles. Whitening stresses how they differ.
@@ -78,8 +78,10 @@ class AngleReader:
         leaked = LEAK_WEIGHT * cv2.blur(power, (3, 1))
         # A ring that lies on a circular edge mostly shows the centre's error, so it counts less.
         weights = RINGS / (1 + (np.gradient(np.log(rings.mean(axis=1) + 4)) / RING_EDGE) ** 2)
-        self._key = np.conj(spectrum) * weights[:, None] / (power + leaked + usual + floor) ** 0.75
-        self._key[:, :2] = 0
+        self._match_filter = (
+            np.conj(spectrum) * weights[:, None] / (power + leaked + usual + floor) ** 0.75
+        )
+        self._match_filter[:, :2] = 0
 
     def read(self, view: Array, *, skew: Array | None = None, smear: float = 0) -> Bearing:
         """Return the disk's angle in a grey view.
@@ -88,12 +90,12 @@ class AngleReader:
         """
         places = PLACES if skew is None else PLACES + 1j * PLACES * skew
         seen = self._clipped(markings(sample_view(view, places).astype(np.float32)))
-        agreement = (np.fft.rfft(seen) * self._key).sum(axis=0)
+        agreement = (np.fft.rfft(seen) * self._match_filter).sum(axis=0)
         return peak(np.fft.irfft(agreement * np.sinc(_HARMONICS * smear / math.tau)))
 
     def _clipped(self, rings: Array) -> Array:
         alike, unlike = (
             np.minimum(np.maximum(part, -limit), limit)
-            for part, limit in zip(_parts(rings), self._limits, strict=True)
+            for part, limit in zip(_split_repeating(rings), self._limits, strict=True)
         )
         return np.asarray(alike + unlike).reshape(rings.shape)

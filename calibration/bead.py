@@ -30,7 +30,7 @@ def blobs(comparison: Comparison, radius_px: float) -> Array:
     return cv2.addWeighted(cv2.blur(odd, (inner, inner)), 1, cv2.blur(odd, (outer, outer)), -1.5, 0)
 
 
-def summit(scores: Array, best: int) -> float:
+def subpixel_offset(scores: Array, best: int) -> float:
     """Return the offset from `best` to the top of a parabola through it and its neighbours."""
     if not 0 < best < len(scores) - 1:
         return 0.0

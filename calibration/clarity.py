@@ -8,7 +8,7 @@ from calibration.top_view import project, ring_places, sample, soften
 
 DARKEST = 50  # grey levels that the brightest twentieth must reach; a lit board gives over 150
 FAINTEST_EDGE = 1.5  # grey levels to a pixel; noise stays well below, a board's edges well above
-# Of the picture's height: 2.3 pixels in 576, at which a bead's edge blurs into its middle.
+# A share of the picture's height: 2.3 pixels in 576, at which a bead's edge blurs into its middle.
 MOST_BLUR = 0.004
 BURNT = 245  # grey levels
 MOST_GLARE = 0.04  # of the ring of numbers; that is half a pocket, which is enough to hide a bead

@@ -23,13 +23,13 @@ _CELLS = np.abs(grid(DISK_SIDE // CELL, PIXELS_PER_RADIUS / CELL)) < 1
 
 def is_covered(comparison: Comparison) -> bool:
     """Return whether a hand is over the disk. Unlike a shadow, it hides or tints the markings."""
-    amiss = shrink(cv2.threshold(comparison.surprise, 9, 1, cv2.THRESH_BINARY)[1]) > 0.5
+    unexpected = shrink(cv2.threshold(comparison.surprise, 9, 1, cv2.THRESH_BINARY)[1]) > 0.5
     light = comparison.gain[CELL // 2 :: CELL, CELL // 2 :: CELL]
     hue = np.log(light[..., 2:] / light[..., :2])
     tinted = np.abs(hue - np.median(hue[_CELLS], axis=0)).max(axis=2) > 0.25
-    _, pieces = cv2.connectedComponents(((amiss | tinted) & _CELLS).view(np.uint8))
+    _, pieces = cv2.connectedComponents(((unexpected | tinted) & _CELLS).view(np.uint8))
     # A coloured lamp tints the wood too, so a tint counts for less.
-    sizes = np.bincount(pieces.ravel(), np.where(amiss, 1, 0.25).ravel())[1:]
+    sizes = np.bincount(pieces.ravel(), np.where(unexpected, 1, 0.25).ravel())[1:]
     return bool(sizes.max(initial=0) >= COVERED_CELLS)
 
 

@@ -19,12 +19,12 @@ MOST_SMEAR = 0.8  # radians: a hard spin, under a webcam's longest exposure
 FINE_STEPS = 8  # steps of blur; beyond them only every third is drawn, to save memory
 SHADOW_EDGE = 1.25  # times brighter than the next cell; a lamp's own fall-off is far gentler
 PLAIN_WOOD = 0.006  # in squared shares of its shade; plainer wood cannot tell glare from light
-FORGETTING = 0.01  # the share of the learned light that is lost at each update
+DECAY_RATE = 0.01  # the share of the learned light that is lost at each update
 LEVELS = 56.0  # byte levels to a unit of log light, so that gains from 1/20 to 4 fit in a byte
 DIM_NOISE = 0.12  # the share of the variance that does not fall with the light
 BURNT = 246  # grey levels; compression takes a little off a clipped white
 BURNT_SHARE = 0.15  # of a view; glare burns out less than this, and is allowed for pixel by pixel
-# Times the contrast in grey; a single channel is noisier, so it must show more.
+# A single channel is noisier than grey, so it must have this many times the contrast.
 BOLDER_CHANNEL = 2.0
 ON_DISK = np.abs(grid()) < 0.98
 _MIDDLE = (DISK_SIDE - 1) / 2 * (1 + 1j)
@@ -75,7 +75,7 @@ def shrink(view: Array, by: int = CELL) -> Array:
     return cv2.resize(view, None, fx=1 / by, fy=1 / by, interpolation=cv2.INTER_AREA)
 
 
-def middle_value(values: Array, share: float = 0.5) -> float:
+def fast_quantile(values: Array, share: float = 0.5) -> float:
     """Return the value that this share of the values lie below, faster than `np.quantile`."""
     rank = int(share * values.size)
     return float(np.partition(values.ravel(), rank)[rank])
@@ -130,7 +130,7 @@ def compare(
     squared = add_channels(difference * difference)
     trust = 1 / (variance * (grey(gain) ** 2 * (1 - DIM_NOISE) + DIM_NOISE))
     some = np.s_[:: 5 // step + step - 1, :: 5 // step + step - 1]
-    noise = middle_value((squared[some] * trust[some])[usual[some]])
+    noise = fast_quantile((squared[some] * trust[some])[usual[some]])
     trust /= max(noise * 2, 0.5 / step**2)
     return Comparison(seen, lit, gain, trust, squared * trust)
 
@@ -162,18 +162,20 @@ class FaceRenderer:
         self._on_disk = np.abs(places) < 0.98
         self._places = places * PIXELS_PER_RADIUS
         self._skew = (1j * self._places * shrink(delay, step)).astype(np.complex64)
-        self._kits = [shrink(each.astype(np.float32), step) for each in (face.light, face.glare)]
+        self._kit_lighting = [
+            shrink(each.astype(np.float32), step) for each in (face.light, face.glare)
+        ]
         self.monochrome = boldest_monochrome(face.wood)
-        self._greys = [self.monochrome(each) for each in self._kits]
+        self._greys = [self.monochrome(each) for each in self._kit_lighting]
         self._by_smear: dict[int, tuple[Array, Array, Array]] = {}
         self.forget_light()
 
     def forget_light(self) -> None:
         """Go back to the light of the kit."""
-        self._light, self._glare = self._kits
-        self._brighter = self._bolder = np.zeros_like(self._dazzle)
+        self._light, self._glare = self._kit_lighting
+        self._extra_light = self._extra_contrast = np.zeros_like(self._dazzle)
         # Corrections to the face under this lamp: a constant, a cosine and a sine of the angle.
-        self._lacking = np.zeros_like(self._light)
+        self._face_error = np.zeros_like(self._light)
 
     def shades(self, angle: float, speed: float, exposure_s: float, centre: complex) -> Array:
         """Draw the disk in monochrome, in the kit's light and with no relief."""
@@ -198,8 +200,8 @@ class FaceRenderer:
         seen = view.astype(np.float32, copy=False)
         expected = self._wood * self._light + self._glare
         shading = _shading(seen, expected, relief, where)
-        lacking = turned(cv2.transform(self._lacking, _harmonics(angle)), angle)
-        expected *= as_colour(shading + lacking + self._brighter)
+        lacking = turned(cv2.transform(self._face_error, _harmonics(angle)), angle)
+        expected *= as_colour(shading + lacking + self._extra_light)
         expected = soften(expected, defocus) if defocus else expected
         return compare(seen, expected, unrest * self._dazzle, self._on_disk, self._step)
 
@@ -213,16 +215,20 @@ class FaceRenderer:
         # Glare makes markings fainter than the light alone would.
         along, whole = (soften(markings * other, 2.5) for other in (ratio * rate, markings))
         # Corrections decay to the kit's values, or those that no picture checks would drift.
-        self._bolder = self._bolder * (1 - FORGETTING) + along / (whole + PLAIN_WOOD)
-        self._brighter = self._brighter * (1 - FORGETTING) + ratio * rate
-        light, glare = self._kits
-        more = light * as_colour(self._bolder)
+        self._extra_contrast = self._extra_contrast * (1 - DECAY_RATE) + along / (
+            whole + PLAIN_WOOD
+        )
+        self._extra_light = self._extra_light * (1 - DECAY_RATE) + ratio * rate
+        light, glare = self._kit_lighting
+        more = light * as_colour(self._extra_contrast)
         self._light, self._glare = light + more, glare - more * self._usual_wood
 
     def learn_face(self, comparison: Comparison, angle: float, rate: Array) -> None:
         """Learn corrections that turn with the disk. `rate` must be 0 wherever the bead lies."""
         held = turned(_excess(comparison) * rate * self._on_disk, -angle)
-        self._lacking = self._lacking * (1 - FORGETTING) + cv2.transform(held, _harmonics(angle).T)
+        self._face_error = self._face_error * (1 - DECAY_RATE) + cv2.transform(
+            held, _harmonics(angle).T
+        )
 
     @cached_property
     def _usual_wood(self) -> Picture:

@@ -49,7 +49,7 @@ class Kit:
     @classmethod
     def open(cls, folder: Path) -> Self:
         """Open the kit in a folder, and check that every part is there and can be used."""
-        kit = cls.begun(folder)
+        kit = cls.open_unfinished(folder)
         needed = ["empty", "spin", *(f"bead-{n}" for n in BEAD_NUMBERS)]
         walked = any(f"spool-{n}" in kit.files for n in SPOOLS[1:-1])
         needed += [f"spool-{n}" for n in (SPOOLS if walked else (1, 12))]
@@ -74,7 +74,7 @@ class Kit:
         return width, height
 
     @classmethod
-    def begun(cls, folder: Path) -> Self:
+    def open_unfinished(cls, folder: Path) -> Self:
         """Open an unfinished kit, with whichever parts are there so far."""
         try:
             paths = sorted(folder.iterdir())

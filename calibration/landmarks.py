@@ -22,10 +22,11 @@ NEAR, FAR = 3, 26  # pixels searched; FAR is over half the disk's radius
 MOST_TURN = {NEAR: 2, FAR: 14}  # pixels by which a turn of the board may move the outermost patch
 INNER = 1.12  # disk radii; the disk may sit a few millimetres from where it sat
 BEYOND_SPOOLS = 1.27  # times their circle; the table beyond the base may not move with it
-FAINT = 0.02  # of the brightness; grain counts as much as a numeral does, but noise is fainter
+# A share of the brightness. Marks above it count alike, grain or numeral, and noise is below it.
+FAINT_GRAIN = 0.02
 LEAST_LEAD = 0.03  # a board in its place scores 0.08 or more, and a misplaced one about 0.01
 PLAIN_LEAD = 0.15  # only a board within a pixel of its place has so much
-SETTLED = 0.2  # pixels; a smaller correction needs no second look
+CONVERGED_STEP = 0.2  # pixels; a smaller correction needs no second look
 MOST_STEPS = 5
 STIFFNESS = 0.05  # how much a step resists stretching the board, which few patches cannot measure
 
@@ -73,7 +74,7 @@ def grain(base: Array) -> Array:
     """Return a grey view's fine markings, from -1 to 1 in any light."""
     shades = cv2.log(base.astype(np.float32) + 4)
     fine = cv2.GaussianBlur(shades, (3, 3), 0.7) - cv2.blur(shades, (7, 7))
-    return np.asarray(fine / (np.abs(fine) + FAINT))
+    return np.asarray(fine / (np.abs(fine) + FAINT_GRAIN))
 
 
 def base_view(picture: Picture, pose: Array, side: int = SIDE) -> Array:
@@ -96,11 +97,11 @@ def realign(landmarks: Landmarks, picture: Picture, pose: Array, *, far: bool) -
     likeness = _likeness(patches, shades, pose, NEAR)
     move = np.eye(3) if _lead(likeness) > PLAIN_LEAD else _best_move(patches, likeness)
     for _ in range(MOST_STEPS):
-        if _length(move) >= SETTLED:
+        if _length(move) >= CONVERGED_STEP:
             pose = pose @ move
             likeness = _likeness(patches, shades, pose, NEAR)
         move = _refinement(patches, likeness)
-        if _length(move) < SETTLED:
+        if _length(move) < CONVERGED_STEP:
             break
     return pose @ move if _lead(likeness) > LEAST_LEAD else None
 

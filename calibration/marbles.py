@@ -10,9 +10,9 @@ from calibration.arrays import Array, Picture
 from calibration.spools import FACE_SHARE, Spools, spool_views, tint, view_scale
 from calibration.top_view import grid
 
-ALIKE = 1.6  # in units of `tint`, by which one marble varies; red and orange differ by 2.5
-RELIT = 2.2  # one marble under two lamps has differed by 2.0
-SAME = 0.4  # two pictures of one marble in one place differ by this much
+ALIKE_DISTANCE = 1.6  # in units of `tint`, by which one marble varies; red and orange differ by 2.5
+RELIT_DISTANCE = 2.2  # one marble under two lamps has differed by 2.0
+SAME_MARBLE_DISTANCE = 0.4  # two pictures of one marble in one place differ by this much
 BARE_LIKENESS = 0.97  # the bore shows through clear glass, but bent
 MOST_RELIGHTING = 4.0
 
@@ -33,7 +33,7 @@ _LOOKS = {
 }
 
 
-def on_twelve(spools: Spools, picture: Picture, pose: Array) -> Array:
+def view_of_twelve(spools: Spools, picture: Picture, pose: Array) -> Array:
     """Return a view of spool 12, as it would be in the light in which the spools were learned."""
     views = spool_views(picture, pose, spools.places)
     gain = np.median((views + 4) / (spools.bare.astype(np.float32) + 4), axis=(0, 1, 2))
@@ -46,7 +46,7 @@ def is_bare(spools: Spools, view: Array) -> bool:
     return bool(np.corrcoef(seen, bare)[0, 1] > BARE_LIKENESS)
 
 
-def likest(spools: Spools, view: Array, others: dict[str, Array]) -> tuple[float, str]:
+def nearest_colour(spools: Spools, view: Array, others: dict[str, Array]) -> tuple[float, str]:
     """Return how far this marble is from the nearest of the others, and which that is."""
     own = tint(_face(spools, view))
     apart = [
@@ -63,9 +63,9 @@ def name_if_new(spools: Spools, view: Array, elsewhere: Collection[str]) -> str 
     """
     absent = {colour: seen for colour, seen in spools.marbles.items() if colour not in elsewhere}
     names = colour_names(spools, view)
-    if names[0] in absent or likest(spools, view, absent)[0] < RELIT:
+    if names[0] in absent or nearest_colour(spools, view, absent)[0] < RELIT_DISTANCE:
         return None
-    if likest(spools, view, spools.marbles)[0] < ALIKE:
+    if nearest_colour(spools, view, spools.marbles)[0] < ALIKE_DISTANCE:
         return None
     return next((name for name in names if name not in spools.marbles), None)
 

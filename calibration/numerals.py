@@ -43,7 +43,10 @@ def numerals_agree(board: BoardModel) -> bool:
     )
     learned, *others = np.max(
         [
-            [(_standard(SCRIPTS) * sizes[:, order]).sum(axis=(1, 2)).max() / 2 for order in orders]
+            [
+                (_standardise(SCRIPTS) * sizes[:, order]).sum(axis=(1, 2)).max() / 2
+                for order in orders
+            ]
             for sizes in rings
         ],
         axis=0,
@@ -58,10 +61,10 @@ def _sizes(ring: Array) -> Array:
     boldest = np.percentile(marks, 95, axis=(0, 2, 3), keepdims=True) + 1e-6
     ink = (marks / boldest).clip(INK_FROM, INK_TO) - INK_FROM
     sizes = np.array([ink.sum(axis=(2, 3)), np.sort(ink, axis=2)[:, :, -2:].sum(axis=(2, 3))])
-    return _standard((sizes / (sizes.mean(axis=1, keepdims=True) + 1e-6)).reshape(2, 12))
+    return _standardise((sizes / (sizes.mean(axis=1, keepdims=True) + 1e-6)).reshape(2, 12))
 
 
-def _standard(values: Array) -> Array:
+def _standardise(values: Array) -> Array:
     """Centre and scale each row, so that the product of two is their correlation."""
     centred = values - values.mean(axis=-1, keepdims=True)
     return np.asarray(centred / (np.linalg.norm(centred, axis=-1, keepdims=True) + 1e-9))

@@ -51,12 +51,12 @@ def _marble_faults(profile: Profile) -> Iterator[KitError]:
         part = f"marble-{colour}"
         if marbles.is_bare(spools, view):
             raise KitError(part, "no marble shows on spool 12. Take it again, or leave it out.")
-        apart, twin = marbles.likest(spools, view, earlier)
+        apart, twin = marbles.nearest_colour(spools, view, earlier)
         alike = KitError(
             part, f"it looks too like the {twin} marble. Use another, or leave it out."
         )
-        if apart < marbles.SAME:
+        if apart < marbles.SAME_MARBLE_DISTANCE:
             raise alike
-        if apart < marbles.ALIKE:
+        if apart < marbles.ALIKE_DISTANCE:
             yield alike
         earlier[colour] = view

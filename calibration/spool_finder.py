@@ -164,6 +164,6 @@ def cut(wide: Array, shift: complex) -> Array:
     return wide[top : top + SIDE, left : left + SIDE].copy()
 
 
-def middle_colour(colours: Array) -> Array:
+def median_colour(colours: Array) -> Array:
     """Return the middle value of each channel, at a fraction of the cost of `np.median`."""
     return np.asarray(np.sort(colours, axis=0)[len(colours) // 2])

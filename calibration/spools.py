@@ -16,7 +16,7 @@ from calibration.spool_finder import (
     Patterns,
     best_match,
     features,
-    middle_colour,
+    median_colour,
 )
 from calibration.stored import StoredModel
 from calibration.top_view import PIXELS_PER_RADIUS, grid, project, sample, soften
@@ -25,7 +25,7 @@ SIDE = 32  # pixels: a spool's top and a little of the base
 WIDE_CIRCLE = 2.4  # disk radii; spools farther out are too large for SIDE at the disk's scale
 USUAL_CIRCLE = 1.4
 FACE_SHARE = 0.72  # of a marble's radius; nearer its edge, what lies behind it shows
-# Marble radii; pixels near this count less, since the base stays when a spool is knocked.
+# In marble radii. Pixels near this count less, since the base stays when a spool is knocked.
 SPOOL_SHARE = 1.9
 HUE_SPREAD = 0.07  # radians between two sights of one marble
 SHADE_SPREAD = 0.3  # log brightness between two sights of one marble; a moved lamp makes it large
@@ -60,7 +60,7 @@ class Spools(StoredModel):
 
         def colour_of(fit: Spools) -> Array:
             view = fit.seated[-1] if same_seated else fit.bare[-1]
-            return middle_colour(fit.rescaled(view, self.radius_px)[radii < 1]) + 8
+            return median_colour(fit.rescaled(view, self.radius_px)[radii < 1]) + 8
 
         now, was = colour_of(self), colour_of(other)
         light = np.linalg.norm(now) / np.linalg.norm(was) if same_seated else now / was
@@ -126,6 +126,6 @@ def draw_marble(bare: Array, marble: Array, radius_px: float) -> Array:
 
 def tint(face: Array) -> Array:
     """Return the median colour of a marble's face, in units of how much one marble varies."""
-    colour = middle_colour(face) + 8  # the offset steadies the hue of a black marble
+    colour = median_colour(face) + 8  # the offset steadies the hue of a black marble
     shade = float(np.linalg.norm(colour))
     return np.append(colour / shade / HUE_SPREAD, math.log(shade) / SHADE_SPREAD)

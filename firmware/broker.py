@@ -22,10 +22,10 @@ FRESH_S = 10.0
 """An event waits this long for a connection. Sent later, it would switch a lamp unexpectedly."""
 MOST_WAITING = 100
 CHECK_S = 6.0
-FAREWELL_S = 0.5
+OFFLINE_TIMEOUT_S = 0.5
 
 _CURE = "See that it is running, and check the host, the port and whether it wants TLS."
-_SILENT = f"has hung up, or does not answer. {_CURE}"
+_NO_ANSWER = f"has hung up, or does not answer. {_CURE}"
 
 
 class Broker:
@@ -64,7 +64,7 @@ class Broker:
         with closing(self):
             self._start()
             if not self._tried.wait(CHECK_S):
-                self._fail(_SILENT)
+                self._fail(_NO_ANSWER)
             if self.fault:
                 raise DeviceError(self.fault)
 
@@ -91,11 +91,13 @@ class Broker:
     def close(self) -> None:
         """Disconnect. The library's thread is not joined, since the broker may hold it up."""
         with self._lock:
-            self._closed, says_farewell = True, self._connected and self._status_topic
-        if says_farewell:  # a broker discards the last will of a client that disconnects cleanly
+            self._closed, sends_offline = True, self._connected and self._status_topic
+        if sends_offline:  # a broker discards the last will of a client that disconnects cleanly
             with suppress(RuntimeError):  # the connection has just gone
-                farewell = self._client.publish(self._status_topic, "offline", qos=1, retain=True)
-                farewell.wait_for_publish(FAREWELL_S)
+                offline_message = self._client.publish(
+                    self._status_topic, "offline", qos=1, retain=True
+                )
+                offline_message.wait_for_publish(OFFLINE_TIMEOUT_S)
         self._client.disconnect()
 
     def _start(self) -> None:
@@ -136,7 +138,7 @@ class Broker:
         with self._lock:
             self._connected = False
         if not self.fault:  # a refusal that came first is the better explanation
-            self._fail(_SILENT)
+            self._fail(_NO_ANSWER)
 
     def _on_message(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
         if not message.retain and (handle := self._handlers.get(message.topic)):

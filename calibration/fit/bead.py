@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from calibration.bead import BeadLook, blobs, disc, summit
+from calibration.bead import BeadLook, blobs, disc, subpixel_offset
 from calibration.face import Comparison
 from calibration.kit import BEAD_NUMBERS, KitError
 from calibration.top_view import PIXELS_PER_RADIUS, grey, grid, sample_view, soften, wrap
@@ -116,11 +116,13 @@ def _best_place(look: BeadLook, comparison: Comparison, near: complex) -> comple
     helps = np.empty((2 * SEARCH + 1,) * 2)
     for row, column in np.ndindex(helps.shape):
         patch = np.s_[row : row + side, column : column + side]
-        amiss = seen[patch] - wood[patch]
-        left = amiss - cover * (look.colours - wood[patch])
-        helps[row, column] = (trust[patch] * (amiss**2 - left**2).sum(axis=2)).sum()
+        difference = seen[patch] - wood[patch]
+        left = difference - cover * (look.colours - wood[patch])
+        helps[row, column] = (trust[patch] * (difference**2 - left**2).sum(axis=2)).sum()
     row, column = divmod(int(helps.argmax()), len(helps))
-    best = complex(column + summit(helps[row], column), row + summit(helps[:, column], row))
+    best = complex(
+        column + subpixel_offset(helps[row], column), row + subpixel_offset(helps[:, column], row)
+    )
     return near + (best - SEARCH * (1 + 1j)) / PIXELS_PER_RADIUS
 
 
@@ -137,9 +139,10 @@ def _outline(seen: Array, wood: Array) -> tuple[complex, float]:
     # A shadow dims the wood by up to about half, and leaves its hue.
     dimmed = ((seen * wood).sum(axis=3) / ((wood * wood).sum(axis=3) + 1)).clip(0.62, 1)
     unexplained = np.linalg.norm(seen - dimmed[..., None] * wood, axis=3)
-    amiss = np.linalg.norm(seen - wood, axis=3)
+    difference = np.linalg.norm(seen - wood, axis=3)
     covered = np.mean(
-        [(each / np.percentile(each, 97)).clip(0, 1) for each in unexplained + 0.25 * amiss], axis=0
+        [(each / np.percentile(each, 97)).clip(0, 1) for each in unexplained + 0.25 * difference],
+        axis=0,
     ).astype(np.float32)
     best = (-math.inf, 0j, 0.0)
     for radius_px in RADII_PX:

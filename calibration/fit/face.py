@@ -23,7 +23,7 @@ EXPOSURES_S = np.array([0, 2, 4, 6, 8, 10, 13, 16, 20, 25, 33]) / 1000
 LEAST_NOISE = 3.0  # grey levels in each channel; clean footage must not make a speck a bead
 EDGE_SLIP = 0.35  # pixels by which an edge may be out of place once the camera has been nudged
 DETAIL_HARMONICS = np.s_[30:100]  # fine enough for blur to weaken, and coarser than noise
-MOST_AMENDED = 0.17  # radians: ten degrees, or a third of the way to the next pocket
+MOST_CORRECTION = 0.17  # radians: ten degrees, or a third of the way to the next pocket
 SMEAR_STEP = 0.5 / PIXELS_PER_RADIUS  # blurs within half a pixel at the rim are drawn as one
 _PLACES = grid()
 
@@ -34,51 +34,53 @@ def fit_face(
     """Learn the face from views spread evenly round a turn, at angles right to a few degrees."""
     # Forty views as floats take 19 MB, so each is converted only while it is in use.
     means = np.array([cv2.mean(view)[:3] for view in views]).sum(axis=1) + 1e-6
-    flicker, everyone = (means.mean() / means).astype(np.float32), range(len(views))
+    flicker, indices = (means.mean() / means).astype(np.float32), range(len(views))
 
     def seen(i: int) -> Picture:
         return np.asarray(views[i] * flicker[i])
 
-    still = _mean(seen(i) for i in everyone)
+    still = _mean(seen(i) for i in indices)
     plain = ring_means(still)
-    evener = 1 / soften((still + 2) / (plain + 2), 3)
+    flat_field = 1 / soften((still + 2) / (plain + 2), 3)
 
     def levelled(i: int) -> Picture:
-        return np.asarray((seen(i) - still) * evener + plain)
+        return np.asarray((seen(i) - still) * flat_field + plain)
 
-    def hold(view: Array, i: int) -> Array:
+    def to_disk_frame(view: Array, i: int) -> Array:
         """Map a view from the camera's frame into the disk's."""
         places = _PLACES * cmath.rect(1, angles[i])
         return sample_view(view, places * (1 + 1j * float(speeds[i]) * sample_view(delay, places)))
 
-    def held(i: int) -> Picture:
-        return hold(levelled(i), i)
+    def in_disk_frame(i: int) -> Picture:
+        return to_disk_frame(levelled(i), i)
 
-    def release(view: Array, i: int) -> Array:
+    def to_camera_frame(view: Array, i: int) -> Array:
         skew = float(speeds[i]) * delay
         unturned = cmath.rect(1, -angles[i])
         return sample_view(view, _PLACES * unturned * (1 - skew**2 / 2 - 1j * skew))
 
     slowest = np.argsort(np.abs(speeds))
-    angle_reader = AngleReader(grey(held(slowest[0])))
+    angle_reader = AngleReader(grey(in_disk_frame(slowest[0])))
     lag = sample_view(delay, PLACES)
-    readings = [angle_reader.read(grey(levelled(i)), skew=float(speeds[i]) * lag) for i in everyone]
+    readings = [angle_reader.read(grey(levelled(i)), skew=float(speeds[i]) * lag) for i in indices]
     # Blur can make one pocket match another, so only small corrections are accepted.
-    amends = np.array([wrap(each.angle - angles[i]) for i, each in enumerate(readings)])
-    angles = angles + np.where(np.abs(amends) < MOST_AMENDED, amends, 0)
+    corrections = np.array([wrap(each.angle - angles[i]) for i, each in enumerate(readings)])
+    angles = angles + np.where(np.abs(corrections) < MOST_CORRECTION, corrections, 0)
 
     fast = slowest[-4:]
-    exposure_s = _exposure(grey(held(slowest[0])), [grey(held(i)) for i in fast], speeds[fast])
+    exposure_s = _exposure(
+        grey(in_disk_frame(slowest[0])), [grey(in_disk_frame(i)) for i in fast], speeds[fast]
+    )
     smears = np.abs(speeds) * exposure_s
     sharpness = 1 / (1 + (smears / 0.012) ** 2) ** 2
     wood, shades = np.zeros_like(still), np.empty((len(views), DISK_SIDE, DISK_SIDE), np.float32)
-    for i in everyone:
-        view = held(i)
+    for i in indices:
+        view = in_disk_frame(i)
         wood += view * float(sharpness[i] / sharpness.sum())
         shades[i] = grey(view)
     wood, relief = _with_relief(wood, shades, angles, smears)
-    drawn = (release(view, i) for i, view in enumerate(_blurred(wood, smears)))
-    light, glare = _lighting(zip(map(seen, everyone), drawn, strict=True))
+    drawn = (to_camera_frame(view, i) for i, view in enumerate(_blurred(wood, smears)))
+    light, glare = _lighting(zip(map(seen, indices), drawn, strict=True))
 
     ones = np.ones((DISK_SIDE, DISK_SIDE), np.float32)
     face = Face(
@@ -92,11 +94,11 @@ def fit_face(
         readout_s=readout_s,
     )
     renderer = FaceRenderer(face, delay)
-    compared = (renderer.compare(seen(i), angles[i], speeds[i], exposure_s) for i in everyone)
+    compared = (renderer.compare(seen(i), angles[i], speeds[i], exposure_s) for i in indices)
     missed = [add_channels((comparison.seen - comparison.expected) ** 2) for comparison in compared]
-    unrest = soften(_mean(hold(missed[i], i) for i in everyone), 1.2)
+    unrest = soften(_mean(to_disk_frame(missed[i], i) for i in indices), 1.2)
     unrest += 3 * LEAST_NOISE**2 + steepness(wood) * EDGE_SLIP**2
-    dazzle = soften(_mean(missed[i] / release(unrest, i) for i in everyone), 2)
+    dazzle = soften(_mean(missed[i] / to_camera_frame(unrest, i) for i in indices), 2)
     return face.model_copy(
         update={"unrest": unrest.astype(np.float16), "dazzle": dazzle.clip(1).astype(np.float16)}
     )

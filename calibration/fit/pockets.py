@@ -20,7 +20,7 @@ from calibration.top_view import PIXELS_PER_RADIUS, grey, grid, ring_places, sam
 
 SPOKES = 720
 POCKET = SPOKES // 12
-UNEVEN = SPOKES * 7 // 360  # how far a hand-cut pocket may lie from its even place
+MOST_UNEVEN = SPOKES * 7 // 360  # how far a hand-cut pocket may lie from its even place
 FRET_LENGTH = 0.19  # disk radii; longer than a Roman numeral's strokes, shorter than a bay
 LEAST_OUTLINE = 0.6  # true cups and frets score 0.84 or more; bare numerals, under 0.5
 PIXEL = 1 / PIXELS_PER_RADIUS
@@ -69,7 +69,7 @@ def _edges(layers: Array) -> Array:
     return np.asarray(np.dstack([real, imaginary]) / (bold + 1)[..., None])
 
 
-def _across(edges: Array, places: Array, ways: Array) -> Array:
+def _edge_alignment(edges: Array, places: Array, ways: Array) -> Array:
     """Score the edges at these places: 1 if square across `ways`, and -1 if along them."""
     real, imaginary = np.moveaxis(sample_view(edges, places), -1, 0)
     return np.asarray(real * (ways * ways).real + imaginary * (ways * ways).imag)
@@ -80,13 +80,13 @@ def _weakest_half(strengths: Array) -> Array:
     return np.asarray(np.sort(strengths, axis=0)[: len(strengths) // 2].mean(axis=0))
 
 
-def _near(first: float, way: int) -> Array:
+def _spokes_near_hours(first: float, way: int) -> Array:
     """Return the spokes within reach of each of twelve even angles."""
     even = round(first / math.tau * SPOKES) + way * POCKET * np.arange(12)
-    return np.asarray(even[:, None] + np.arange(-UNEVEN, UNEVEN + 1)) % SPOKES
+    return np.asarray(even[:, None] + np.arange(-MOST_UNEVEN, MOST_UNEVEN + 1)) % SPOKES
 
 
-def _about(places: Array, offsets: Array, pocket: int) -> Array:
+def _outward_offsets(places: Array, offsets: Array, pocket: int) -> Array:
     """Return the offsets about places of one pocket, turned to face outward.
 
     Every other pocket is mirrored, so that the edges between two alternating paints look alike.
@@ -96,7 +96,9 @@ def _about(places: Array, offsets: Array, pocket: int) -> Array:
 
 def _overlaid(layers: Array, places: Array, side: int) -> Array:
     """Return the median of the patches about these twelve places."""
-    patches = [sample_view(layers, _about(at, grid(side), n)) for n, at in enumerate(places)]
+    patches = [
+        sample_view(layers, _outward_offsets(at, grid(side), n)) for n, at in enumerate(places)
+    ]
     return np.asarray(np.median([patch - patch.mean(axis=(0, 1)) for patch in patches], axis=0))
 
 
@@ -106,7 +108,7 @@ def _best_matches(layers: Array, common: Array, options: Array, outline: Array) 
     known -= known.mean(axis=0)
     found = []
     for pocket, row in enumerate(options[..., None]):
-        seen = sample_view(layers, _about(row, outline, pocket))
+        seen = sample_view(layers, _outward_offsets(row, outline, pocket))
         seen -= np.median(seen, axis=1, keepdims=True)
         bound = 2 * known.std(axis=0)
         found.append(row[(seen.clip(-bound, bound) * known).sum(axis=(1, 2)).argmax(), 0])
@@ -116,15 +118,17 @@ def _best_matches(layers: Array, common: Array, options: Array, outline: Array) 
 def _cups(
     layers: Array, ring: float, twelve: float, way: int, bead_radius: float
 ) -> tuple[Cups, float]:
-    spokes = _near(twelve + way * math.tau / 12, way)
+    spokes = _spokes_near_hours(twelve + way * math.tau / 12, way)
     options = ring_places(ring + np.arange(-4, 5) * PIXEL, SPOKES)[:, spokes]
     options, edges, ways = options.swapaxes(0, 1).reshape(12, -1), _edges(layers), _WAYS[:, None]
     tried = []
     for radius in np.arange(1.1 * bead_radius, max(0.26 * ring, 1.2 * bead_radius), PIXEL):
-        lips = _weakest_half(_across(edges, options.ravel() + radius * ways, ways)).reshape(12, -1)
+        lips = _weakest_half(_edge_alignment(edges, options.ravel() + radius * ways, ways)).reshape(
+            12, -1
+        )
         centres = options[np.arange(12), lips.argmax(axis=1)]
         common = _overlaid(layers, centres, 2 * round(radius / PIXEL) + 11)
-        lip = float(_weakest_half(_across(_edges(common), radius * ways, ways))[0])
+        lip = float(_weakest_half(_edge_alignment(_edges(common), radius * ways, ways))[0])
         tried.append((lip, float(radius), common))
     # A bowl's slope gives a circle at every radius, and the lip is the largest of them.
     best = max(lip for lip, _, _ in tried)
@@ -137,7 +141,7 @@ def _cups(
 def _bays(layers: Array, ring: float, twelve: float, way: int) -> tuple[Bays, float]:
     radii = np.arange(0.35, 0.97, PIXEL)
     places, length = ring_places(radii, SPOKES), round(FRET_LENGTH / PIXEL)
-    spokewise = _across(_edges(layers), places, 1j * places / np.abs(places))
+    spokewise = _edge_alignment(_edges(layers), places, 1j * places / np.abs(places))
     along = (np.arange(length) - (length - 1) / 2) * PIXEL
     middles = radii[: len(radii) - length + 1] + along[-1]
     tried = []
@@ -145,7 +149,9 @@ def _bays(layers: Array, ring: float, twelve: float, way: int) -> tuple[Bays, fl
         lines = _smooth_ring(_weakest_half(spokewise[start : start + length]))
         comb = _smooth_ring(np.median(_spread_peaks(lines).reshape(12, POCKET), axis=0))
         phase = int(comb.argmax()) * math.tau / SPOKES
-        spokes = _near(twelve + way * ((way * (phase - twelve)) % (math.tau / 12)), way)
+        spokes = _spokes_near_hours(
+            twelve + way * ((way * (phase - twelve)) % (math.tau / 12)), way
+        )
         options = middles[start] * np.exp(1j * math.tau * spokes / SPOKES)
         evenness = -0.15 * np.linspace(-1, 1, spokes.shape[1]) ** 2
         frets = options[np.arange(12), (lines[spokes] + evenness).argmax(axis=1)]
@@ -154,7 +160,7 @@ def _bays(layers: Array, ring: float, twelve: float, way: int) -> tuple[Bays, fl
         line = _fret_line(_overlaid(layers, frets, length + 4), along)
         tried.append((float(_weakest_half(line)), frets))
     outline, frets = max(tried, key=lambda each: each[0])
-    return Bays(frets=tuple(np.angle(frets).tolist()), inner=_inner(layers, frets)), outline
+    return Bays(frets=tuple(np.angle(frets).tolist()), inner=_inner_radius(layers, frets)), outline
 
 
 def _smooth_ring(values: Array) -> Array:
@@ -170,10 +176,10 @@ def _spread_peaks(lines: Array) -> Array:
 
 def _fret_line(common: Array, along: Array) -> Array:
     beside = along[:, None] + 1j * np.arange(-2, 3) * PIXEL
-    return np.asarray(_across(_edges(common), beside, np.array(1j)).mean(axis=1))
+    return np.asarray(_edge_alignment(_edges(common), beside, np.array(1j)).mean(axis=1))
 
 
-def _inner(layers: Array, frets: Array) -> float:
+def _inner_radius(layers: Array, frets: Array) -> float:
     """Return the radius at which the frets end, by following them inward."""
     along = -np.arange(36) * PIXEL
     common = _overlaid(layers, frets, 2 * len(along) + 5)

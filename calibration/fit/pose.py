@@ -20,14 +20,14 @@ SPOKES = 360
 FITTED_FRAMES = 14  # a dozen angles fix seven unknowns well; more only cost time
 LEAST_TURN = math.radians(200)  # a full turn is asked for, and a hand hides the start of it
 MOST_TURNS = 2
-FASTEST = 7.0  # radians a second; faster frames add only blur
+FASTEST_SHARP_SPIN = 7.0  # radians a second; faster frames add only blur
 LONGEST_GAP_S = 0.25  # a longer gap between clear frames means a hand, which may have spun the disk
 MOST_JOLT = math.radians(10)  # from where a coasting disk was expected
 LIKE_POCKET = 0.6  # of the best score; a side lamp can put a wrong pocket ahead by less than that
 MOST_OFFSET = 0.12  # radii from the outline's middle to the true centre, at 30 degrees of tilt
 MOST_STEPS = 15  # glare and glints do not turn, and make each step of the fit fall short
-SETTLED = 0.0007  # disk radii in a step: a sixteenth of a pixel in the view
-UNSETTLED = 0.006  # disk radii in the last step; half a pixel, and eight times a sound fit's
+CONVERGED_STEP = 0.0007  # disk radii in a step: a sixteenth of a pixel in the view
+DIVERGED_STEP = 0.006  # disk radii in the last step; half a pixel, and eight times a sound fit's
 BEYOND_RIM = 1.2  # disk radii; the shadow of a wobbling disk stays within this
 MOST_LEFT_OUT = 0.25  # of all that keeps changing; a sound fit leaves out none
 SOFTNESSES = (2.0, 1.0, 0.6)  # 80ths of the radius; each pass starts within reach of the next
@@ -95,7 +95,7 @@ def _fit(frames: list[Array], times: Array, outline: Outline) -> Spin:
     _check_whole(pose, outline, size_of(frames[0]))
     if np.ptp(angles[followed]) < LEAST_TURN:
         raise ShortSpinError("spin", "the disk did not go all the way round. Spin it harder.")
-    if step > UNSETTLED:
+    if step > DIVERGED_STEP:
         raise KitError("spin", NOT_SETTLED)
     return Spin(pose, readout_s, followed, angles, speeds)
 
@@ -133,7 +133,7 @@ def _fine_marks(frame: Array, still: Array, pose: Array, softness: float) -> Arr
     return np.asarray(np.tanh((soften(logs, blur_px) - soften(logs, 2 * blur_px)) / FAINT_MARK))
 
 
-def _key(rings: Array) -> Array:
+def _match_filter(rings: Array) -> Array:
     """Return a whitened spectrum to match against, which stresses how the pockets differ."""
     known = np.fft.rfft(rings)
     power = cv2.blur(np.abs(known) ** 2, (1, 5))
@@ -207,7 +207,7 @@ def _refine(
         readout_s += float(change[6])
         angles = angles + change[_SHARED:]
         step = float(np.abs(change[:6]).max())
-        if step < SETTLED * max(softness, 1):
+        if step < CONVERGED_STEP * max(softness, 1):
             break
     return pose / pose[2, 2], readout_s, angles, step
 
@@ -285,11 +285,13 @@ def _follow(
         return markings(sample(frame.astype(np.float32), pixels + float(speed) * onward))
 
     glare = unwrap(still, 0)
-    key = _key(unwrap(frames[clear[-1]], 0) - glare)
+    key = _match_filter(unwrap(frames[clear[-1]], 0) - glare)
     followed, angles, speed = [clear[-1]], [0.0], 0.0
     for index in clear[-2::-1]:
         gap, turns = times[followed[-1]] - times[index], abs(angles[-1]) / math.tau
-        if turns > MOST_TURNS or (turns > 1 and (abs(speed) > FASTEST or gap > LONGEST_GAP_S)):
+        if turns > MOST_TURNS or (
+            turns > 1 and (abs(speed) > FASTEST_SHARP_SPIN or gap > LONGEST_GAP_S)
+        ):
             break
         scores = _scores(unwrap(frames[index], speed) - glare, key)
         expected, bearing = angles[-1] - speed * gap, peak(scores)

@@ -36,7 +36,7 @@ def fit_sectors(face: Face, beads: list[complex], twelve: float, way: int, bead:
     numerals = _numerals(ink[inked].sum(axis=0), twelve + float(off), way)
     midways = np.angle(numerals + np.roll(numerals, 1))
 
-    inner = _inner(usual, float(RADII[inked[0]]), bead)
+    inner = _inner_radius(usual, float(RADII[inked[0]]), bead)
     # The bead was put on its numbers, so the sectors reach at least as far in as it lay.
     return Bays(frets=tuple(midways.tolist()), inner=min(inner, min(map(abs, beads)) - bead / 2))
 
@@ -53,7 +53,7 @@ def _numerals(ink: Array, twelve: float, way: int) -> Array:
     return np.asarray(np.exp(1j * math.tau / SPOKES * spokes))
 
 
-def _inner(usual: Array, numerals_from: float, bead: float) -> float:
+def _inner_radius(usual: Array, numerals_from: float, bead: float) -> float:
     """Return the sectors' inner radius: at an edge just inside the numerals, or where they end."""
     smooth = soften(usual.astype(np.float32)[:, None], 0.7)[:, 0]
     edges = np.linalg.norm(np.gradient(smooth, axis=0), axis=1)

@@ -18,16 +18,17 @@ from calibration.spool_finder import (
     close_view,
     features,
     find_ring,
-    middle_colour,
+    median_colour,
 )
 from calibration.spools import SIDE, Spools, draw_marble, spool_views, view_scale
 from calibration.top_view import disk_radius_px, grid, project
 
-SHOWN = ("spool-12", "spool-1")
+SHOWN_PARTS = ("spool-12", "spool-1")
 CIRCLES = np.geomspace(1.2, 3, 32)  # disk radii
 TOP = 0.85  # marble radii of each spool's top are compared; further out, its thread shows
 LEAST_LIKENESS = 0.75  # a spool has 0.85 or more, and a numeral or a beast up to 0.7
-DRAWN = 1.1  # marble radii of the marble are copied to each spool, to include its blurred edge
+# This many marble radii are copied to each spool, to include the blurred edge.
+COPIED_RADII = 1.1
 MARBLE_HEIGHT = 0.85  # marble radii from a spool's top to the middle of the marble in its bore
 
 
@@ -37,7 +38,7 @@ class UnseenSpoolError(KitError):
 
 def sight_spools(open_part: OpenPart, colours: Iterable[str]) -> Spools:
     """Learn the spools from `empty`, `spool-12` and `spool-1`."""
-    empty, *shown = map(open_part, ("empty", *SHOWN))
+    empty, *shown = map(open_part, ("empty", *SHOWN_PARTS))
     marbles, radius = find_first_two(*(base_of(*each) for each in (empty, *shown)))
     tops = _find_tops(*empty, marbles, radius)
     # A marble stands above its spool, so it appears shifted away from the point under the camera.
@@ -49,9 +50,9 @@ def sight_spools(open_part: OpenPart, colours: Iterable[str]) -> Spools:
     bare = spool_views(*empty, places)
     twelve, radius_px = spool_views(*shown[0], places)[-1], radius * view_scale(places)
     top = np.abs(grid(SIDE, radius_px)) < 1
-    light = np.array([middle_colour(view[top]).sum() + 1 for view in bare])
+    light = np.array([median_colour(view[top]).sum() + 1 for view in bare])
     seated = [
-        draw_marble(view, twelve * share, DRAWN * radius_px)
+        draw_marble(view, twelve * share, COPIED_RADII * radius_px)
         for view, share in zip(bare, light / light[-1], strict=True)
     ]
     return Spools(

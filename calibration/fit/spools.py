@@ -60,7 +60,7 @@ def find_spools(views: list[Picture], empty: Picture) -> tuple[list[complex], fl
     hours = _hours([change.boldest() for change in changes])
     zoom = max(float(np.abs(hours).mean()) / USUAL_CIRCLE, 1)
     places = [changes[n - 1].boldest([hours[n - 1]], OFF_HOUR, zoom) for n in SPOOLS]
-    return _outlined({n: (places[n - 1], around[n]) for n in SPOOLS}, zoom)
+    return _refine_places({n: (places[n - 1], around[n]) for n in SPOOLS}, zoom)
 
 
 def find_first_two(empty: Picture, twelve: Picture, one: Picture) -> tuple[Array, float]:
@@ -70,11 +70,11 @@ def find_first_two(empty: Picture, twelve: Picture, one: Picture) -> tuple[Array
     zoom = max(abs(on_twelve.boldest()) / USUAL_CIRCLE, 1)
     first = on_twelve.boldest(zoom=zoom)
     second = on_one.boldest([first * cmath.rect(1, way * HOUR) for way in (-1, 1)], OFF_HOUR, zoom)
-    places, radius = _outlined({12: (first, views[0]), 1: (second, views[1])}, zoom)
+    places, radius = _refine_places({12: (first, views[0]), 1: (second, views[1])}, zoom)
     return np.array(places), radius
 
 
-def _outlined(
+def _refine_places(
     found: dict[int, tuple[complex, list[Picture]]], zoom: float
 ) -> tuple[list[complex], float]:
     """Refine each spool's place, given with its view and two others, and find the radius."""

@@ -19,7 +19,7 @@ Metadata = Mapping[str, Any]
 LAG_FRAMES = 12
 """The frames before a control takes effect, during which the old values still look steady."""
 STEADY_FRAMES = 6
-PATIENCE_FRAMES = 120
+MOST_METERING_FRAMES = 120
 """In changing light, or with nothing to focus on, the camera is locked after this many frames."""
 STEADY_WITHIN = 0.03
 OBEYED_WITHIN = 0.06
@@ -88,7 +88,7 @@ class Metering:
             return self._hold(self._lock_controls, metadata)
         if self._frames > LAG_FRAMES:
             self._recent.append((_light(metadata), *metadata.get("ColourGains", ())))
-        if self._frames >= PATIENCE_FRAMES or self._settled(metadata):
+        if self._frames >= MOST_METERING_FRAMES or self._settled(metadata):
             return self._lock(metadata)
         if self._frames == 1:  # the metadata cannot show that these were lost, so they go twice
             return self._exposure_search()
@@ -100,9 +100,9 @@ class Metering:
         shown = {name: metadata.get(name) for name in _ONE_STEP if name in controls}
         held = {name: value for name, value in shown.items() if _obeys(name, value, controls[name])}
         self._unheeded_frames = 0 if held == shown else self._unheeded_frames + 1
-        if self._unheeded_frames == PATIENCE_FRAMES:
+        if self._unheeded_frames == MOST_METERING_FRAMES:
             _log.warning("The camera will not hold its %s.", ", ".join(shown.keys() - held.keys()))
-        if self._frames < LAG_FRAMES or 0 < self._unheeded_frames < PATIENCE_FRAMES:
+        if self._frames < LAG_FRAMES or 0 < self._unheeded_frames < MOST_METERING_FRAMES:
             self.locked = None
         else:
             gains = held.get("ColourGains")

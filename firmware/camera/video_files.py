@@ -26,7 +26,7 @@ MOST_DAMAGED_FRAMES = 10_000
 MOST_MEGAPIXELS = 36
 """The largest frame that is accepted. 8K has 33."""
 
-_SILENT = 0
+_SILENT_LOG_LEVEL = 0
 _START_CODES = (b"\0\0\1", b"\0\0\0\1")
 """How a bare H.264 or H.265 stream begins."""
 _MP4 = cv2.VideoWriter.fourcc(*"mp4v")
@@ -203,7 +203,7 @@ def quiet_opencv() -> Iterator[None]:
     """Silence OpenCV's warnings about a file or device that will not open. Ours say more."""
     log = getattr(cv2.utils, "logging", cv2)  # OpenCV 5 moved it
     level = log.getLogLevel()
-    log.setLogLevel(_SILENT)
+    log.setLogLevel(_SILENT_LOG_LEVEL)
     try:
         yield
     finally:

@@ -71,7 +71,9 @@ class Webcam:
         if not self._capture.isOpened():
             raise missing_webcam(index)
         if self._v4l2 and mains_hz != "both":
-            _tell_mains(f"/dev/video{index}" if isinstance(index, int) else index, mains_hz)
+            _set_mains_frequency(
+                f"/dev/video{index}" if isinstance(index, int) else index, mains_hz
+            )
         # Uncompressed pictures overfill USB 2, and the rate drops.
         self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, height * 4 // 3)
@@ -181,7 +183,7 @@ class Webcam:
         return self._capture.get(cv2.CAP_PROP_EXPOSURE)
 
 
-def _tell_mains(device: str, mains_hz: int) -> None:
+def _set_mains_frequency(device: str, mains_hz: int) -> None:
     """Set the control that guides a webcam's own metering. OpenCV has no name for it."""
     import fcntl
 

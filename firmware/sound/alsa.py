@@ -26,10 +26,10 @@ BUFFER_S = 0.1
 """Long enough to cover a busy Pi's delays. A sound also takes so long to start and to stop."""
 FEED_SPEEDUP = 1.002
 """The sound card sets the pace. A device that never blocks is fed only this much faster."""
-PROOF_BLOCKS = 12
+BLOCKS_UNTIL_PLAYING = 12
 """More than pipe and buffer hold, so a device that has taken these is really playing."""
 OPEN_S = 1.5
-"""The longest that a caller waits for PROOF_BLOCKS to be taken."""
+"""The longest that a caller waits for BLOCKS_UNTIL_PLAYING to be taken."""
 WAKE_S = 0.15
 """A speaker may miss the beginning of a new stream."""
 STALL_S = 2.0
@@ -89,7 +89,7 @@ class _Stream:
     def __init__(self, command: Sequence[str], mixer: Mixer) -> None:
         try:
             # A file, since a pipe that nobody reads would fill with reports of underruns.
-            self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 (closed in close)
+            self._error_output = tempfile.TemporaryFile()  # noqa: SIM115 (closed in close)
         except OSError as error:
             raise DeviceError(f"Sound needs a temporary file ({error}). Make room.") from error
         try:
@@ -98,11 +98,11 @@ class _Stream:
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
-                stderr=self._complaints,
+                stderr=self._error_output,
                 process_group=0,  # Ctrl-C is for timedisk, which then ends its player
             )
         except OSError as error:
-            self._complaints.close()
+            self._error_output.close()
             raise DeviceError(
                 f"aplay cannot be run ({error.strerror}). Run `sudo apt install alsa-utils`."
             ) from error
@@ -119,8 +119,8 @@ class _Stream:
 
     def fault(self) -> str | None:
         if self._player.returncode is not None:
-            self._complaints.seek(0)
-            lines = self._complaints.read().decode(errors="replace").strip().splitlines()
+            self._error_output.seek(0)
+            lines = self._error_output.read().decode(errors="replace").strip().splitlines()
             return lines[-1] if lines else "aplay has ended"
         if self.flowing_since == math.inf or self._unfed_for() > STALL_S:
             return "it takes no sound"
@@ -129,7 +129,7 @@ class _Stream:
     def close(self) -> None:
         self._player.kill()
         self._feeder.join(STALL_S)  # a player can be stuck in the kernel
-        self._complaints.close()
+        self._error_output.close()
 
     def _unfed_for(self) -> float:
         return time.monotonic() - self._fed_at
@@ -147,7 +147,7 @@ class _Stream:
                     continue
                 pipe.write(mixer.block(BLOCK_SAMPLES))
                 blocks, self._fed_at = blocks + 1, time.monotonic()
-                if blocks == PROOF_BLOCKS:
+                if blocks == BLOCKS_UNTIL_PLAYING:
                     self.flowing_since = self._fed_at
                     self._settled.set()
                 due = max(due, self._fed_at - BUFFER_S) + BLOCK_S / FEED_SPEEDUP

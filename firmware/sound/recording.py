@@ -13,13 +13,13 @@ from firmware.sound import SAMPLE_RATE, Sound, decoder_process
 MOST_RECORDED_S = 30
 MOST_S = 6
 """The longest sound, once it is trimmed. The words of the call wait for it."""
-PATIENCE_S = 60.0
+DECODE_TIMEOUT_S = 60.0
 """The time allowed for decoding, which is enough for a small Pi that is busy with a game."""
 WINDOW = SAMPLE_RATE // 50
 """Loudness is measured over this many samples at a time."""
 MARGIN = 3 * WINDOW
 """This much is kept before and after the sound, for soft consonants."""
-SILENT = 0.002
+SILENCE_LEVEL = 0.002
 """A recording that never gets louder than this share of full scale has only noise."""
 LOUDNESS = 0.11
 """The root mean square of what sounds, as a share of full scale. Speech has about the same."""
@@ -44,7 +44,7 @@ def sound_from(content: bytes) -> Sound:
     samples = _decoded(content)
     if len(samples) > MOST_RECORDED_S * SAMPLE_RATE + MARGIN:
         raise TooLongError
-    return Sound(_evened(samples).astype("<i2").tobytes())
+    return Sound(_trim_and_normalise(samples).astype("<i2").tobytes())
 
 
 def _decoded(content: bytes) -> NDArray[np.float32]:
@@ -52,9 +52,11 @@ def _decoded(content: bytes) -> NDArray[np.float32]:
     command = [sys.executable, "-P", decoder_process.__file__, *limits]
     try:
         with _one_decoder:
-            done = subprocess.run(command, input=content, capture_output=True, timeout=PATIENCE_S)
+            done = subprocess.run(
+                command, input=content, capture_output=True, timeout=DECODE_TIMEOUT_S
+            )
     except subprocess.TimeoutExpired as error:
-        raise DeviceError(f"no answer in {PATIENCE_S:.0f} s") from error
+        raise DeviceError(f"no answer in {DECODE_TIMEOUT_S:.0f} s") from error
     if done.returncode == decoder_process.UNREADABLE:
         raise UnreadableError
     if done.returncode:
@@ -63,10 +65,10 @@ def _decoded(content: bytes) -> NDArray[np.float32]:
     return np.nan_to_num(np.frombuffer(done.stdout, np.float32)).clip(-4, 4)
 
 
-def _evened(samples: NDArray[np.float32]) -> NDArray[np.float64]:
+def _trim_and_normalise(samples: NDArray[np.float32]) -> NDArray[np.float64]:
     samples = samples - samples.mean()
     levels = np.pad(samples, (0, -len(samples) % WINDOW)).reshape(-1, WINDOW).std(axis=1)
-    if (loudest := levels.max()) < SILENT:
+    if (loudest := levels.max()) < SILENCE_LEVEL:
         raise SilentError
     # Silence is what stays near the room's noise, and 20 to 36 dB below the loudest moment.
     noise = np.percentile(levels, 20)

@@ -34,7 +34,11 @@ def find_back_end() -> Factory:
         raise DeviceError("This computer has no GPIO pins. Halls and buttons need a Raspberry Pi.")
     failures = []
     forced = "GPIOZERO_PIN_FACTORY" in os.environ
-    attempts = {"gpiozero": _forced} if forced else {"lgpio": _lgpio, "RPi.GPIO": _rpi_gpio}
+    attempts = (
+        {"gpiozero": _factory_from_environment}
+        if forced
+        else {"lgpio": _lgpio, "RPi.GPIO": _rpi_gpio}
+    )
     for name, attempt in attempts.items():
         try:
             factory = attempt()
@@ -49,7 +53,7 @@ def find_back_end() -> Factory:
     )
 
 
-def _forced() -> Factory:
+def _factory_from_environment() -> Factory:
     from gpiozero import Device
 
     Device.ensure_pin_factory()

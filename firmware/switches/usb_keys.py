@@ -22,7 +22,7 @@ EVENT = struct.Struct("llHHi")
 EV_SYN, EV_KEY, SYN_DROPPED, BUS_CEC = 0, 1, 3, 0x1E
 RELEASED, PRESSED = 0, 1
 
-_SOCKETS = (*range(0x120, 0x140), *range(0x2C0, 0x2E8))
+_JOYSTICK_BUTTONS = (*range(0x120, 0x140), *range(0x2C0, 0x2E8))
 """The key codes of a joystick's or a gamepad's buttons, which an arcade board also sends."""
 A_KEYS = {
     "A": 30, "Enter": 28, "Keypad Enter": 96, "Space": 57, "1": 2, "Keypad 1": 79,
@@ -35,8 +35,8 @@ B_KEYS = {
 MENU_KEYS = {"F5": 63, "Escape": 1}
 """Keys that count as holding A, for clickers that cannot hold. Their "start" key sends these."""
 _BUTTON_OF = {
-    **dict.fromkeys((*A_KEYS.values(), *MENU_KEYS.values(), *_SOCKETS[::2]), 0),
-    **dict.fromkeys((*B_KEYS.values(), *_SOCKETS[1::2]), 1),
+    **dict.fromkeys((*A_KEYS.values(), *MENU_KEYS.values(), *_JOYSTICK_BUTTONS[::2]), 0),
+    **dict.fromkeys((*B_KEYS.values(), *_JOYSTICK_BUTTONS[1::2]), 1),
 }
 
 

@@ -22,8 +22,8 @@ class BackgroundVoice:
         self._cache = cache
         self._changed = threading.Condition()
         self._made: OrderedDict[str, Sound | DeviceError] = OrderedDict()
-        self._soon: deque[str] = deque(maxlen=IN_MEMORY)
-        self._ahead: deque[str] = deque()
+        self._wanted_soon: deque[str] = deque(maxlen=IN_MEMORY)
+        self._wanted_ahead: deque[str] = deque()
         self._expected: list[str] = []
         """All that was ever wanted ahead, to be made again at another speed."""
         self._speed = 1.0
@@ -43,10 +43,10 @@ class BackgroundVoice:
             return sound
         with self._changed:
             if sentence != self._making and sentence not in self._made:
-                if sentence in self._soon:
-                    self._soon.remove(sentence)
+                if sentence in self._wanted_soon:
+                    self._wanted_soon.remove(sentence)
                 # Ahead of queued sentences that may have been hushed.
-                self._soon.appendleft(sentence)
+                self._wanted_soon.appendleft(sentence)
                 self._changed.notify_all()
         return None
 
@@ -55,10 +55,10 @@ class BackgroundVoice:
         wanted = list(sentences)
         with self._changed:
             if soon:
-                self._soon.extend(wanted)
+                self._wanted_soon.extend(wanted)
             elif self._cache:
                 self._expected = list(dict.fromkeys([*wanted, *self._expected]))
-                self._ahead = deque(dict.fromkeys([*wanted, *self._ahead]))
+                self._wanted_ahead = deque(dict.fromkeys([*wanted, *self._wanted_ahead]))
                 self._room_ahead = AHEAD_SHARE * self._cache.most_bytes
             self._changed.notify_all()
 
@@ -73,7 +73,8 @@ class BackgroundVoice:
         """Wait until the queues are empty, and return whether they are. Not for use in play."""
         with self._changed:
             return self._changed.wait_for(
-                lambda: not self._soon and not self._ahead and self._making is None, timeout
+                lambda: not self._wanted_soon and not self._wanted_ahead and self._making is None,
+                timeout,
             )
 
     def close(self) -> None:
@@ -87,11 +88,13 @@ class BackgroundVoice:
             with self._changed:
                 self._making = None
                 self._changed.notify_all()
-                self._changed.wait_for(lambda: self._closed or self._soon or self._ahead)
+                self._changed.wait_for(
+                    lambda: self._closed or self._wanted_soon or self._wanted_ahead
+                )
                 if self._closed:
                     break
-                make = self._make_now if self._soon else self._make_ahead
-                sentence = self._making = (self._soon or self._ahead).popleft()
+                make = self._make_now if self._wanted_soon else self._make_ahead
+                sentence = self._making = (self._wanted_soon or self._wanted_ahead).popleft()
                 speed = self._speed
             make(sentence, speed)
         self._synthesiser.close()
@@ -108,7 +111,7 @@ class BackgroundVoice:
         with self._changed:
             self._room_ahead -= size or 0
             if size is None or self._room_ahead <= 0:
-                self._ahead.clear()
+                self._wanted_ahead.clear()
 
     def _make(self, sentence: str, speed: float, *, remember: bool) -> int | None:
         """Make a sentence, and return its size in the cache, or None if it is not there."""

@@ -15,7 +15,7 @@ class VoiceByLanguage:
         self._code = code
         self._voice = open_voice(code)
         self._speed = 1.0
-        self._ahead: dict[str, list[str]] = {}
+        self._wanted_ahead: dict[str, list[str]] = {}
         self._lock = threading.Lock()
 
     def set_language(self, code: str) -> None:
@@ -26,12 +26,14 @@ class VoiceByLanguage:
         voice.set_speed(self._speed)
         with self._lock:
             self._code, self._voice = code, voice
-            voice.prepare(self._ahead.get(code, ()))
+            voice.prepare(self._wanted_ahead.get(code, ()))
 
     def prepare_in(self, code: str, sentences: Iterable[str]) -> None:
         wanted = list(sentences)
         with self._lock:
-            self._ahead[code] = list(dict.fromkeys([*wanted, *self._ahead.get(code, ())]))
+            self._wanted_ahead[code] = list(
+                dict.fromkeys([*wanted, *self._wanted_ahead.get(code, ())])
+            )
             if code == self._code:
                 self._voice.prepare(wanted)
 

@@ -8,7 +8,7 @@ from firmware.errors import DeviceError
 from firmware.sound import Sound
 from firmware.voice import Voice
 
-PATIENCE_S = 3.0
+FALLBACK_AFTER_S = 3.0
 """A longer silence after a drop would be worse than a plainer voice."""
 RETRY_S = 120.0
 """Starting Piper costs seconds, so one that has died is not started for every sentence."""
@@ -31,7 +31,7 @@ class FallbackVoice:
         if not self._awaited or self._awaited[0] != sentence:
             self._awaited = sentence, now
         sound = self._from_primary(now, sentence)
-        if not sound and (now < self._retry_at or now - self._awaited[1] >= PATIENCE_S):
+        if not sound and (now < self._retry_at or now - self._awaited[1] >= FALLBACK_AFTER_S):
             sound = self._fallback.sound_of(sentence)
         if sound:
             self._awaited = None

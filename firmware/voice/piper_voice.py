@@ -25,7 +25,7 @@ def why_piper_is_missing(model: Path) -> str | None:
             "Elsewhere, run `pip install '.[voice]'` in timedisk's folder."
         )
     if not model.is_file():
-        return f"Piper has no voice {model.stem}. {_fetch_it(model)}"
+        return f"Piper has no voice {model.stem}. {_how_to_fetch(model)}"
     return None
 
 
@@ -37,7 +37,7 @@ def without_telemetry() -> dict[str, str]:
     return {**os.environ, "ORT_DISABLE_TELEMETRY": "1"}
 
 
-def _fetch_it(model: Path) -> str:
+def _how_to_fetch(model: Path) -> str:
     return f"Run `{sys.executable} -m firmware.voice.download {model.parent} {model.stem}`."
 
 
@@ -64,7 +64,7 @@ class Piper:
         except (OSError, EOFError) as error:
             self.close()
             raise DeviceError(
-                f"Piper died, of a damaged voice or too little memory. {_fetch_it(self._model)}"
+                f"Piper died, of a damaged voice or too little memory. {_how_to_fetch(self._model)}"
             ) from error
         finally:
             watchdog.cancel()

@@ -8,7 +8,7 @@ from firmware.sound import SAMPLE_RATE, Sound
 
 MOST_LETTERS = 500
 """Far more than any sentence of ours. Piper's memory grows with a sentence's length."""
-AUDIBLE = 200
+AUDIBLE_LEVEL = 200
 """Of 32,767: above a voice's hiss, and below the start of an s or an f."""
 MARGIN_SAMPLES = SAMPLE_RATE // 50
 
@@ -26,7 +26,7 @@ def plain_words(sentence: str, code: str = "en") -> str:
 def trimmed(sound: Sound) -> Sound:
     """Cut the silence off a sound's ends, so that a call is heard as soon as it is played."""
     samples = np.frombuffer(sound.samples, "<i2")
-    (heard,) = np.nonzero((samples > AUDIBLE) | (samples < -AUDIBLE))
+    (heard,) = np.nonzero((samples > AUDIBLE_LEVEL) | (samples < -AUDIBLE_LEVEL))
     if not len(heard):
         return Sound(b"", sound.caption)
     kept = samples[max(heard[0] - MARGIN_SAMPLES, 0) : heard[-1] + MARGIN_SAMPLES]

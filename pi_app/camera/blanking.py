@@ -9,9 +9,9 @@ from calibration.arrays import Array, Picture
 from calibration.pictures import size_of
 from calibration.top_view import project
 
-SHOWN = 1.5
+SHOWN_REACH = 1.5
 """Times the spools' distance from the centre: enough for the corners of a square base."""
-BLANK = 1.7
+BLANK_REACH = 1.7
 """Nothing shows beyond this. The picture fades out, since an edge might be taken for an arm's."""
 GREY = 110
 _COARSE = 8  # the fade is smooth, so it is worked out at every eighth pixel
@@ -36,5 +36,5 @@ class Blanker:
         """Return a small picture that is white where all is shown, and black where nothing is."""
         across, down = (np.linspace(0, side, side // _COARSE + 1) for side in size)
         places = project(np.linalg.inv(self._pose), across + 1j * down[:, None])
-        shown = np.interp(np.abs(places) / self._reach, [SHOWN, BLANK], [255, 0])
+        shown = np.interp(np.abs(places) / self._reach, [SHOWN_REACH, BLANK_REACH], [255, 0])
         return np.dstack([shown.round().astype(np.uint8)] * 3)

@@ -81,7 +81,7 @@ class CallClips:
         if frame.starts_afresh or frame.t < self._last_t:
             self.forget()
         self._last_t = frame.t
-        told: list[CameraReport] = []
+        reports: list[CameraReport] = []
         for observation in seen:
             match observation:
                 case HandsMoved(over_board):
@@ -90,8 +90,8 @@ class CallClips:
                     self._dropping = isinstance(observation, DropBegun)
                 case DropCalled():
                     self._cut(frame.t, revises=observation.revises)
-                    told.append(CallFilmed(frame.t))
-            told.append(observation)
+                    reports.append(CallFilmed(frame.t))
+            reports.append(observation)
         if self._hands or self._dropping:
             self._film_until = frame.t + AFTER_S
         if frame.t <= self._film_until:
@@ -99,7 +99,7 @@ class CallClips:
             self._record(frame)
         elif not self._idle_frames or frame.t - self._idle_frames[-1].t >= IDLE_FRAME_S:
             self._idle_frames.append(frame)
-        return told
+        return reports
 
     def keep(self, order: KeepClip) -> None:
         for held in self._held_clips:

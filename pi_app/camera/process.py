@@ -35,7 +35,7 @@ LOOK_S = 1.0
 BUSY_EFFORT = 5
 """The least effort between checks that counts as busy: 50 ms of CPU, or five pages read in."""
 STOP_S = 1.0
-SETTLED_S = 60.0
+STABLE_S = 60.0
 """A child that lasted this long is replaced at once. For others the pause doubles, up to this."""
 HUNG = "The camera has stopped answering. If it does not return, power off and reseat its cable."
 DIED = "The camera's process has ended. If it does not return, run `timedisk doctor`."
@@ -167,14 +167,14 @@ class CameraProcess:
     def _supervise(self, post: Post) -> None:
         pause = 0.0
         while True:
-            born = time.monotonic()
+            started_at = time.monotonic()
             reason = _relay(child, post) if (child := self._child) else DIED
             if self._stopping.is_set():
                 return
             self._end_child(grace=0)
             post(DeviceFailed(Device.CAMERA, reason))
-            settled = time.monotonic() - born > SETTLED_S
-            pause = 0.5 if settled or not pause else min(2 * pause, SETTLED_S)
+            settled = time.monotonic() - started_at > STABLE_S
+            pause = 0.5 if settled or not pause else min(2 * pause, STABLE_S)
             self._stopping.wait(pause)
             with suppress(OSError):  # short of memory, say: it counts as another death
                 self._spawn(failed=True)
@@ -182,22 +182,22 @@ class CameraProcess:
 
 def _relay(child: _Child, post: Post) -> str:
     """Pass on what the child sends for as long as it lives, and return how it ended."""
-    patience, effort, silent_s, idle_s = START_S, 0, 0.0, 0.0
-    while idle_s < patience and silent_s < BUSY_S:
+    timeout_s, effort, silent_s, idle_s = START_S, 0, 0.0, 0.0
+    while idle_s < timeout_s and silent_s < BUSY_S:
         try:
             message = child.inbox.get(timeout=LOOK_S)
         except Empty:
             before, effort = effort, child.effort()
             silent_s += LOOK_S
             idle_s = 0.0 if effort - before >= BUSY_EFFORT else idle_s + LOOK_S
-            if patience == START_S:
+            if timeout_s == START_S:
                 post(CameraStarting())
             continue
         if message is None:
             return DIED
         silent_s = idle_s = 0.0
         if isinstance(message, Heartbeat):
-            patience, effort = message.next_within, child.effort()
+            timeout_s, effort = message.next_within, child.effort()
         else:
             post(message)
     return HUNG

@@ -29,7 +29,9 @@ def watch_board(profile: Path, camera: Camera, *, learns: bool = False) -> Frame
     return Watcher(Profile.load(profile))
 
 
-def watch_calibration(profile: Path, draft: Path, camera: Camera, *, apart: bool) -> FrameWatcher:
+def watch_calibration(
+    profile: Path, draft: Path, camera: Camera, *, in_thread: bool
+) -> FrameWatcher:
     from pi_app.vision.calibrating.watcher import CalibrationWatcher
 
-    return CalibrationWatcher(profile, draft, camera, apart=apart)
+    return CalibrationWatcher(profile, draft, camera, in_thread=in_thread)

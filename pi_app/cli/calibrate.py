@@ -66,14 +66,14 @@ def _from_kit(source: Path, folder: DataFolder, out: Path | None, spools: Direct
     from calibration.review import fit_and_review
     from pi_app.runtime.program import find_layout
     from pi_app.storage.calibration_store import CalibrationStore
-    from pi_app.vision.calibrating.profile_updates import carried_over
+    from pi_app.vision.calibrating.profile_updates import with_old_learning
 
     kit = Kit.open(source)
     with progress() as show:
         profile, faults = fit_and_review(kit, show)
     for fault in faults:
         complain(fault)
-    profile = carried_over(
+    profile = with_old_learning(
         profile, out if out and out.exists() else folder.profile, kit.picture("empty")
     )
     if spools:

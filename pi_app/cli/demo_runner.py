@@ -15,8 +15,8 @@ from pi_app.settings import DoubtSettings, GameSettings, load_settings
 from pi_app.sim.board import Board
 from pi_app.sim.ficlets_players import FicletsPlayers
 from pi_app.sim.owner import Owner
-from pi_app.sim.parlour import Parlour
 from pi_app.sim.players import Players
+from pi_app.sim.simulation import Simulation
 from pi_app.sim.table import Table
 from pi_app.sim.visitor import Visitor
 from pi_app.storage.data_folder import DataFolder
@@ -65,7 +65,7 @@ class Demo:
         visitor = Visitor(table, people, people.marbles if isinstance(people, Players) else None)
         speaker, voice = (None, None) if self.fast else audible(settings, folder)
         owner = Owner(table, guests=people if self.fast else visitor)
-        devices = simulated_devices(Parlour(table, [owner], speaker=speaker, voice=voice))
+        devices = simulated_devices(Simulation(table, [owner], speaker=speaker, voice=voice))
         with Program(
             folder,
             devices,

@@ -65,7 +65,7 @@ def doctor(
         unproven = set() if parts else checks.unproven_parts(folder)
         for part in parts or PARTS:
             found = checks.run_check(context, part)
-            for result in map(checks.excused, found) if part in unproven else found:
+            for result in map(checks.as_optional, found) if part in unproven else found:
                 live.update("", refresh=True)
                 results.append((part, result))
                 if console.is_terminal:

@@ -53,12 +53,12 @@ def look(
 
 
 def _answer(name: str, seen: PictureReading) -> dict[str, Any]:
-    marbles = {colour: spool for spool, colour in seen.seating.colours.items()}
+    marbles = {colour: spool for spool, colour in seen.seated_marbles.colours.items()}
     answer: dict[str, Any] = {"file": name, "bead": None, "marbles": marbles}
-    if seen.verdict and seen.verdict.sure:
-        answer["bead"] = seen.verdict.candidates[0]
-    elif seen.verdict:
-        answer |= {"bead": "unsure", "candidates": seen.verdict.candidates}
+    if seen.pocket_call and seen.pocket_call.sure:
+        answer["bead"] = seen.pocket_call.candidates[0]
+    elif seen.pocket_call:
+        answer |= {"bead": "unsure", "candidates": seen.pocket_call.candidates}
     return answer
 
 

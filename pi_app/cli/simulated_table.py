@@ -10,21 +10,21 @@ from pi_app.runtime.devices import Devices
 from pi_app.settings import Settings
 from pi_app.sim.announcers import SimulatedSpeaker, SimulatedVoice
 from pi_app.sim.board import Board
-from pi_app.sim.parlour import Parlour
 from pi_app.sim.recordings import write_kit
+from pi_app.sim.simulation import Simulation
 from pi_app.storage.data_folder import DataFolder
 
 
-def simulated_devices(parlour: Parlour) -> Devices:
+def simulated_devices(simulation: Simulation) -> Devices:
     return Devices(
-        table=parlour,
-        camera=lambda: parlour.table.camera,
-        fps=parlour.table.board.fps,
-        halls=parlour.wiring.halls,
-        buttons=parlour.wiring.buttons,
-        ring=parlour.ring,
-        speaker=parlour.speaker,
-        voice=parlour.voice,
+        table=simulation,
+        camera=lambda: simulation.table.camera,
+        fps=simulation.table.board.fps,
+        halls=simulation.wiring.halls,
+        buttons=simulation.wiring.buttons,
+        ring=simulation.ring,
+        speaker=simulation.speaker,
+        voice=simulation.voice,
     )
 
 

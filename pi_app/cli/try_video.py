@@ -21,7 +21,7 @@ from pi_app.vision.trying import folder as files
 
 if TYPE_CHECKING:
     from firmware.camera import Frame
-    from pi_app.vision.trying.learning import Learned
+    from pi_app.vision.trying.learning import LearnedBoard
 
 
 def try_video(
@@ -72,7 +72,7 @@ class _Trial:
             f"Saved in {self._folder}. Check {files.NUMBERS} and {files.SEEN} against your board."
         )
 
-    def _call_drops(self, learned: Learned) -> None:
+    def _call_drops(self, learned: LearnedBoard) -> None:
         from calibration.pictures import write_picture
         from firmware.camera.video_files import ClipWriter
         from pi_app.vision.trying.verdict import Tally, verdict

@@ -64,7 +64,7 @@ def unproven_parts(folder: DataFolder) -> set[str]:
     return {device.value for device in missing} | ({"gpio"} if missing == WIRED else set())
 
 
-def excused(result: CheckResult) -> CheckResult:
+def as_optional(result: CheckResult) -> CheckResult:
     """Turn the failure of a part that may never have been fitted into a note."""
     is_failure = result.status is CheckStatus.FAILED
     return note(f"This matters only if you fitted it. {result.text}") if is_failure else result

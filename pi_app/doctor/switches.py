@@ -48,7 +48,7 @@ def check_buttons(context: CheckContext) -> Iterator[CheckResult]:
         )
     yield from _try_switches(
         context,
-        _Either(real_devices.buttons(context.settings), real_devices.usb_keys()),
+        _CombinedSwitches(real_devices.buttons(context.settings), real_devices.usb_keys()),
         {"A": context.settings.pins.button_a, "B": context.settings.pins.button_b},
         ask="Press A, then B: wired, or on a USB keyboard, clicker or arcade board.",
         if_closed="Look for a short to ground; on a four-legged button, use opposite corners.",
@@ -56,7 +56,7 @@ def check_buttons(context: CheckContext) -> Iterator[CheckResult]:
     )
 
 
-class _Either:
+class _CombinedSwitches:
     """Several banks read as one, in which a switch is closed if it is closed in any."""
 
     def __init__(self, *banks: Switches) -> None:

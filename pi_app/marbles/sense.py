@@ -29,12 +29,12 @@ class MarbleSense:
         self._camera_has_looked = False
         self._blind = False
         self._hands = False
-        self._told: dict[int, str | None] | None = None
-        self._told_of_stuck = False
+        self._reported: dict[int, str | None] | None = None
+        self._reported_stuck = False
         self._deadline: float | None = None
 
     def step(self, now: float, message: Message) -> list[MarbleNews]:
-        self._age(now)
+        self._apply_timeouts(now)
         match message:
             case HallsFelt(channels):
                 self._feel(now, channels)
@@ -64,9 +64,9 @@ class MarbleSense:
     def _sees(self) -> bool:
         return self._camera_has_looked and not self._blind
 
-    def _age(self, now: float) -> None:
+    def _apply_timeouts(self, now: float) -> None:
         for spool in self._spools.values():
-            if spool.age(now):
+            if spool.apply_timeouts(now):
                 self._halls_work = True
                 for other in self._spools.values():
                     other.moves_elsewhere += other is not spool
@@ -88,7 +88,7 @@ class MarbleSense:
         self._camera_has_looked = True
 
     def _lose_halls(self, now: float) -> None:
-        self._halls_work = self._told_of_stuck = False
+        self._halls_work = self._reported_stuck = False
         self._feel(now, frozenset())
         for spool in self._spools.values():
             if spool.stuck:  # dead halls do not show that the switch is free again
@@ -100,17 +100,17 @@ class MarbleSense:
             spool.lose_sight()
 
     def _news_of_marbles(self) -> list[MarblesSettled]:
-        colours = {n: spool.whose for n, spool in self._spools.items() if spool.occupied}
-        if colours == self._told or not (self._sees or self._halls_work):
+        colours = {n: spool.known_colour for n, spool in self._spools.items() if spool.occupied}
+        if colours == self._reported or not (self._sees or self._halls_work):
             return []
-        self._told = colours
+        self._reported = colours
         return [MarblesSettled(colours)]
 
     def _news_of_switches(self) -> list[MarbleNews]:
         stuck = [number for number, spool in self._spools.items() if spool.stuck]
-        if bool(stuck) == self._told_of_stuck:
+        if bool(stuck) == self._reported_stuck:
             return []
-        self._told_of_stuck = bool(stuck)
+        self._reported_stuck = bool(stuck)
         if not stuck:
             return [DeviceReturned(Device.HALLS)]
         reason = f"The switch in spool {stuck[0]} is stuck, so it is ignored: check its wires."

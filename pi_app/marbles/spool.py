@@ -44,7 +44,7 @@ class Spool:
         return self.colour is not None or (felt and self.confirmed)
 
     @property
-    def whose(self) -> str | None:
+    def known_colour(self) -> str | None:
         return None if self.switch_is_ahead else self.colour
 
     def feel(self, now: float, *, closed: bool, hands: bool) -> None:
@@ -78,7 +78,7 @@ class Spool:
         if not self.felt or self.stuck:
             self.colour = None
 
-    def age(self, now: float) -> bool:
+    def apply_timeouts(self, now: float) -> bool:
         """Apply the timeouts that have run out. Return True if a marble has just been set down."""
         settles = is_due(self._settles_at(), now)
         if settles:
@@ -121,4 +121,4 @@ class Spool:
         return max(self.clear_since, self.flipped_at) + STUCK_S
 
     def _outlasted_its_round(self) -> bool:
-        return self.felt and self.whose is None and self.moves_elsewhere >= STUCK_AFTER_MOVES
+        return self.felt and self.known_colour is None and self.moves_elsewhere >= STUCK_AFTER_MOVES

@@ -23,7 +23,9 @@ class CalibrationMode:
         """A new profile has been saved."""
         self._wizard = wizard
         self._store = store
-        self._watch = Watch(partial(watch_calibration, store.profile, store.draft, apart=real_time))
+        self._watch = Watch(
+            partial(watch_calibration, store.profile, store.draft, in_thread=real_time)
+        )
 
     def begin(self, now: float, facts: Sequence[Message]) -> list[Output]:
         return [self._watch, *self._carry_out(now, self._wizard.begin(now, facts))]

@@ -15,13 +15,13 @@ GRIP_DEPTH = 7.0
 """How far below the fingertips a held ball's centre is."""
 
 
-class Seat(NamedTuple):
+class SeatedPerson(NamedTuple):
     angle: float
     person: int | None = None
     """Whose skin and sleeve the arm has. With None they go by the seat."""
 
 
-class Arm:
+class SimulatedArm:
     def __init__(self, track: Track[Hand | None]) -> None:
         self._track = track
         self.free_at = 0.0

@@ -12,7 +12,7 @@ from random import Random
 from typing import Any, Protocol
 
 from pi_app.messages.observations import Drop
-from pi_app.sim.arm import Seat
+from pi_app.sim.arm import SeatedPerson
 from pi_app.sim.board import NUMBERS
 from pi_app.sim.marble_keeper import FIVER, START, MarbleKeeper
 from pi_app.sim.players import SAFE_DISTANCE
@@ -58,7 +58,7 @@ class Habits:
 
 
 @dataclass(frozen=True, slots=True)
-class Throw:
+class ThrowTruth:
     player: str
     drop: Drop
     released_t: float
@@ -84,7 +84,7 @@ class Family:
         """Script the game. `rules` is a game at its start, and `target` is every round's spool."""
         self.table, self._rules, self._habits = table, rules, habits or Habits()
         self.sheet: list[str] = []
-        self.throws: list[Throw] = []
+        self.throws: list[ThrowTruth] = []
         self._dice, self._marbles = Random(f"family {seed}"), MarbleKeeper(table)
         self._target = table.board.steps_to(target)
         self._names: list[str] = list(rules.state()["herds"])
@@ -110,17 +110,18 @@ class Family:
         self._rules.play(line)
         self.sheet.append(line)
 
-    def _sit_down(self) -> list[Seat]:
+    def _sit_down(self) -> list[SeatedPerson]:
         dice, count = self._dice, len(self._names)
         first = dice.uniform(0, math.tau)
         angles = [first - place * math.tau / count for place in range(count)]
         if self._happens(self._habits.neighbours):
             angles[1::2] = [angle - dice.uniform(*NEIGHBOURS) for angle in angles[:-1:2]]
-        return list(map(Seat, angles, dice.sample(range(PEOPLE), count)))
+        return list(map(SeatedPerson, angles, dice.sample(range(PEOPLE), count)))
 
     def _shift_in_seats(self) -> None:
         self.table.seats = [
-            Seat(seat.angle + self._dice.uniform(-SWAY, SWAY), seat.person) for seat in self.seats
+            SeatedPerson(seat.angle + self._dice.uniform(-SWAY, SWAY), seat.person)
+            for seat in self.seats
         ]
 
     def _take_turn(self, state: Mapping[str, Any]) -> None:
@@ -159,7 +160,7 @@ class Family:
         truth = table.drop()
         assert truth.call
         self.throws.append(
-            Throw(name, truth.call, truth.released_t, table.seats[place].angle, kind)
+            ThrowTruth(name, truth.call, truth.released_t, table.seats[place].angle, kind)
         )
         table.wait(max(moved_t - table.free_at, 0))
         table.wait_for_bead(self._dice.uniform(1.5, 3))
@@ -180,7 +181,7 @@ class Family:
             self._want(self._steps)
         if (
             not bumped
-            and self._marbles.astray() == [name.lower()]
+            and self._marbles.misplaced() == [name.lower()]
             and self._happens(habits.late_marble)
         ):
             self._late_mover = name

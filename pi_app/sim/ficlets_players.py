@@ -4,8 +4,8 @@ from random import Random
 
 from pi_app.messages.inputs import Button
 from pi_app.sim.hearing import GamePlayers, Responses
-from pi_app.sim.parlour import Parlour
 from pi_app.sim.players import MENU_ITEMS, WRONG_REMEDIES
+from pi_app.sim.simulation import Simulation
 from pi_app.sim.table import Table
 
 ROLES = ("Conductor", "Owner", "Trader", "Hunter")
@@ -22,11 +22,11 @@ class FicletsPlayers(GamePlayers):
         self._rounds_left = rounds
         self._dice = Random(f"ficlets players {seed}")
 
-    def act(self, parlour: Parlour) -> None:
+    def act(self, simulation: Simulation) -> None:
         if self._called_wrongly:
-            self._called_wrongly, self._asked = False, None
+            self._called_wrongly, self._pending_answer = False, None
             self._no()
-        elif answer := self._take_due_answer(parlour):
+        elif answer := self._take_due_answer(simulation):
             answer()
         else:
             self._check_progress()
@@ -68,4 +68,4 @@ class FicletsPlayers(GamePlayers):
         self._expect_call(self._table.drop())
 
     def _leave(self) -> None:
-        self._asked, self.done = None, True
+        self._pending_answer, self.done = None, True

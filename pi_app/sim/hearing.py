@@ -8,14 +8,14 @@ from functools import partial
 from firmware.errors import TimediskError
 from pi_app.messages.inputs import Button
 from pi_app.messages.observations import Drop
-from pi_app.sim.parlour import Parlour
+from pi_app.sim.simulation import Simulation
 from pi_app.sim.table import Table, Truth
 
 Responses = dict[str, Callable[..., object]]
 """Responses by pattern. Each is given what filled its `<name>`, `<number>`, `<drop>` or group."""
 
 REACTION_S = 0.3
-PATIENCE_S = 900.0
+LOST_AFTER_S = 900.0
 """After this long with no call or toss, the players have misunderstood something for good."""
 NUMBER_WORDS = (
     *("one", "two", "three", "four", "five", "six"),
@@ -40,7 +40,7 @@ class LostError(TimediskError):
         )
 
 
-class Phrases:
+class ResponseTable:
     """What to do on hearing each kind of sentence. The first pattern that fits its start wins."""
 
     def __init__(self, responses: Responses) -> None:
@@ -62,17 +62,17 @@ class Listener(ABC):
     def __init__(self, table: Table) -> None:
         self.done = False
         self._table = table
-        self._asked: Callable[[], object] | None = None
+        self._pending_answer: Callable[[], object] | None = None
         """The answer that they will give when the speaker falls silent."""
         self._last_heard = ""
-        self._phrases = Phrases(self._responses())
+        self._response_table = ResponseTable(self._responses())
 
     def hear(self, sentence: str) -> None:
         self._last_heard = sentence
-        self._phrases.hear(sentence)
+        self._response_table.hear(sentence)
 
     @abstractmethod
-    def act(self, parlour: Parlour) -> None: ...
+    def act(self, simulation: Simulation) -> None: ...
 
     @abstractmethod
     def _responses(self) -> Responses: ...
@@ -81,14 +81,14 @@ class Listener(ABC):
         """Put an answer off until the speaker falls silent. A later question replaces it."""
 
         def ask(*heard: object) -> None:
-            self._asked = partial(answer, *heard)
+            self._pending_answer = partial(answer, *heard)
 
         return ask
 
-    def _take_due_answer(self, parlour: Parlour) -> Callable[[], object] | None:
-        if parlour.silence < REACTION_S:
+    def _take_due_answer(self, simulation: Simulation) -> Callable[[], object] | None:
+        if simulation.silence < REACTION_S:
             return None
-        answer, self._asked = self._asked, None
+        answer, self._pending_answer = self._pending_answer, None
         return answer
 
     def _say(self, yes: bool) -> None:
@@ -108,27 +108,27 @@ class GamePlayers(Listener):
         super().__init__(table)
         self.drops: list[Truth] = []
         """What really happened, for a test to compare."""
-        self._meant: Drop | None = None
+        self._intended: Drop | None = None
         """The drop, target or count that they want the arbiter to have."""
         self._awaiting_call = self._called_wrongly = False
         self._progressed_at = table.now
 
     def resume(self, last_drop: Drop | None) -> None:
         """Take the game back from somebody who has been playing for them."""
-        self._meant, self._progressed_at = last_drop or self._meant, self._table.now
+        self._intended, self._progressed_at = last_drop or self._intended, self._table.now
         self._awaiting_call = self._called_wrongly = False
 
     def _expect_call(self, truth: Truth) -> None:
         self.drops.append(truth)
-        self._meant, self._awaiting_call = truth.call, True
+        self._intended, self._awaiting_call = truth.call, True
 
     def _check_call(self, called: Drop) -> None:
         if self._awaiting_call:
-            self._awaiting_call, self._called_wrongly = False, called != self._meant
+            self._awaiting_call, self._called_wrongly = False, called != self._intended
 
     def _confirm(self, heard: Drop) -> None:
-        self._say(heard == self._meant)
+        self._say(heard == self._intended)
 
     def _check_progress(self) -> None:
-        if self._table.now - self._progressed_at > PATIENCE_S and not self.done:
+        if self._table.now - self._progressed_at > LOST_AFTER_S and not self.done:
             raise LostError("players", self._last_heard)

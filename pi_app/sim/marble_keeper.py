@@ -5,7 +5,7 @@ from functools import partial
 
 from pi_app.messages.observations import Drop
 from pi_app.sim.board import MARBLES
-from pi_app.sim.hearing import Phrases
+from pi_app.sim.hearing import ResponseTable
 from pi_app.sim.table import Table
 
 START, OFF = 0, -1
@@ -19,19 +19,21 @@ class MarbleKeeper:
         self.target = 0
         self._table = table
         self._wanted: dict[str, int] = {}
-        self._lying: dict[str, int] = {}
-        self._drawing = False
+        self._actual_places: dict[str, int] = {}
+        self._drops_for_order = False
         """Whether the drops are for the order, and so move no marble."""
         self._named = ""
         """The marble last spoken of."""
-        self._phrases = Phrases(
+        self._response_table = ResponseTable(
             {
                 r"The target is spool \w+, <number> step": self._aim,
                 r"Target <number>\.": self._aim_at_spool,
                 r"(?:Spool )?<number>(?: as the target)?\?": self._aim_at_spool,
                 r"All marbles beside twelve": self._all_to_start,
-                r"[^,]+, drop for the order|Each drops once": partial(self._set_drawing, True),
-                r"The order is|[^,]+ starts": partial(self._set_drawing, False),
+                r"[^,]+, drop for the order|Each drops once": partial(
+                    self._set_drops_for_order, True
+                ),
+                r"The order is|[^,]+ starts": partial(self._set_drops_for_order, False),
                 r"<name>, <drop>[.!]": self._follow_call,
                 r"<name>, too far": self._name,
                 r"(?:Time runs backward|The clock turns back) for <name>\.": self._name,
@@ -47,7 +49,7 @@ class MarbleKeeper:
         )
 
     def hear(self, sentence: str) -> None:
-        self._phrases.hear(sentence)
+        self._response_table.hear(sentence)
 
     def is_ahead(self, name: str) -> bool:
         others = [at for colour, at in self._wanted.items() if colour != marble_of(name)]
@@ -64,21 +66,23 @@ class MarbleKeeper:
 
     def want_only(self, places: Mapping[str, int]) -> None:
         """Replace what was heard: these marbles belong at these places, and others are off."""
-        self._wanted = dict.fromkeys(self._lying, OFF) | dict(places)
+        self._wanted = dict.fromkeys(self._actual_places, OFF) | dict(places)
 
-    def astray(self) -> list[str]:
-        return [colour for colour, at in self._wanted.items() if self._lying.get(colour) != at]
+    def misplaced(self) -> list[str]:
+        return [
+            colour for colour, at in self._wanted.items() if self._actual_places.get(colour) != at
+        ]
 
     def move_one(self) -> bool:
         """Move one marble towards its place. Return False if none should and can be moved."""
-        astray = self.astray()
-        holders = {at: colour for colour, at in self._lying.items() if at > START}
-        for colour in astray:
+        misplaced = self.misplaced()
+        holders = {at: colour for colour, at in self._actual_places.items() if at > START}
+        for colour in misplaced:
             if self._wanted[colour] not in holders:
                 self._move(colour, self._wanted[colour])
                 return True
-        for colour in astray:
-            if (in_the_way := holders[self._wanted[colour]]) in astray:
+        for colour in misplaced:
+            if (in_the_way := holders[self._wanted[colour]]) in misplaced:
                 self._move(in_the_way, START)
                 return True
         return False
@@ -90,9 +94,9 @@ class MarbleKeeper:
             table.move_marble(colour, table.board.steps_to(place))
         elif place == START:
             table.move_marble(colour, None)
-        elif colour in self._lying:
+        elif colour in self._actual_places:
             table.remove_marble(colour)
-        self._lying[colour] = place
+        self._actual_places[colour] = place
 
     def _aim(self, steps: int) -> None:
         self.target = steps
@@ -101,13 +105,13 @@ class MarbleKeeper:
         self._aim(self._table.board.steps_to(spool))
         self._all_to_start()
 
-    def _set_drawing(self, drawing: bool) -> None:
-        self._drawing = drawing
+    def _set_drops_for_order(self, drawing: bool) -> None:
+        self._drops_for_order = drawing
 
     def _follow_call(self, name: str, drop: Drop) -> None:
         """Count the steps, as people who know the rules do before they are told."""
         self._name(name)
-        if isinstance(drop, int) and not self._drawing:
+        if isinstance(drop, int) and not self._drops_for_order:
             end = max(self._wanted.get(self._named, START), START) + drop
             self._want(OFF if drop == FIVER or end > self.target else end)
 

@@ -8,12 +8,12 @@ from firmware.errors import TimediskError
 from pi_app.messages.observations import Drop
 from pi_app.sim.board import MARBLES, NUMBERS
 from pi_app.sim.hearing import Listener, LostError, Responses
-from pi_app.sim.parlour import Parlour, People
+from pi_app.sim.simulation import SimulatedPeople, Simulation
 from pi_app.sim.table import Table
 
 GLANCE_S = 0.15
 """The time between looks at the ring."""
-PATIENCE_S = 120.0
+LOST_AFTER_S = 120.0
 HANDY_SPIN = 280.0
 """The gentlest spin that goes right round, in degrees a second."""
 
@@ -26,7 +26,7 @@ class Owner(Listener):
         table: Table,
         *,
         marbles: Sequence[str] = MARBLES,
-        guests: People | None = None,
+        guests: SimulatedPeople | None = None,
     ) -> None:
         super().__init__(table)
         self.teaching = False
@@ -39,21 +39,21 @@ class Owner(Listener):
         self._spool = 0
         self._dropped: Drop | None = None
         self._acted_at = 0.0
-        self._parlour: Parlour
+        self._simulation: Simulation
 
     def hear(self, sentence: str) -> None:
         super().hear(sentence)
         if self._guests and not self.teaching:
             self._guests.hear(sentence)
 
-    def act(self, parlour: Parlour) -> None:
-        self._parlour, now = parlour, self._table.now
-        if answer := self._take_due_answer(parlour):
+    def act(self, simulation: Simulation) -> None:
+        self._simulation, now = simulation, self._table.now
+        if answer := self._take_due_answer(simulation):
             self._acted_at = now
             answer()
         elif self._guests and not self.teaching:
-            self._guests.act(parlour)
-        elif self._guests and now - self._acted_at > PATIENCE_S:
+            self._guests.act(simulation)
+        elif self._guests and now - self._acted_at > LOST_AFTER_S:
             raise LostError("owner", self._last_heard)
 
     # The owner's acts, which a subclass may override to make mistakes
@@ -128,7 +128,7 @@ class Owner(Listener):
 
         def ask(*heard: object) -> None:
             self._begin()
-            self._asked = partial(answer, *heard)
+            self._pending_answer = partial(answer, *heard)
 
         return ask
 
@@ -143,7 +143,7 @@ class Owner(Listener):
         self.teaching, self.done, self._acted_at = True, False, self._table.now
 
     def _finish(self) -> None:
-        self.teaching, self.done, self._asked = False, True, None
+        self.teaching, self.done, self._pending_answer = False, True, None
 
     def _give_up(self) -> None:
         if self._guests:  # they cannot play on a board that is not learned
@@ -167,7 +167,7 @@ class Owner(Listener):
 
     def _brightest(self) -> float | None:
         """Return the hour, as on a clock, at which the ring is brightest."""
-        ring = self._parlour.ring
+        ring = self._simulation.ring
         levels = [sum(pixel) for pixel in ring.pixels]
         if not any(levels):
             return None
@@ -182,12 +182,12 @@ class Owner(Listener):
         if hour is not None:
             self._no()
         self._table.wait(GLANCE_S)
-        self._asked = self._steer_light
+        self._pending_answer = self._steer_light
 
     def _follow_light(self, earlier: float | None = None) -> None:
         hour = self._brightest()
         if earlier is None or hour is None or hour == earlier:
             self._table.wait(GLANCE_S)
-            self._asked = partial(self._follow_light, hour)
+            self._pending_answer = partial(self._follow_light, hour)
         else:
             self._say((hour - earlier) % len(NUMBERS) < len(NUMBERS) / 2)

@@ -11,7 +11,7 @@ from pi_app.messages.observations import Drop
 from pi_app.sim.board import MARBLES, NUMBERS
 from pi_app.sim.hearing import GamePlayers, Responses
 from pi_app.sim.marble_keeper import MarbleKeeper, marble_of
-from pi_app.sim.parlour import Parlour
+from pi_app.sim.simulation import Simulation
 from pi_app.sim.table import Table
 
 SAFE_DISTANCE = 6
@@ -58,10 +58,10 @@ class Players(GamePlayers):
         self.marbles.hear(sentence)
         super().hear(sentence)
 
-    def act(self, parlour: Parlour) -> None:
+    def act(self, simulation: Simulation) -> None:
         if not self._called_wrongly and self.marbles.move_one():
             return
-        if answer := self._take_due_answer(parlour):
+        if answer := self._take_due_answer(simulation):
             if self._called_wrongly:
                 answer, self._called_wrongly = self._no, False
             answer()
@@ -73,7 +73,7 @@ class Players(GamePlayers):
         super().resume(last_drop)
         self._rounds_left, self.done = max(self._rounds_left, 1), False
         if self._last_heard.startswith("Tap A for a rematch"):
-            self._asked = self._yes
+            self._pending_answer = self._yes
 
     def take_turn(self, name: str, *, may_stand: bool) -> None:
         if may_stand and self._to_go < SAFE_DISTANCE and self.marbles.is_ahead(name):
@@ -151,7 +151,7 @@ class Players(GamePlayers):
 
     def _count_out(self) -> None:
         """Tap B quickly up to the number meant. The count is then heard, and confirmed or not."""
-        for _ in range(self._meant if isinstance(self._meant, int) else len(NUMBERS) + 1):
+        for _ in range(self._intended if isinstance(self._intended, int) else len(NUMBERS) + 1):
             self._no()
 
     def _recognise(self, players: str) -> None:
@@ -176,7 +176,7 @@ class Players(GamePlayers):
             return
         spools = [table.board.steps_to(steps) for steps in TARGETS]
         free = [spool for spool in spools if spool not in table.marbles.values()]
-        self._meant = target = (
+        self._intended = target = (
             self._targets.popleft() if self._targets else self._dice.choice(free or spools)
         )
         if by_count:
@@ -187,9 +187,9 @@ class Players(GamePlayers):
         self.marbles.set_on(MARBLES[0], target)
 
     def _hear_proposal(self, spool: int) -> None:
-        is_wanted = spool == self._meant and self._rounds_left > 0
+        is_wanted = spool == self._intended and self._rounds_left > 0
         self._objection = None if is_wanted else self._begin_round
-        self._asked = self._objection or self._yes
+        self._pending_answer = self._objection or self._yes
 
     def _withdraw_objection(self) -> None:
         self._objection = None

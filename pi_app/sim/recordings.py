@@ -74,7 +74,7 @@ ACTS: dict[str, Act] = {
 }
 
 # What may have happened to the room since the kit was made.
-UPSETS: dict[str, Callable[[Room], None]] = {
+ROOM_CHANGES: dict[str, Callable[[Room], None]] = {
     "dim": lambda room: room.light(level=0.6),
     "bright": lambda room: room.light(level=1.25),
     "warm": lambda room: room.light(warmth=0.8),
@@ -134,7 +134,7 @@ def write_evening(evening: Evening, folder: Path, *, stills: int = 12) -> None:
 def _mid_evening(board: Board, dice: Random, table: Table | None = None) -> tuple[Table, list[str]]:
     """Set a table up with marbles about, the disk at any angle, and maybe the room changed."""
     # A given table has its changes already, and some upsets would undo them.
-    upset_names = ["bump", "board-bump", "beasts-moved"] if table else list(UPSETS)
+    upset_names = ["bump", "board-bump", "beasts-moved"] if table else list(ROOM_CHANGES)
     table = table or Table(board, seed=dice.randrange(10**6))
     table.sit(dice.randrange(6))
     colours = dice.sample(MARBLES, dice.randint(2, 6))
@@ -142,7 +142,7 @@ def _mid_evening(board: Board, dice: Random, table: Table | None = None) -> tupl
         table.move_marble(colour, spool if dice.random() < 0.8 else None)
     upsets = dice.sample(upset_names, dice.choice((0, 1, 1, 2)))
     for upset in upsets:
-        UPSETS[upset](table.room)
+        ROOM_CHANGES[upset](table.room)
     table.spin()
     table.wait_for_disk(dice.random())
     return table, upsets

@@ -16,7 +16,7 @@ from random import Random
 from firmware.camera import Frame
 from pi_app.messages.inputs import Button
 from pi_app.messages.observations import Drop
-from pi_app.sim.arm import CARRYING_HEIGHT, GRIP_DEPTH, REACH_S, Arm, Seat
+from pi_app.sim.arm import CARRYING_HEIGHT, GRIP_DEPTH, REACH_S, SeatedPerson, SimulatedArm
 from pi_app.sim.bead import Bead
 from pi_app.sim.bead_paths import on_disk
 from pi_app.sim.board import DISK_TOP, KNOB_TOP, MARBLE_RADIUS, NUMBERS, Board
@@ -51,13 +51,13 @@ class Table:
         self.camera = SimulatedCamera(self.world)
         self.marbles: dict[str, int] = {}
         """The spool of each seated marble, once all that is scripted has been done."""
-        self.seats: list[Seat] = []
+        self.seats: list[SeatedPerson] = []
         """Where the players sit and who they are. Without these they sit evenly round the table."""
         self._dice = Random(f"table {board.seed} {seed}")
         self._random = Random(f"luck {seed}")
         """Kept apart from `_dice`, so that a seed gives the same game at any pace."""
-        self._arm = Arm(self.world.hand)
-        self._other_arms: list[Arm] = []
+        self._arm = SimulatedArm(self.world.hand)
+        self._other_arms: list[SimulatedArm] = []
         self._bead = Bead(self.world, self._dice)
         self.room = Room(self.world, self._dice, lambda: self.free_at)
 
@@ -105,7 +105,7 @@ class Table:
 
     def sit(self, seat: int, of: int = 6) -> None:
         """Make the hand that player's from now on, so that it comes from their side."""
-        evenly = Seat(1.1 - seat * math.tau / of)
+        evenly = SeatedPerson(1.1 - seat * math.tau / of)
         self._arm.seat, self._arm.person = self.seats[seat] if self.seats else evenly
 
     @contextmanager
@@ -120,7 +120,7 @@ class Table:
         if not (other := next(idle, None)):
             track: Track[Hand | None] = Track(None)
             self.world.other_hands.append(track)
-            self._other_arms.append(other := Arm(track))
+            self._other_arms.append(other := SimulatedArm(track))
         self._arm, other.free_at = other, start
         self.sit(seat)
         try:
@@ -284,7 +284,7 @@ class Table:
         self.world.button.hold(self.free_at, None)
         self.wait(gap)
 
-    def _start(self) -> Arm:
+    def _start(self) -> SimulatedArm:
         self._arm.free_at = self.free_at
         return self._arm
 

@@ -15,7 +15,7 @@ from pi_app.messages.views import GameView, View
 from pi_app.sim.board import MARBLES, NUMBERS
 from pi_app.sim.hearing import GamePlayers
 from pi_app.sim.marble_keeper import OFF, MarbleKeeper
-from pi_app.sim.parlour import Parlour
+from pi_app.sim.simulation import Simulation
 from pi_app.sim.table import Table
 
 CALL_S = 1.2
@@ -105,7 +105,7 @@ class Visitor:
             sentence = re.sub(rf"(?<!\w)({names})(?!\w)", lambda n: marbles[n[0]].title(), sentence)
         self._auto_players.hear(sentence)
 
-    def act(self, parlour: Parlour) -> None:
+    def act(self, simulation: Simulation) -> None:
         if self._requested:
             self._requested[0]()
             self._requested.clear()  # only now, so that a second tap meanwhile is dropped too
@@ -115,7 +115,7 @@ class Visitor:
                     self._marbles.want_only(places)
                 self._marbles.move_one()
             elif self._table.now >= self._waiting_until:
-                self._auto_players.act(parlour)
+                self._auto_players.act(simulation)
 
     @property
     def _is_dropping(self) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from pi_app.messages.observations import DropCalled, Observation
-from pi_app.vision.arm_finder import Arm, ArmFinder
+from pi_app.vision.arm_finder import ArmFinder, SeenArm
 from pi_app.vision.moment import Moment
 
 SPIN_S = 1.3  # the bead is taken up within so long before the spin, and let go as soon after it
@@ -29,7 +29,7 @@ class _Throw:
     released_at: float = math.inf
     bead: complex = 0j
     """Where the bead first showed."""
-    arms: list[tuple[float, Arm]] = field(default_factory=list)
+    arms: list[tuple[float, SeenArm]] = field(default_factory=list)
     """Each look at an arm, with how strongly it suggests that this arm threw."""
 
 
@@ -94,7 +94,7 @@ class ArmTracker:
             throw.arms.append((arm.clarity * (spinning * at_disk + releasing * at_bead), arm))
 
 
-def _thrower(arms: list[tuple[float, Arm]]) -> tuple[float | None, tuple[float, ...] | None]:
+def _thrower(arms: list[tuple[float, SeenArm]]) -> tuple[float | None, tuple[float, ...] | None]:
     """Return the side and the colours of the arm that has the most weight."""
     if not arms:
         return None, None
@@ -107,7 +107,7 @@ def _thrower(arms: list[tuple[float, Arm]]) -> tuple[float | None, tuple[float, 
     return side, _colours([arms[index][1] for index in np.flatnonzero(plain)])
 
 
-def _colours(looks: list[Arm]) -> tuple[float, ...] | None:
+def _colours(looks: list[SeenArm]) -> tuple[float, ...] | None:
     """Return the skin's colour as three numbers, and then the sleeve's if it was in view."""
     skin = _commonest(np.vstack([arm.colours[BACK_OF_HAND] for arm in looks]) / SCATTER)
     if not skin:

@@ -55,7 +55,7 @@ class ArmView:
 
 
 @dataclass(frozen=True, slots=True)
-class Arm:
+class SeenArm:
     seat: complex
     """The direction of its shoulder, of length 1."""
     fingertips: complex
@@ -122,7 +122,7 @@ class ArmFinder:
         if cv2.countNonZero(moved & _NEAR) >= ARM_PIXELS / 3:
             self.near_at = t
 
-    def arms(self, view: ArmView) -> Iterator[Arm]:
+    def arms(self, view: ArmView) -> Iterator[SeenArm]:
         """Yield the arms that lay in an earlier view, the plainest first.
 
         Anything that has not moved since is left out, such as a head's shadow or a leaning hand.
@@ -142,7 +142,7 @@ class ArmFinder:
             colours = sample(view.colours, _PIXELS[line, None, tip::-1])[0]
             colours[lines[line, tip::-1] < SHADOW_WEIGHT] = np.nan
             colours -= cv2.mean(self._table, self._in_picture)[:3]
-            yield Arm(_SEATS[line], _LINES[line, tip], clarities[line], colours)
+            yield SeenArm(_SEATS[line], _LINES[line, tip], clarities[line], colours)
             # Erase this arm, but with only a slight penalty, since another arm may cross it.
             ends = [(round(each.real), round(each.imag)) for each in _PIXELS[line, [0, tip]]]
             cv2.line(evidence, ends[0], ends[1], (-FILLED / 6,), ARM_WIDTH * 4 // 3)

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from calibration.bead import BeadLook, disc, summit
+from calibration.bead import BeadLook, disc, subpixel_offset
 from calibration.face import Comparison, add_channels, as_colour, shrink
 from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS, PIXELS_PER_RADIUS, grid
 
@@ -25,7 +25,8 @@ CELL = 4  # pixels over which the wood's edges are summed
 CLUTTERED = 1.5  # half the squared deviations, around a bead; its own shadow makes less
 CORE = 0.87  # of the bead's radius; its outermost pixels are partly wood
 PLAIN_WOOD = -0.5  # the best that bare wood scores in a picture where nothing is amiss
-FAINT, STEADY, BOLD = 0.55, 1.4, 2.0  # strengths that are perhaps, likely and surely the bead
+# Strengths that are perhaps, likely and surely the bead.
+FAINT_STRENGTH, LIKELY_STRENGTH, SURE_STRENGTH = 0.55, 1.4, 2.0
 PEAKS = 4  # the last is taken to show how well bare wood can score in this picture
 LEARNING_RATE = 0.05
 # Brightness, red against blue, and green against both. Shading errs mostly in the first.
@@ -40,14 +41,16 @@ class Peak:
     """In the view."""
     strength: float
     """Its mean log odds, less bare wood's best. A bold bead has 4, and a glint under 1."""
-    due: float
+    expected_strength: float
     """The strength that the bead would have here, in this picture's blur and noise."""
 
 
 class BeadScores:
     """How like the bead each place of one view is."""
 
-    def __init__(self, odds: Array, due: Array, visible: Array, radius_px: float) -> None:
+    def __init__(
+        self, odds: Array, expected_strength: Array, visible: Array, radius_px: float
+    ) -> None:
         self.visible, self.odds = visible, odds
         """The mean log odds over a bead at each pixel."""
         self._middle = (len(odds) - 1) / 2 * (1 + 1j)
@@ -57,7 +60,7 @@ class BeadScores:
             cv2.circle(left, pixel, round(3 * radius_px), (LEAST_ODDS,), -1)
             found.append((best, pixel))
         self._clutter = max(found[-1][0], PLAIN_WOOD)
-        self.due = due - self._clutter
+        self.expected_strength = expected_strength - self._clutter
         """The strength that a bead would have at each pixel."""
         self.peaks = [
             self._peak(x, y)
@@ -80,10 +83,12 @@ class BeadScores:
         return self._peak(x + column - 1, y + row - 1)
 
     def _peak(self, x: int, y: int) -> Peak:
-        between = (summit(self.odds[y], x), summit(self.odds[:, x], y))
+        between = (subpixel_offset(self.odds[y], x), subpixel_offset(self.odds[:, x], y))
         right, down = (min(max(part, -0.5), 0.5) for part in between)
         place = (complex(x + right, y + down) - self._middle) / COARSE_PIXELS_PER_RADIUS
-        return Peak(place, float(self.odds[y, x]) - self._clutter, float(self.due[y, x]))
+        return Peak(
+            place, float(self.odds[y, x]) - self._clutter, float(self.expected_strength[y, x])
+        )
 
 
 class BeadDetector:
@@ -133,8 +138,8 @@ class BeadDetector:
             for view in (comparison.seen, comparison.expected)
         )
         soft_wood = cv2.GaussianBlur(wood, (3, 3), SOFTNESS)
-        amiss = cv2.GaussianBlur(seen, (3, 3), SOFTNESS) - soft_wood
-        of_wood, as_wood = _wood_errors(amiss * amiss, wood, visible)
+        difference = cv2.GaussianBlur(seen, (3, 3), SOFTNESS) - soft_wood
+        of_wood, as_wood = _wood_errors(difference * difference, wood, visible)
 
         cover = 1 / math.hypot(1, streak / (2 * self._look.radius))
         cover /= 1 + (defocus / self.radius_px) ** 2
@@ -142,16 +147,18 @@ class BeadDetector:
         of_bead = _plus(of_wood, spread)
         to_bead = _plus(soft_wood, -self._colour)
         weighted = to_bead / of_bead
-        along, whole = add_channels(weighted * amiss), add_channels(weighted * to_bead)
+        along, whole = add_channels(weighted * difference), add_channels(weighted * to_bead)
         share = np.clip(-along / (whole + 1e-3), LEAST_COVER * cover, 1.15)
-        as_bead = (add_channels(amiss * amiss / of_bead) + share * (2 * along + share * whole)) / 2
+        as_bead = (
+            add_channels(difference * difference / of_bead) + share * (2 * along + share * whole)
+        ) / 2
         wider = cv2.log(cv2.transform(of_bead / of_wood, _MEAN)) / 2
         # Cap the evidence against wood: beyond that, the rival to the bead is some other object.
         odds = np.maximum(np.minimum(as_wood - wider, MOST_ODDS) - 1.3 * as_bead, LEAST_ODDS)
-        due = add_channels(to_bead * to_bead / of_wood) * (cover**2 / 2) - wider
+        expected_strength = add_channels(to_bead * to_bead / of_wood) * (cover**2 / 2) - wider
         return BeadScores(
             cv2.filter2D(odds, -1, self._kernel) - self._clutter(as_wood) - handicap,
-            cv2.filter2D(np.minimum(due, MOST_ODDS), -1, self._kernel) - handicap,
+            cv2.filter2D(np.minimum(expected_strength, MOST_ODDS), -1, self._kernel) - handicap,
             visible,
             self.radius_px,
         )

@@ -25,8 +25,8 @@ class BoardTracker:
         self._reader = reader
         self._checked_at = self._metered_at = self._jolted_at = -math.inf
         self._lost_at: float | None = None
-        self._usual = reader.kit_brightness
-        self._unmended: float | None = None
+        self._usual_brightness = reader.kit_brightness
+        self._metered_brightness: float | None = None
         """The brightness at which metering was asked for, until the picture is seen to change."""
         self._last_good: Picture | None = None
         self._unchecked, self._may_have_turned = True, True
@@ -62,7 +62,7 @@ class BoardTracker:
         self._may_have_turned |= self._reader.numbers_in_doubt and not self._turned
         calm = t - jolted_at > CHECK_S
         if calm and self._may_have_turned and not self._unchecked:
-            pose = self._reader.sure_pose(picture)
+            pose = self._reader.confirmed_pose(picture)
             self._may_have_turned, self._turned = False, pose is None
             if pose is not None and self._adopt(pose):
                 return True
@@ -110,10 +110,11 @@ class BoardTracker:
         base. Nobody is told to put the board back while the program is still `searching` for it.
         """
         self._dark = self.too_dark(brightness)
-        if self._unmended is not None and (
-            _alike(brightness, self._usual) or not _alike(brightness, self._unmended)
+        if self._metered_brightness is not None and (
+            _alike(brightness, self._usual_brightness)
+            or not _alike(brightness, self._metered_brightness)
         ):
-            self._unmended = None
+            self._metered_brightness = None
         if self._dark or self._turned:
             self._lost_at = t if self._lost_at is None else self._lost_at
         elif seen:
@@ -139,20 +140,20 @@ class BoardTracker:
         """Ask for metering if the brightness has drifted. Call this while the table is at rest."""
         if t - self._metered_at < METERING_S:
             return []
-        if self._unmended is not None:  # metering changed nothing, so accept this level
-            self._usual, self._unmended = brightness, None
-        if _alike(brightness, self._usual):
+        if self._metered_brightness is not None:  # metering changed nothing, so accept this level
+            self._usual_brightness, self._metered_brightness = brightness, None
+        if _alike(brightness, self._usual_brightness):
             return []
-        self._metered_at, self._unmended = t, brightness
+        self._metered_at, self._metered_brightness = t, brightness
         return [LightDrifted()]
 
     def _diagnose(self, picture: Picture, brightness: float) -> Advice:
-        now = _outline(picture)
+        now = _thumbnail(picture)
         if self.too_dark(brightness):
             # A dark room still shows a faint image of the board, and a covered lens does not.
-            before = now if self._last_good is None else _outline(self._last_good)
-            ghost = cv2.matchTemplate(now, before, cv2.TM_CCOEFF_NORMED)[0, 0] > 0.4
-            return Advice.TOO_DARK if ghost else Advice.LENS_COVERED
+            before = now if self._last_good is None else _thumbnail(self._last_good)
+            board_shows = cv2.matchTemplate(now, before, cv2.TM_CCOEFF_NORMED)[0, 0] > 0.4
+            return Advice.TOO_DARK if board_shows else Advice.LENS_COVERED
         detail = np.abs(now - cv2.blur(now, (5, 5))).mean() / (now.mean() + 1)
         return Advice.MOVED_TOO_FAR if detail > 0.02 else Advice.LENS_COVERED
 
@@ -161,5 +162,5 @@ def _alike(brightness: float, other: float) -> bool:
     return 1 / DRIFT < (brightness + 1) / (other + 1) < DRIFT
 
 
-def _outline(picture: Picture) -> Picture:
+def _thumbnail(picture: Picture) -> Picture:
     return cv2.resize(grey(picture).astype(np.float32), (64, 48), interpolation=cv2.INTER_AREA)

@@ -13,11 +13,11 @@ from pi_app.messages.observations import (
     DropVoid,
     Observation,
 )
-from pi_app.vision.moment import Hand, Moment
+from pi_app.vision.moment import HandReach, Moment
 from pi_app.vision.outcomes import NoCall, Outcome, OutcomeJudge, PocketJudge
 from pi_app.vision.reader import CANDIDATES
 from pi_app.vision.trail import Trail
-from pi_app.vision.turn import Cause, State, TurnModel
+from pi_app.vision.turn import BeadState, Cause, TurnModel
 
 SURE = 0.97
 """The margin. An outcome with this share of the weight is called, and anything less is asked."""
@@ -28,7 +28,7 @@ HIDDEN_S = 3.0  # before the players are told that the bead is hidden; a lingeri
 GIVE_UP_S = 8.0  # before they are asked for the number
 LONGEST_ROLL_S = 25.0
 SETTLING_S = 0.7  # before a call is due
-BLURRED = 0.6  # of the disk in view; under that, a throw may have gone unseen
+LEAST_IN_VIEW = 0.6  # of the disk in view; under that, a throw may have gone unseen
 LEFT_S = 0.2  # with no hand over the disk, between one throw and the next
 THROW_S = 1.2  # a spin that comes sooner in a throw is a second push, and not the next player's
 THROWING_SPEED = 2.5  # radians a second; a slower spin may be a misreading under a hand
@@ -70,7 +70,7 @@ class DropCaller:
     def expects_drop(self) -> bool:
         """Whether a drop may be under way: a spun disk is hard to see, or a call is pending."""
         now, spun = self._thrower.now, self._thrower.spun_at is not None
-        unsure = now.hand > Hand.AWAY or now.in_view < BLURRED
+        unsure = now.hand > HandReach.AWAY or now.in_view < LEAST_IN_VIEW
         awaited = (self.is_open and (now.turning or unsure)) or (now.turning and spun and unsure)
         return awaited or self.due_at < math.inf
 
@@ -90,7 +90,10 @@ class DropCaller:
         """Whether the base is worth searching. People also lay the bead there after a turn."""
         gone, on_disk = (
             sum(each.weight for each in self._turn.hypotheses if each.state in states)
-            for states in ((State.LOST, State.SPILLED), (State.ROLLING, State.LYING))
+            for states in (
+                (BeadState.LOST, BeadState.SPILLED),
+                (BeadState.ROLLING, BeadState.LYING),
+            )
         )
         thrown = self._thrower.spun_at is not None or self._wait.begun
         return thrown and gone > NEGLIGIBLE and on_disk < max(gone, 1 - SURE)
@@ -184,6 +187,8 @@ class DropCaller:
         observations: list[Observation] = [] if self._wait.begun or call.revises else [DropBegun()]
         self._wait = _Wait()
         # A bead that was asked about may still be on the disk, and is no new drop when it shows.
-        self._turn.begin_next(kept=[State.LYING] + [State.ROLLING, State.LOST] * (not call.sure))
+        self._turn.begin_next(
+            kept=[BeadState.LYING] + [BeadState.ROLLING, BeadState.LOST] * (not call.sure)
+        )
         self._count_outcomes()
         return [*observations, call]

@@ -5,7 +5,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, coarse_pixel, grid, wrap
-from pi_app.vision.bead_detector import STEADY
+from pi_app.vision.bead_detector import LIKELY_STRENGTH
 from pi_app.vision.moment import Moment
 from pi_app.vision.reader import BoardReader, DiskReading
 from pi_app.vision.trail import Trail
@@ -13,7 +13,8 @@ from pi_app.vision.trail import Trail
 LEAST_TURN = 0.25  # radians between two updates, so that each sees different wood at a pixel
 LIGHT_RATE = 0.25  # of the error at each update; a lamp or a head's shadow is learned in one spin
 FACE_SHARE = 0.5  # of that rate; the face has three unknowns for each pixel, and changes less
-STRANGE = 15.0  # in surprise; a faint bead that is not yet followed must not be learned as light
+# Pixels with this much surprise are learned slowly, so a faint bead is not learned as light.
+HIGH_SURPRISE = 15.0
 LONGEST_HAND_S = 3.0  # over a turning disk; what stays longer is a shadow that passed for one
 RIDE_LOOKS = 5  # looks from which the bead's offset is worked out
 RIDE_MISFIT = 0.3  # bead radii; a bead that is further from a circle about the centre was moving
@@ -45,10 +46,10 @@ class Learner:
         if moment.pushed or not moment.turning or abs(wrap(at.angle - self._angle)) < LEAST_TURN:
             return
         self._angle = at.angle
-        rate = LIGHT_RATE / (1 + reading.comparison.surprise / STRANGE)
+        rate = LIGHT_RATE / (1 + reading.comparison.surprise / HIGH_SURPRISE)
         decoy_rate = DECOY_RATE * _SWEEP
         if bead and (called or moment.t - bead.rest(self._radius).since > RIDING_S):
-            seen = reader.above(bead.place, at)
+            seen = reader.view_place(bead.place, at)
             reach = round(3 * self._radius * COARSE_PIXELS_PER_RADIUS)
             for each in (rate, decoy_rate):
                 cv2.circle(each, coarse_pixel(seen), reach, (0,), -1)
@@ -61,7 +62,7 @@ class Learner:
     def _learn_from_bead(self, reading: DiskReading, near: complex, rate: Array) -> None:
         """Learn the bead's offset and colours, and the face, which is bare apart from the bead."""
         reader, at = self._reader, reading.placement
-        if (peak := reading.scores.near(near)) is None or peak.strength < STEADY:
+        if (peak := reading.scores.near(near)) is None or peak.strength < LIKELY_STRENGTH:
             return
         self._ride.append((reader.disk.turn_at(peak.place, at), peak.place - at.centre))
         if len(self._ride) == RIDE_LOOKS:

@@ -15,15 +15,15 @@ from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS, similarity, s
 from pi_app.vision.registration import contrast, misplacement, ring_centre
 
 MOST_STEPS = 4
-SETTLED = 0.25 / COARSE_PIXELS_PER_RADIUS  # after a smaller step, the next would change nothing
+# After a smaller step, the next would change nothing.
+CONVERGED_STEP = 0.25 / COARSE_PIXELS_PER_RADIUS
 LONGEST_EXPOSURE_S = 0.1  # a whole frame, of a webcam in evening light
 EXPOSURE_SPEED = 1.5  # radians a second; slower, the blur is too slight to measure
 POOR_FIT = 0.85  # in likeness; a face that is drawn with the right blur has more
 SLOW_FRAME_S = 0.05  # a webcam is this slow only when it has lengthened its exposure
 DEFOCUS_STEP, MOST_DEFOCUS = 0.5, 2.0  # coarse pixels; more leaves no angle to be read
-BETTER_BLUR = (
-    1.008  # times the likeness; a blurrier face fits a little better when the lamp differs
-)
+# More defocus must fit this many times better, since blur always helps under another lamp.
+BETTER_BLUR = 1.008
 _INNER = np.s_[12:-12, 12:-12]
 
 
@@ -94,7 +94,7 @@ class DiskLocator:
             drawn = _defocused(self._drawn(at, self.exposure_s), self.defocus)
             shift, turn, growth, likeness = misplacement(view.markings, drawn)
             at = Placement(at.angle + turn, at.speed, at.centre + shift, likeness, drawn, growth)
-            if abs(shift) + abs(turn) < SETTLED:
+            if abs(shift) + abs(turn) < CONVERGED_STEP:
                 break
         return at
 
@@ -109,7 +109,7 @@ class DiskLocator:
                 view = self.view(picture)
                 bearing = self.bearing(view, 0)
                 at = self.refine(view, Placement(bearing.angle))
-                if bearing.margin >= SURE_MARGIN and abs(at.centre) < 2 * SETTLED:
+                if bearing.margin >= SURE_MARGIN and abs(at.centre) < 2 * CONVERGED_STEP:
                     return view, at
                 self.recentre(at.centre)
         return None
@@ -153,8 +153,8 @@ class DiskLocator:
             drawn |= {each: self._drawn(at, each) for each in (exposure_s * 0.65, longer)}
 
         def likeness(blur: tuple[float, float]) -> float:
-            due = _defocused(drawn[blur[0]], blur[1])[_INNER]
-            shared = float(np.vdot(due, view.markings[_INNER]) / (cv2.norm(due) + 1e-6))
+            predicted = _defocused(drawn[blur[0]], blur[1])[_INNER]
+            shared = float(np.vdot(predicted, view.markings[_INNER]) / (cv2.norm(predicted) + 1e-6))
             return shared / math.pow(BETTER_BLUR, blur[1] / DEFOCUS_STEP)
 
         focuses = max(defocus - DEFOCUS_STEP, 0), min(defocus + DEFOCUS_STEP, MOST_DEFOCUS)

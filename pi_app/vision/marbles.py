@@ -18,7 +18,8 @@ RESTING_S = 0.7  # until a spool under something still is hidden; pictures stop 
 HIDDEN_S = 1.5  # the same under something that moves; a passing arm is not worth a report
 RETRY_S = 1.5  # between searches for a spool that is not seen
 SEARCH_S = 0.14  # between pictures for each search that is allowed, so play is never held up
-PLAIN = 0.8  # likeness; with less, a knocked spool might pass for a marble, so it is searched for
+# With less likeness, a knocked spool might pass for a marble, so it is searched for.
+PLAIN_LIKENESS = 0.8
 THUMBNAIL = 6  # cells across a spool
 THUMBNAIL_RADII = 3.0  # its width in marble radii
 FINENESS = 3  # samples across a cell, against noise
@@ -83,7 +84,7 @@ class MarbleWatcher:
         self._places = np.vstack([place + around for place in spools.places])
         self._aim = reader.pose, project(reader.pose, self._places)
         self._last_read = np.full((len(spools.places), THUMBNAIL**2, 3), np.inf, np.float32)
-        self._told: MarblesSeen | None = None
+        self._reported: MarblesSeen | None = None
         self._began = self._stepped_at = -math.inf
 
     def step(self, t: float, picture: Picture) -> list[Observation]:
@@ -92,25 +93,32 @@ class MarbleWatcher:
         if self._stepped_at == -math.inf:
             self._began = t
         self._stepped_at = t
-        if t - self._began < STEADY_S or (seen := self._account(t)) == self._told:
+        if t - self._began < STEADY_S or (seen := self._make_report(t)) == self._reported:
             return []
-        if self._told and seen.colours != self._told.colours and self._board_turned(picture):
+        if (
+            self._reported
+            and seen.colours != self._reported.colours
+            and self._board_turned(picture)
+        ):
             return []
-        self._told = seen
+        self._reported = seen
         return [seen]
 
     def _board_turned(self, picture: Picture) -> bool:
         """Return whether the marbles only seem to have moved, because the board may have turned."""
         reader = self._reader
-        if reader.numbers_in_doubt or reader.turn.is_turned(picture, reader.pose):
+        if reader.numbers_in_doubt or reader.rotation_finder.is_turned(picture, reader.pose):
             return True
         now = one_of_each({n: s.reading for n, s in enumerate(self._spools, start=1) if s.reading})
         was = {
-            colour: spool for spool, colour in (self._told.colours if self._told else {}).items()
+            colour: spool
+            for spool, colour in (self._reported.colours if self._reported else {}).items()
         }
         steps = [(spool - was[colour]) % 12 for spool, colour in now.items() if colour in was]
         if len(steps) == len(was) > 1 and steps[0] and len(set(steps)) == 1:
-            reader.numbers_in_doubt = not reader.turn.thread_tells(picture, reader.pose)
+            reader.numbers_in_doubt = not reader.rotation_finder.can_tell_by_thread(
+                picture, reader.pose
+            )
         return reader.numbers_in_doubt
 
     def _read_changed(self, t: float, picture: Picture) -> None:
@@ -124,7 +132,7 @@ class MarbleWatcher:
             reading = self._reader.spools.read_one(
                 picture, self._reader.pose, index + 1, spool.near, 1
             )
-            trusted = reading and (reading.likeness > PLAIN or spool.agrees_with(reading))
+            trusted = reading and (reading.likeness > PLAIN_LIKENESS or spool.agrees_with(reading))
             spool.take(t, reading if trusted else None)
             spool.changed_at, self._last_read[index] = t, thumbnails[index]
 
@@ -147,14 +155,14 @@ class MarbleWatcher:
         shades = cells.reshape(self._last_read.shape).astype(np.float32)
         return np.asarray(shades / (shades.mean(axis=(1, 2), keepdims=True) + BLACK))
 
-    def _account(self, t: float) -> MarblesSeen:
+    def _make_report(self, t: float) -> MarblesSeen:
         spools = dict(enumerate(self._spools, start=1))
         sure = {number: reading for number, spool in spools.items() if (reading := spool.settle(t))}
         colours = one_of_each(sure)
         unnamed = {number for number in sure.keys() - colours.keys() if sure[number].distances}
         kept = {
             number: colour
-            for number, colour in (self._told.colours if self._told else {}).items()
+            for number, colour in (self._reported.colours if self._reported else {}).items()
             if (number not in sure or number in unnamed) and colour not in colours.values()
         }
         hidden = unnamed | {number for number, spool in spools.items() if spool.hidden}

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 TURNING = 0.3  # radians a second; slower than this, the disk has as good as stopped
-HIDDEN = 0.05  # of the disk in view; with less, a look tells nothing of the bead
+HIDDEN_SHARE = 0.05  # of the disk in view; with less, a look tells nothing of the bead
 
 
-class Hand(IntEnum):
+class HandReach(IntEnum):
     """How far the nearest hand has come."""
 
     AWAY = 0
@@ -35,7 +35,7 @@ class Sighting:
 @dataclass(frozen=True, slots=True)
 class Moment:
     t: float
-    hand: Hand = Hand.AWAY
+    hand: HandReach = HandReach.AWAY
     speed: float = 0.0
     pushed: bool = False
     """Whether the disk has just been spun."""
@@ -55,9 +55,9 @@ class Moment:
 
     @property
     def hidden(self) -> bool:
-        return self.in_view < HIDDEN
+        return self.in_view < HIDDEN_SHARE
 
     @property
     def covered(self) -> bool:
         """Whether a hand hides some of the disk."""
-        return self.hand >= Hand.AT_RIM
+        return self.hand >= HandReach.AT_RIM

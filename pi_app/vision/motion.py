@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.face import middle_value
+from calibration.face import fast_quantile
 from calibration.top_view import grey, grid
 from pi_app.vision.arm_finder import (
     BASE_FROM,
@@ -20,7 +20,7 @@ from pi_app.vision.arm_finder import (
 
 LEAST_EDGE = 0.1  # change in log brightness against the neighbours; flicker bands stay under it
 NOISES = 8  # times the median change; a dim room's noise reaches it in no pixel, or one
-RELIT = 0.17  # change in log brightness of the whole picture
+LIGHT_CHANGE = 0.17  # change in log brightness of the whole picture
 BEAD_PIXELS = 2  # a bead is two or three pixels across
 JOLT_PIXELS = 36  # a rolling marble changes about 20
 FINGER_PIXELS = 16  # of moving edges just beyond the rim
@@ -40,7 +40,7 @@ def find_motion(change: Array, least_edge: float, noises: float) -> Array:
     """Return a mask of where a change in log brightness has edges that stand above the noise."""
     # Lamps and the ring's glow are smooth; things have edges.
     edges = cv2.absdiff(change, cv2.blur(change, (9, 9)))
-    return (edges > max(least_edge, noises * middle_value(edges[::5, ::5]))).view(np.uint8)
+    return (edges > max(least_edge, noises * fast_quantile(edges[::5, ::5]))).view(np.uint8)
 
 
 class MotionDetector:
@@ -86,7 +86,7 @@ class MotionDetector:
             return 0
         change = shades - self._before
         moved = find_motion(change, LEAST_EDGE, NOISES)
-        relit, on_base = abs(cv2.mean(change)[0]) > RELIT, cv2.countNonZero(moved & _BASE)
+        relit, on_base = abs(cv2.mean(change)[0]) > LIGHT_CHANGE, cv2.countNonZero(moved & _BASE)
         if relit or cv2.countNonZero(moved) - on_base >= BEAD_PIXELS:
             self.disk_at = t
             cv2.copyTo(shades, 1 - _BASE, self._before)

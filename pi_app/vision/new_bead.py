@@ -17,20 +17,27 @@ from calibration.fit.bead import USUAL_RADIUS_PX, fit_look
 from calibration.profile import Profile
 from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid
 from firmware.errors import TimediskError
-from pi_app.vision.bead_detector import BOLD, FAINT, STEADY, BeadDetector, BeadScores
+from pi_app.vision.bead_detector import (
+    FAINT_STRENGTH,
+    LIKELY_STRENGTH,
+    SURE_STRENGTH,
+    BeadDetector,
+    BeadScores,
+)
 from pi_app.vision.locator import DiskView
 from pi_app.vision.moment import Moment
 from pi_app.vision.reader import BoardReader, DiskReading
 
 STANDS_OUT = 2.0  # deviations; a bead of any colour has 4 or more, and an empty disk about 1
 PLAINLY_KNOWN = 4.5  # in strength; an ivory bead scores up to 3 against a black one's look
-WEAKER = 0.7  # of its usual strength
-BETTER = 1.0  # in strength, by which a new look must beat the known one
-OTHER_COLOUR = 1.0  # as `_apart` gives it; a steel bead under another lamp comes near this
+WEAK_SHARE = 0.7  # of its usual strength
+LEAST_GAIN = 1.0  # in strength, by which a new look must beat the known one
+# As `_colour_distance` gives it; a steel bead under another lamp comes near this.
+OTHER_COLOUR = 1.0
 RELIT_SHADE, RELIT_HUE = 0.6, 0.4  # in log brightness, and between two channels' logs
 FACE = 0.8  # of its radius
 BLACK = 20  # grey levels; what is darker has no hue to speak of
-SAME_PLACE = 0.06  # disk radii, which is about a bead's; its shadow draws a blob aside
+RIDE_TOLERANCE = 0.06  # disk radii, which is about a bead's; its shadow draws a blob aside
 LOOKS = 5  # sightings from which a new bead is learned
 RIDE = 0.8  # radians that it must ride; glare and glints change within less
 _PLACES = grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)
@@ -39,7 +46,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class _Sighting:
+class _NewBeadSighting:
     view: Picture
     reading: DiskReading
     seen: complex
@@ -53,9 +60,9 @@ class NewBeadDetector:
 
     def __init__(self, reader: BoardReader) -> None:
         self._reader = reader
-        self._sightings: deque[_Sighting] = deque(maxlen=LOOKS)
+        self._sightings: deque[_NewBeadSighting] = deque(maxlen=LOOKS)
         self._t = self._turn = 0.0
-        self._usual = PLAINLY_KNOWN
+        self._usual_strength = PLAINLY_KNOWN
         """The strength of the known bead on its rides."""
 
     def step(
@@ -64,60 +71,67 @@ class NewBeadDetector:
         """Collect sightings of whatever stays at one place on the disk."""
         sightings, gap, self._t = self._sightings, moment.t - self._t, moment.t
         sighting = None if moment.covered else self._sight(view, reading, bead)
-        if not (sighting and sightings and abs(sighting.place - sightings[-1].place) < SAME_PLACE):
+        if not (
+            sighting and sightings and abs(sighting.place - sightings[-1].place) < RIDE_TOLERANCE
+        ):
             sightings.clear()
             self._turn, gap = 0.0, 0.0
         if sighting:
             sightings.append(sighting)
             self._turn += abs(moment.speed) * gap
 
-    def learn(self, *, at_leisure: bool) -> BeadLook | None:
+    def learn(self, *, has_spare_time: bool) -> BeadLook | None:
         """Return a new bead's look once it has ridden far enough, or the kit's if that is back.
 
         The shaded side of a pale bead can pass for a dark one. So a followed bead that scores less
-        than it did is examined too, but only when there is time (`at_leisure`).
+        than it did is examined too, but only when there is time (`has_spare_time`).
         """
         sightings, reader = self._sightings, self._reader
         if len(sightings) < LOOKS or self._turn < RIDE:
             return None
-        shown = self._shown()
-        self._usual = max(self._usual, shown)
-        if shown > STEADY and not (at_leisure and shown < WEAKER * self._usual):
+        shown = self._known_bead_strength()
+        self._usual_strength = max(self._usual_strength, shown)
+        if shown > LIKELY_STRENGTH and not (
+            has_spare_time and shown < WEAK_SHARE * self._usual_strength
+        ):
             return None
         pictures = [_enlarged(each.reading.comparison, each.view) for each in sightings]
         new, places = fit_look(pictures, [each.seen for each in sightings])
         as_kit, as_new = (self._strength_of(look, places) for look in (reader.kit.bead, new))
-        self._turn, self._usual = 0.0, max(shown, STEADY)
-        is_back = _apart(new, reader.kit.bead) < OTHER_COLOUR
+        self._turn, self._usual_strength = 0.0, max(shown, LIKELY_STRENGTH)
+        is_back = _colour_distance(new, reader.kit.bead) < OTHER_COLOUR
         # Glare can wash out the kit's bead, whose own look then still fits it best.
         strength, to_beat = (
             (max(as_kit, as_new), shown) if is_back else (as_new, max(shown, as_kit))
         )
-        if strength <= max(BOLD, to_beat + BETTER) or _apart(new, reader.board.bead) < OTHER_COLOUR:
+        if (
+            strength <= max(SURE_STRENGTH, to_beat + LEAST_GAIN)
+            or _colour_distance(new, reader.board.bead) < OTHER_COLOUR
+        ):
             return None
-        if shown > FAINT and _colour(new).sum() < _colour(reader.board.bead).sum():
+        if shown > FAINT_STRENGTH and _colour(new).sum() < _colour(reader.board.bead).sum():
             return None  # this is the known bead's shadow, or its hole
         sightings.clear()
-        self._usual = strength
+        self._usual_strength = strength
         return reader.kit.bead if is_back else new
 
     def _sight(
         self, view: DiskView, reading: DiskReading, bead: complex | None
-    ) -> _Sighting | None:
+    ) -> _NewBeadSighting | None:
         reader, at = self._reader, reading.placement
         if reader.disk.smear(at) > 2 * reader.board.bead.radius:
             return None
         if bead is not None:
-            seen = reader.above(bead, at)
+            seen = reader.view_place(bead, at)
         else:
             bold = blobs(reading.comparison, USUAL_RADIUS_PX / COARSE)
             _, height, _, (x, y) = cv2.minMaxLoc(bold, reading.scores.visible)
             if height < STANDS_OUT:
                 return None
             seen = complex(_PLACES[y, x])
-        return _Sighting(view.full, reading, seen, reader.beneath(seen, at))
+        return _NewBeadSighting(view.full, reading, seen, reader.disk_place(seen, at))
 
-    def _shown(self) -> float:
+    def _known_bead_strength(self) -> float:
         """Return the median strength of the sightings, scored as the known bead."""
         return median(_strength(each.reading.scores, each.seen) for each in self._sightings)
 
@@ -142,7 +156,7 @@ def _colour(look: BeadLook) -> Array:
     return np.asarray(np.median(look.colours[inside].astype(np.float32), axis=0))
 
 
-def _apart(look: BeadLook, other: BeadLook) -> float:
+def _colour_distance(look: BeadLook, other: BeadLook) -> float:
     """Return how far two beads' colours differ, where 1 is what a change of lamp can cause."""
     change = np.log((_colour(look) + BLACK) / (_colour(other) + BLACK))
     return math.hypot(change.mean() / RELIT_SHADE, np.ptp(change) / RELIT_HUE)

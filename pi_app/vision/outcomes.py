@@ -9,7 +9,7 @@ from pi_app.vision.moment import Moment
 from pi_app.vision.reader import PocketCall
 from pi_app.vision.thrower import LONGEST_GAP_S
 from pi_app.vision.trail import RestingPlace, Trail
-from pi_app.vision.turn import Cause, Hypothesis, State
+from pi_app.vision.turn import BeadState, Cause, Hypothesis
 
 SETTLED_S = 0.42  # a rattling bead can pause in the wrong pocket for 0.4 s
 CIRCLING_S = 0.9  # to and fro in one pocket; a bead that only pauses there has left by then
@@ -52,18 +52,20 @@ class OutcomeJudge:
         if cause is Cause.NOTHING:
             return NoCall.NO_DROP, math.inf
         if cause is Cause.DROPPED_UNSPUN:
-            rolled = state is State.LYING and abs(trail.place - trail.start) > ROLLED * self._radius
+            rolled = (
+                state is BeadState.LYING and abs(trail.place - trail.start) > ROLLED * self._radius
+            )
             return NoCall.UNSPUN if rolled else NoCall.NO_DROP, math.inf
-        if state is State.SPILLED:
+        if state is BeadState.SPILLED:
             return "spill", math.inf
-        if state is State.LOST or not trail:
+        if state is BeadState.LOST or not trail:
             return NoCall.UNSEEN, math.inf
         rest = trail.rest(self._radius)
         call = self._judge(rest.place)
         pocket = call.candidates[0]
-        taken_up = state is State.IN_HAND
+        taken_up = state is BeadState.IN_HAND
         due_at = rest.since + SETTLED_S if taken_up else self._due_at(trail, rest, call, now)
-        if trail.t >= due_at and (state is not State.ROLLING or trail.t == now.t):
+        if trail.t >= due_at and (state is not BeadState.ROLLING or trail.t == now.t):
             return (
                 pocket if call.sure and cause is not Cause.PUT_ON else NoCall.UNCLEAR,
                 math.inf,
@@ -76,7 +78,7 @@ class OutcomeJudge:
         """Return what to offer the players, likeliest first."""
         _, state, _, trail = hypothesis
         near = self._judge(trail.place).candidates if trail else ()
-        return ("spill", *near) if state in (State.SPILLED, State.LOST) else near
+        return ("spill", *near) if state in (BeadState.SPILLED, BeadState.LOST) else near
 
     def same_pocket(self, one: complex, other: complex) -> bool:
         """Return whether a bead that goes from one place to the other keeps its call."""

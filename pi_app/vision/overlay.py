@@ -37,7 +37,7 @@ class FoundSoFar:
 
 
 def draw_look(picture: Picture, reader: BoardReader, look: PictureReading) -> Picture:
-    return _draw(picture, reader, look.angle, look.bead, look.seating.colours, "")
+    return _draw(picture, reader, look.angle, look.bead, look.seated_marbles.colours, "")
 
 
 def draw_watched(
@@ -117,10 +117,10 @@ def _draw(
             label(disk, str(number), cmath.rect(1.09, cmath.phase(sum(pocket)) + angle))
         lines = [f"disk at {math.degrees(angle) % 360:.0f} degrees"]
         if bead is not None:
-            seen = reader.above(bead, Placement(angle))
+            seen = reader.view_place(bead, Placement(angle))
             outline(disk, seen + _CIRCLE * board.bead.radius * 1.5, BEAD, 2)
-            verdict = reader.judge(bead)
-            lines.append(f"bead: {verdict.candidates[0]}, confidence {verdict.confidence:.0%}")
+            call = reader.judge(bead)
+            lines.append(f"bead: {call.candidates[0]}, confidence {call.confidence:.0%}")
     for row, line in enumerate([*lines, caption], start=1):
         _write(canvas, line, complex(8, row * 44 * scale), scale * 1.2, centred=False)
     return canvas

@@ -20,7 +20,7 @@ from calibration.profile import Profile
 from calibration.spools import Spools
 from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid, lean
 from firmware.errors import TimediskError
-from pi_app.vision.base_turn import TurnFinder
+from pi_app.vision.base_rotation import BaseRotationFinder
 from pi_app.vision.bead_detector import BeadDetector, BeadScores
 from pi_app.vision.hands import find_hands
 from pi_app.vision.knob import knob_shadow
@@ -50,9 +50,9 @@ class PocketCall:
 
 @dataclass(frozen=True, slots=True)
 class PictureReading:
-    verdict: PocketCall | None
+    pocket_call: PocketCall | None
     """None if the disk is plainly empty."""
-    seating: SeatedMarbles
+    seated_marbles: SeatedMarbles
     angle: float | None = None
     bead: complex | None = None
     """Its place on the disk."""
@@ -94,14 +94,14 @@ class BoardReader:
         spools = self._with_tonights_marbles(spools)
         self.board = self.board.model_copy(update={"spools": spools})
         self.spools = SpoolReader(spools)
-        self.turn = TurnFinder(self.board.landmarks, self.board.pose, spools)
+        self.rotation_finder = BaseRotationFinder(self.board.landmarks, self.board.pose, spools)
 
     def _with_tonights_marbles(self, spools: Spools) -> Spools:
         known = self.board.spools
         if spools.marbles.keys() == known.marbles.keys():
             return spools
-        unknowing = spools.model_copy(update={"marbles": {}})
-        return unknowing.with_marbles_of(known, same_seated=True)
+        without_marbles = spools.model_copy(update={"marbles": {}})
+        return without_marbles.with_marbles_of(known, same_seated=True)
 
     def change_bead(self, bead: BeadLook) -> None:
         self.board = self.board.model_copy(update={"bead": bead})
@@ -144,24 +144,28 @@ class BoardReader:
             pose = realign(marks, picture, self.board.pose, far=True)
         return pose
 
-    def sure_pose(self, picture: Picture) -> Array | None:
+    def confirmed_pose(self, picture: Picture) -> Array | None:
         """Return the present pose if the whole base confirms it, or else a better one.
 
         Return None if the board is turned by whole spools. Call this with no hand over the base.
         """
-        if self._is_borne_out(picture, self.pose):
+        if self._is_confirmed(picture, self.pose):
             return self.pose
         # Under another lamp, a near search can settle on the spools' shadows.
         pose = realign(self.board.landmarks, picture, self.board.pose, far=True)
-        return pose if pose is not None and self._is_borne_out(picture, pose) else None
+        return pose if pose is not None and self._is_confirmed(picture, pose) else None
 
-    def _is_borne_out(self, picture: Picture, pose: Array) -> bool:
+    def _is_confirmed(self, picture: Picture, pose: Array) -> bool:
         # Landmarks can settle on the table and the shadows, and then few spools are in place.
         seen = (spool for spool in SPOOLS if self.spools.read_one(picture, pose, spool))
         enough = len(list(islice(seen, LEAST_SPOOLS))) == LEAST_SPOOLS
-        return enough and not self.numbers_in_doubt and not self.turn.is_turned(picture, pose)
+        return (
+            enough
+            and not self.numbers_in_doubt
+            and not self.rotation_finder.is_turned(picture, pose)
+        )
 
-    def seating(self, picture: Picture) -> SeatedMarbles:
+    def seated_marbles(self, picture: Picture) -> SeatedMarbles:
         return self.spools.read(picture, self.pose)
 
     def read_disk(
@@ -182,11 +186,11 @@ class BoardReader:
         )
         return DiskReading(at, comparison, hidden, scores)
 
-    def beneath(self, seen: complex, at: Placement) -> complex:
+    def disk_place(self, seen: complex, at: Placement) -> complex:
         """Return the place on the disk of a bead that is seen at this place in the view."""
         return (seen - self.bead_offset - at.centre) / self.disk.turn_at(seen, at)
 
-    def above(self, place: complex, at: Placement) -> complex:
+    def view_place(self, place: complex, at: Placement) -> complex:
         """Return the place in the view at which a bead at this place on the disk is seen."""
         roughly = place * cmath.rect(1, at.angle)
         return place * self.disk.turn_at(roughly, at) + self.bead_offset + at.centre
@@ -208,15 +212,17 @@ class BoardReader:
             raise TimediskError(f"{name} is too dark. Light the table, and uncover the lens.")
         if (pose := self.find_board(picture)) is not None:
             self.pose = pose
-            pose = self.sure_pose(picture)
+            pose = self.confirmed_pose(picture)
         if pose is not None:
             self.pose = pose
             self.disk.aim(pose)
-            seating = self.seating(picture)
+            seated_marbles = self.seated_marbles(picture)
         elif moved := find_again(self.kit, picture):
             self.move_to(moved.board)
-            seating = (
-                self.seating(picture) if moved.numbered else SeatedMarbles({}, frozenset(SPOOLS))
+            seated_marbles = (
+                self.seated_marbles(picture)
+                if moved.numbered
+                else SeatedMarbles({}, frozenset(SPOOLS))
             )
         else:
             raise TimediskError(
@@ -225,11 +231,11 @@ class BoardReader:
             )
         hidden = PocketCall((), sure=False, confidence=0)
         if (located := self.disk.locate_at_rest(picture)) is None:
-            return PictureReading(hidden, seating)
+            return PictureReading(hidden, seated_marbles)
         reading = self.read_disk(*located)
         place, plain = Sightings(self, reading, None).lone_bead()
         if place is None:
             call = None if reading.hands is None else hidden
         else:
             call = self.judge(place, doubt=0 if plain else 0.5)
-        return PictureReading(call, seating, reading.placement.angle, place)
+        return PictureReading(call, seated_marbles, reading.placement.angle, place)

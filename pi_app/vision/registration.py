@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from calibration.bead import summit
-from calibration.face import middle_value
+from calibration.bead import subpixel_offset
+from calibration.face import fast_quantile
 from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid
 
 REACH = 5  # coarse pixels searched for the centre: a ninth of the radius, or over a centimetre
@@ -28,17 +28,17 @@ def misplacement(seen: Array, drawn: Array) -> tuple[complex, float, float, floa
     Return the shift in disk radii, the turn, the growth, and how alike the two are, from -1 to 1.
     """
     right, down = (cv2.filter2D(drawn, -1, way).ravel()[_INSIDE] for way in (_SLOPE, _SLOPE.T))
-    shown, due = seen.ravel()[_INSIDE], drawn.ravel()[_INSIDE]
+    shown, predicted = seen.ravel()[_INSIDE], drawn.ravel()[_INSIDE]
     # The last term lets the markings be fainter or bolder than they were in the kit.
-    slopes = np.array([right, down, _X * down - _Y * right, _X * right + _Y * down, due])
-    error = shown - due
+    slopes = np.array([right, down, _X * down - _Y * right, _X * right + _Y * down, predicted])
+    error = shown - predicted
     squared = error * error
-    trusted = slopes / (1 + squared / (9 * middle_value(squared[::7], 0.6) + 1e-5))
+    trusted = slopes / (1 + squared / (9 * fast_quantile(squared[::7], 0.6) + 1e-5))
     normal = trusted @ slopes.T
     x, y, turn, growth, _ = np.linalg.solve(
         normal + np.diag(0.01 * normal.diagonal() + 1e-6), trusted @ error
     )
-    likeness = shown @ due / (np.sqrt((shown @ shown) * (due @ due)) + 1e-9)
+    likeness = shown @ predicted / (np.sqrt((shown @ shown) * (predicted @ predicted)) + 1e-9)
     return -complex(x, y), -float(turn), -float(growth), float(likeness)
 
 
@@ -48,5 +48,5 @@ def ring_centre(seen: Array, rings: Array) -> complex:
     inside = rings * (np.abs(_PLACES) < 1.02)
     likeness = cv2.matchTemplate(seen, inside[edge:-edge, edge:-edge], cv2.TM_CCORR)
     _, _, _, (x, y) = cv2.minMaxLoc(likeness)
-    found = complex(x + summit(likeness[y], x), y + summit(likeness[:, x], y))
+    found = complex(x + subpixel_offset(likeness[y], x), y + subpixel_offset(likeness[:, x], y))
     return (found - REACH * (1 + 1j)) / COARSE_PIXELS_PER_RADIUS

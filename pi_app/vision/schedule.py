@@ -3,9 +3,9 @@
 import math
 
 # Seconds between the frames that are used at all.
-SETTLING_S = 1 / 15  # a bead is coming to rest, and the time at which it did so matters
-THROW_S = 0.1
-IDLE_S = 0.135
+SETTLING_FRAME_S = 1 / 15  # a bead is coming to rest, and the time at which it did so matters
+THROW_FRAME_S = 0.1
+IDLE_FRAME_S = 0.135
 # Seconds between looks at the disk's angle, and between searches for the bead, with no throw open.
 MOVING_S = 0.24
 COASTING_S = 0.36

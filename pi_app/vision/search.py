@@ -71,7 +71,7 @@ class TwelveFinder:
         self.found = found
         self.spool: int | None = None
         """The guessed number of the spool that is really 12, once it has been shown."""
-        self._bare: set[int] = set()
+        self._bare_spools: set[int] = set()
         self._move_due = False
 
     def step(self, observation: Observation) -> list[Observation]:
@@ -79,8 +79,10 @@ class TwelveFinder:
         self._move_due |= isinstance(observation, DropCalled)
         if not isinstance(observation, MarblesSeen):
             return [observation]
-        newly_seated = self._bare & observation.colours.keys()
-        self._bare = (self._bare | (set(SPOOLS) - observation.hidden)) - observation.colours.keys()
+        newly_seated = self._bare_spools & observation.colours.keys()
+        self._bare_spools = (
+            self._bare_spools | (set(SPOOLS) - observation.hidden)
+        ) - observation.colours.keys()
         if not newly_seated:
             return []
         if self._move_due or len(newly_seated) > 1:  # a move in play, and not an answer

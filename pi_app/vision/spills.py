@@ -11,7 +11,7 @@ import numpy as np
 from calibration.arrays import Array, Picture
 from calibration.face import Comparison, add_channels, compare, shrink, steepness
 from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS, TopView, grid, project
-from pi_app.vision.moment import Hand, Moment
+from pi_app.vision.moment import HandReach, Moment
 from pi_app.vision.reader import BoardReader
 
 ONE_SPOT, ROLLING_SPOTS, LYING_SPOTS = 10.0, 1500.0, 5000.0
@@ -19,28 +19,26 @@ ONE_SPOT, ROLLING_SPOTS, LYING_SPOTS = 10.0, 1500.0, 5000.0
 OTHER_COLOUR = 0.1  # times that, for each spot that is unlike the bead; a lamp can make it so
 NOT_OUTWARD = 0.05  # times that, for a bead that rolls along the rim or back toward it
 BEYOND_SPOOLS = 1.4  # times their distance: a little further than a base reaches
-SPOOL_BERTH = 1.9  # marble radii; a marble, or the bore that it uncovers, is much like a bead
+SPOOL_MARGIN = 1.9  # marble radii; a marble, or the bore that it uncovers, is much like a bead
 EARLIER_S = 0.8  # between the pictures kept from before a throw; an arm hides little of them all
 THROW_S = 4.0  # a hand that comes to the turning disk later than this begins another throw
 LET_GO_S = 0.15  # after a spin; no bead has been dropped and left the disk by then
 BARE_S, SEARCH_S = 0.2, 3.0  # the search begins and ends this long after the hand leaves the middle
 RELEASE_PICTURES = 10  # kept from before the search, by when the bead can be off the table
 NOISE, SLIP = 12.0, 0.1  # the least variance, and the share that an edge's steepness adds to it
-STARK = 8.0  # deviations by which a spot must stand out
-WIDEST, ALONE = (
-    7.0,
-    1.5,
-)  # bead radii across a spot with its shadow, and to anything else that is new
+STARK_DEVIATIONS = 8.0  # deviations by which a spot must stand out
+# Bead radii across a spot with its shadow, and to anything else that is new.
+WIDEST, CLEAR_AROUND = 7.0, 1.5
 NEARER = 0.75  # of the way from what lay there before to the bead's colour, at most
 DEEPEST_SHADOW, SHADOW_TINT = 0.35, 0.1  # of the light, beside a marble that is set on a spool
 FEW_THINGS = 3  # the bead, an arm and a marble
 BESIDE_SPOOL = 0.25  # disk radii
-STAYED = 1.5  # bead radii between two spots
-FASTEST = 7.0  # disk radii a second, over the base
+MOST_DRIFT = 1.5  # bead radii between two spots
+FASTEST_SPILL = 7.0  # disk radii a second, over the base
 LONGEST_GAP_S = 0.6  # between two spots of one bead
 
 
-class _Snapshot(NamedTuple):
+class _KeptPicture(NamedTuple):
     t: float
     picture: Picture
     pose: Array
@@ -66,8 +64,8 @@ class SpillFinder:
         shown = (abs(pixels.real / width - 0.5) < 0.48) & (abs(pixels.imag / height - 0.5) < 0.48)
         apart = np.min([np.abs(places - place) for place in spools.places], axis=0)
         self._off_disk = np.abs(places) > 1.04
-        self._base = shown & self._off_disk & (apart > SPOOL_BERTH * spools.marble_radius)
-        self._earlier: deque[_Snapshot] = deque(maxlen=3)
+        self._base = shown & self._off_disk & (apart > SPOOL_MARGIN * spools.marble_radius)
+        self._earlier: deque[_KeptPicture] = deque(maxlen=3)
         self._begin_throw([], -math.inf)
 
     def forget_throw(self) -> None:
@@ -75,21 +73,21 @@ class SpillFinder:
         self._earlier.clear()
         self._begin_throw([], -math.inf)
 
-    def _begin_throw(self, before: list[_Snapshot], t: float) -> None:
+    def _begin_throw(self, before: list[_KeptPicture], t: float) -> None:
         self._before, self._odds = before, 1.0
         self._thrown_at = self._pushed_at = self._hand_at = t
         self._views: list[Picture] = []
-        self._unsearched: deque[_Snapshot] = deque(maxlen=RELEASE_PICTURES)
+        self._unsearched: deque[_KeptPicture] = deque(maxlen=RELEASE_PICTURES)
         self._spots: list[_Spot] = []
 
     def remember(self, t: float, picture: Picture) -> None:
         """Keep a few recent pictures, to show after a throw what was already there."""
         if not self._earlier or t - self._earlier[-1].t > EARLIER_S:
-            self._earlier.append(_Snapshot(t, picture, self._reader.pose))
+            self._earlier.append(_KeptPicture(t, picture, self._reader.pose))
 
     def follow(self, moment: Moment, picture: Picture, *, bead_in_view: bool) -> None:
         """Keep the pictures in which the bead may leave the disk, to search if it is missing."""
-        t, now = moment.t, _Snapshot(moment.t, picture, self._reader.pose)
+        t, now = moment.t, _KeptPicture(moment.t, picture, self._reader.pose)
         at_disk = moment.covered and moment.turning
         if moment.pushed or (at_disk and t - self._thrown_at > THROW_S):
             self._begin_throw([*self._earlier, now], t)
@@ -100,7 +98,7 @@ class SpillFinder:
             self._unsearched.clear()
         elif t - self._hand_at < SEARCH_S:
             self._unsearched.append(now)
-        if self._before and (bead_in_view or moment.hand >= Hand.OVER):
+        if self._before and (bead_in_view or moment.hand >= HandReach.OVER):
             self._hand_at = t
 
     def is_due(self, t: float) -> bool:
@@ -125,24 +123,25 @@ class SpillFinder:
                 self._spots.append(spot)
         return self._odds / before
 
-    def _find_spots(self, snapshot: _Snapshot, colour: Array) -> list[_Spot]:
+    def _find_spots(self, snapshot: _KeptPicture, colour: Array) -> list[_Spot]:
         self._views = self._views or [self._view(each) for each in self._before]
         seen, radius = self._view(snapshot), self._reader.detector.radius_px
         before = _most_alike(seen, self._views)
         comparison = compare(seen, before, NOISE + SLIP * steepness(before), self._base, COARSE)
-        core, berth = (round(1.4 * radius),) * 2, round(ALONE * radius)
+        core, margin = (round(1.4 * radius),) * 2, round(CLEAR_AROUND * radius)
         deviations = cv2.blur(cv2.sqrt(comparison.surprise) * self._off_disk, core)
         changed = cv2.dilate(
-            (deviations > STARK / 2).view(np.uint8), np.ones((2 * berth + 1,) * 2, np.uint8)
+            (deviations > STARK_DEVIATIONS / 2).view(np.uint8),
+            np.ones((2 * margin + 1,) * 2, np.uint8),
         )
         _, labels, boxes, _ = cv2.connectedComponentsWithStats(changed)
-        things, spots = np.unique(labels[(deviations > STARK) & self._base]), []
+        things, spots = np.unique(labels[(deviations > STARK_DEVIATIONS) & self._base]), []
         # Where many things have been moved, one of them may well pass for the bead.
         rarity = min(FEW_THINGS / max(len(things), 1), 1) ** 4
         for left, top, width, height, _ in boxes[things]:
             box = np.s_[top : top + height, left : left + width]
             at = np.unravel_index(deviations[box].argmax(), (height, width))
-            if max(width, height) < WIDEST * radius + 2 * berth and self._base[box][at]:
+            if max(width, height) < WIDEST * radius + 2 * margin and self._base[box][at]:
                 middle = deviations[box] > deviations[box][at] / 2
                 now, then = (
                     cv2.blur(each[box], core)[middle] for each in (seen, comparison.expected)
@@ -154,13 +153,13 @@ class SpillFinder:
     def _pair_odds(self, first: _Spot, second: _Spot) -> float:
         """Return the odds that two successive spots are one bead, lying still or rolling."""
         gap_s, way = second.t - first.t, abs(second.place - first.place)
-        if way < STAYED * self._reader.board.bead.radius:
+        if way < MOST_DRIFT * self._reader.board.bead.radius:
             on_base = abs(first.place) < self._spool_ring + BESIDE_SPOOL  # or else it is a beast
             return LYING_SPOTS * (on_base and gap_s < LONGEST_GAP_S)
         heading = 1 if abs(second.place) > abs(first.place) else NOT_OUTWARD
-        return ROLLING_SPOTS * heading * (gap_s < LONGEST_GAP_S / 2 and way < FASTEST * gap_s)
+        return ROLLING_SPOTS * heading * (gap_s < LONGEST_GAP_S / 2 and way < FASTEST_SPILL * gap_s)
 
-    def _view(self, snapshot: _Snapshot) -> Picture:
+    def _view(self, snapshot: _KeptPicture) -> Picture:
         view = TopView(snapshot.pose, self._reader.size, side=self._side * COARSE, step=COARSE)
         return shrink(view.of(snapshot.picture), COARSE).astype(np.float32)
 

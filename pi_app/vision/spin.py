@@ -18,13 +18,13 @@ MEMORY_S = 0.5  # after this long unseen, a hand may have done anything to the d
 PUSH = 0.9  # radians a second gained; friction only ever takes speed away
 SMOOTHING_S = 0.05  # over less, the angle's own jitter is a large share of the step
 JOLT = 2.0  # radians a second by which a reading's assumed speed may be wrong
-FASTEST = 26.0  # radians a second: four turns, which is as hard as a hand can spin
+FASTEST_SPIN = 26.0  # radians a second: four turns, which is as hard as a hand can spin
 GUESSES = (-7.0, 7.0, -14.0, 14.0)  # radians a second, at which to try a disk that was lost
 LEAST_LIKENESS = 0.25  # half a disk under a hand gives 0.4, and a wrong place under 0.2
 TOUCHED_SHARE = 0.81  # of the last likeness remains if a hand has come over the disk since
 REREAD_S = 0.2  # under a hand, which could turn it by just one pocket between two looks
 ROUTINE_S = 0.9  # between readings of a disk that coasts as foretold
-PROOF = 1.5 * SURE_MARGIN  # what the margins of weak readings that agree must add up to
+ENOUGH_EVIDENCE = 1.5 * SURE_MARGIN  # what the margins of weak readings that agree must add up to
 FURTHEST = 0.06  # disk radii from the base's middle; further, it is the board that has moved
 SHIFTED = 0.015  # disk radii; the rings alone tell the centre no better
 OFF_CENTRE = 0.006  # disk radii: half a pixel of the view in which the angle is read
@@ -41,7 +41,7 @@ class SpinFollower:
         self._disk = disk
         self._last, self._seen_at = Placement(0.0), -math.inf
         self._read_at = self._touched_at = self._fitted_at = -math.inf
-        self._slowest, self._proof, self._fitted_likeness = math.inf, 0.0, 0.0
+        self._slowest, self._evidence, self._fitted_likeness = math.inf, 0.0, 0.0
         self._guesses = cycle(GUESSES)
         self._base_pose, self._base_moved = disk.pose, False
         self.pushed = False
@@ -59,21 +59,23 @@ class SpinFollower:
             self._last = replace(self._last, centre=0j, growth=0.0)
         self._touched_at, self.pushed = t if touched else self._touched_at, False
         gap, last = t - self._seen_at, self._last
-        due = replace(last, angle=last.angle + last.speed * gap) if 0 < gap < MEMORY_S else None
-        view, found = self._find(t, picture, due)
+        forecast = (
+            replace(last, angle=last.angle + last.speed * gap) if 0 < gap < MEMORY_S else None
+        )
+        view, found = self._find(t, picture, forecast)
         if found is None:
             return view, None
-        if due:
+        if forecast:
             found = self._with_speed(view, found, gap)
         if self._base_moved and not touched:
             view, found = self._better_pose(picture, view, found)
         # After a jolt, a poor fit more likely means a wrong speed, unless the camera has slowed.
-        if due and (abs(found.speed - due.speed) < JOLT or frame_s > SLOW_FRAME_S):
+        if forecast and (abs(found.speed - forecast.speed) < JOLT or frame_s > SLOW_FRAME_S):
             found = self._with_blur(t, view, found, frame_s)
         self._last, self._seen_at = found, t
-        if self._proof < PROOF:
+        if self._evidence < ENOUGH_EVIDENCE:
             return view, None
-        if due:  # or else the speed is a guess
+        if forecast:  # or else the speed is a guess
             speed = abs(found.speed)
             # One step may be a jump, as when the board is knocked. A change shows in two.
             lasting = min(speed, abs(last.speed)) if found.speed * last.speed > 0 else 0
@@ -92,27 +94,33 @@ class SpinFollower:
             self._last, self._seen_at, self._slowest = replace(self._last, speed=0.0), t, 0.0
         self.pushed = False
 
-    def _find(self, t: float, picture: Picture, due: Placement | None) -> Found:
+    def _find(self, t: float, picture: Picture, forecast: Placement | None) -> Found:
         """Try the forecast, then a reading at the forecast's speed, and then a search."""
         view, touched = self._disk.view(picture), self._read_at <= self._touched_at
         lately_read = t - self._read_at < (REREAD_S if touched else ROUTINE_S)
-        if due and lately_read and self._proof >= PROOF:
+        if forecast and lately_read and self._evidence >= ENOUGH_EVIDENCE:
             # Friction can put a forecast one pocket out, where the face fits nearly as well.
-            least = TOUCHED_SHARE * due.likeness if touched else due.likeness - OTHER_LIKENESS
-            if found := self._near(view, due, least):
+            least = (
+                TOUCHED_SHARE * forecast.likeness if touched else forecast.likeness - OTHER_LIKENESS
+            )
+            if found := self._near(view, forecast, least):
                 return view, found
-        self._read_at, guess = t, due or Placement(0.0)
+        self._read_at, guess = t, forecast or Placement(0.0)
         bearing = self._disk.bearing(view, guess.speed)
-        foretold = due is not None and abs(wrap(bearing.angle - due.angle)) < AS_EXPECTED
-        if foretold or bearing.margin >= SURE_MARGIN:
-            self._add_proof(bearing.margin, agrees=foretold)
+        as_forecast = (
+            forecast is not None and abs(wrap(bearing.angle - forecast.angle)) < AS_EXPECTED
+        )
+        if as_forecast or bearing.margin >= SURE_MARGIN:
+            self._add_evidence(bearing.margin, agrees=as_forecast)
             if found := self._near(view, replace(guess, angle=bearing.angle)):
                 return view, found
         return self._search(picture, view)
 
-    def _add_proof(self, margin: float, *, agrees: bool) -> None:
+    def _add_evidence(self, margin: float, *, agrees: bool) -> None:
         sure = margin >= SURE_MARGIN
-        self._proof = PROOF if sure else min(margin + agrees * self._proof, PROOF)
+        self._evidence = (
+            ENOUGH_EVIDENCE if sure else min(margin + agrees * self._evidence, ENOUGH_EVIDENCE)
+        )
 
     def _near(self, view: DiskView, guess: Placement, least: float = 0) -> Placement | None:
         found = self._disk.refine(view, guess)
@@ -135,7 +143,7 @@ class SpinFollower:
         speed, bearing = max(bearings.items(), key=lambda guess: guess[1].margin)
         worth_trying = bearing.margin > SURE_MARGIN / (2 if shifted else 6)
         if worth_trying and (found := self._near(centred, Placement(bearing.angle, speed))):
-            self._add_proof(bearing.margin, agrees=False)
+            self._add_evidence(bearing.margin, agrees=False)
             return centred, found
         disk.aim(pose)
         return view, None
@@ -152,7 +160,7 @@ class SpinFollower:
         if abs(change) < JOLT:
             return replace(found, speed=found.speed + change * min(gap / SMOOTHING_S, 1))
         self._read_at = -math.inf  # one of the two angles may have been a pocket out
-        if abs(found.speed + change) > FASTEST:
+        if abs(found.speed + change) > FASTEST_SPIN:
             return found
         return self._disk.refine(view, replace(found, speed=found.speed + change), steps=1)
 

@@ -10,7 +10,7 @@ from calibration.spool_finder import (
     MOST_COVERED,
     RADII,
     Patterns,
-    middle_colour,
+    median_colour,
 )
 from calibration.top_view import grey
 
@@ -40,7 +40,7 @@ class SpoolLook:
         self._bore = hollows > 0.6 * hollows.max()
         self._bore_depth = float(hollows.max()) + 1e-6
 
-    def bearing(self, faces: list[Picture]) -> Patterns:
+    def with_marbles(self, faces: list[Picture]) -> Patterns:
         """Return the patterns of the spool bare, and then under each of these marbles."""
         return Patterns(self._views(faces), self._weights)
 
@@ -54,13 +54,13 @@ class SpoolLook:
 
     def relit(self, view: Picture) -> Picture:
         """Return the view in the kit's light, going by the spool round the marble."""
-        light = middle_colour((view[self._around] + 4) / (self._bare[self._around] + 4))
+        light = median_colour((view[self._around] + 4) / (self._bare[self._around] + 4))
         return np.asarray(view / light)
 
     def spread(self, view: Picture) -> float:
         """Return the share of the ring beyond a marble that has its colour, as under a finger."""
         ring, bare = view[self._beyond], self._bare[self._beyond]
-        colour = middle_colour(view[RADII < LEAST_COVERED])
+        colour = median_colour(view[RADII < LEAST_COVERED])
         gains = (ring.sum(axis=1) + 1) / (bare.sum(axis=1) + 1)
         # Beyond a shadow's edge the ring may be brighter, but over more of it than a finger fills.
         brightest = np.sort(gains)[::-1][int(FINGER_SHARE * len(gains)) :].max(initial=1)

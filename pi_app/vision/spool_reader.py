@@ -16,7 +16,7 @@ from calibration.spool_finder import (
     close_view,
     cut,
     features,
-    middle_colour,
+    median_colour,
 )
 from calibration.spools import FACE_SHARE, SHADE_SPREAD, SIDE, Spools, draw_marble, tint
 from calibration.top_view import grey, grid, sample
@@ -34,7 +34,7 @@ LEAST_LEAD = 0.06  # over the bare spool; a marble has 0.1 or more, and a deep s
 # of 0.75, but is then 2 or more from any marble's colour.
 LIKENESSES, MOST_DISTANCES = (0.72, 0.88), (1.8, 4.5)
 MOST_SPREAD = 0.06  # of the ring beyond a marble may have its colour; a finger fills about 0.1
-UNRIVALLED = 2.5  # a colour distance that is allowed if every other colour is twice as far
+UNRIVALLED_DISTANCE = 2.5  # a colour distance that is allowed if every other colour is twice as far
 _FACE = RADII < FACE_SHARE
 _OFFSETS = grid(len(RADII), 1)
 _WITHIN_FACE = _OFFSETS * FACE_SHARE / np.maximum(RADII, FACE_SHARE) + len(RADII) // 2 * (1 + 1j)
@@ -82,7 +82,7 @@ class SpoolReader:
         self._tints = {colour: tint(view[_FACE]) for colour, view in marbles.items()}
         # Clear glass is known by its markings, and a marble under another lamp by colour alone.
         faces = [sample(view, _WITHIN_FACE) for view in marbles.values()]
-        faces += [middle_colour(view[_FACE]) for view in marbles.values()]
+        faces += [median_colour(view[_FACE]) for view in marbles.values()]
         shown = grey(sample(seated[-1], _WITHIN_FACE))[..., None] + 1
         self._shading = shown / np.median(shown[_FACE])
         # The marble that was shown on every spool tells how the kit's light differs between them.
@@ -129,8 +129,8 @@ class SpoolReader:
         seen = features(wide)
         roughly = look.relit(cut(wide, best_match(look.setting.likeness(seen)).shift))
         # Only its colour is taken, since a pattern with its own markings would fit anything.
-        colour = middle_colour(roughly[_FACE]) / look.lit
-        patterns = look.bearing([colour, colour * self._shading])
+        colour = median_colour(roughly[_FACE]) / look.lit
+        patterns = look.with_marbles([colour, colour * self._shading])
         likeness = patterns.likeness(seen)
         match = best_match(likeness)
         view = look.relit(cut(wide, match.shift))
@@ -153,7 +153,9 @@ class SpoolReader:
         own = tint(view[_FACE] / look.lit)
         apart = {colour: math.dist(own, known) for colour, known in self._tints.items()}
         rival = sorted([*apart.values(), math.inf])[1]
-        most = max(np.interp(likeness, LIKENESSES, MOST_DISTANCES), min(rival / 2, UNRIVALLED))
+        most = max(
+            np.interp(likeness, LIKENESSES, MOST_DISTANCES), min(rival / 2, UNRIVALLED_DISTANCE)
+        )
         return {colour: far for colour, far in apart.items() if far < most}
 
     def _view(
@@ -179,7 +181,7 @@ def one_of_each(readings: Mapping[int, SpoolReading]) -> dict[int, str]:
 
 def _runs_outwards(wide: Picture) -> bool:
     """Return whether the colour of a view's middle runs out to its edge, as a finger's does."""
-    colour, rays = middle_colour(cut(wide, 0)[_FACE]) + 8, sample(wide, _RAYS) + 8
+    colour, rays = median_colour(cut(wide, 0)[_FACE]) + 8, sample(wide, _RAYS) + 8
     apart = np.abs(rays - colour).sum(axis=2) / colour.sum()
     hues_apart = np.abs(rays / rays.sum(axis=2, keepdims=True) - colour / colour.sum()).sum(axis=2)
     return bool(((apart < SAME_COLOUR) & (hues_apart < SAME_HUE)).all(axis=1).any())

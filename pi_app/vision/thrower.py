@@ -2,10 +2,10 @@
 
 import math
 
-from pi_app.vision.moment import Hand, Moment
+from pi_app.vision.moment import HandReach, Moment
 
 # Rates, in times a second. None is quite 0, since a hand may have been missed.
-LETTING_GO = {Hand.AWAY: 0.01, Hand.NEAR: 0.2, Hand.AT_RIM: 0.4, Hand.OVER: 5.0}
+LETTING_GO = {HandReach.AWAY: 0.01, HandReach.NEAR: 0.2, HandReach.AT_RIM: 0.4, HandReach.OVER: 5.0}
 TAKING_UP = 2.0  # with a hand at the bead
 COMING_BACK = 0.3  # scales LETTING_GO for a hand that left the disk after the spin and came back
 UNSPUN = 0.02  # scales LETTING_GO on a disk that has not been spun since the last call
@@ -50,7 +50,7 @@ class Thrower:
     @property
     def not_hiding(self) -> float:
         """The chance that a bead which is out of sight is not simply lying under the hand."""
-        return math.exp(-self._over_s / ROLL_S) if self.now.hand >= Hand.OVER else 1.0
+        return math.exp(-self._over_s / ROLL_S) if self.now.hand >= HandReach.OVER else 1.0
 
     def end_turn(self) -> None:
         self.spun_at, self._has_dropped = None, True
@@ -62,20 +62,22 @@ class Thrower:
         if now.pushed or (starts and (now.hand or before.hand)):
             self.spun_at = now.t - gap_s * now.pushed  # a push takes two looks to show
             if now.t > self._spinning_until + ROLL_S:  # or else it is the same spin, still showing
-                by_knob = before.hand >= Hand.OVER
+                by_knob = before.hand >= HandReach.OVER
                 self._spinning_until = now.t + (KNOB_S if by_knob else SPINNING_S)
             self._over_s = self._away_s = 0.0
             self.reaching = self._has_dropped = False
         late = now.t - self._over_s - (self.spun_at or -math.inf) > LATE_S
-        self.reaching |= now.hand is Hand.ACROSS and late
+        self.reaching |= now.hand is HandReach.ACROSS and late
         self.reaching &= now.covered and self._over_s < REACH_S
         self._has_dropped &= now.covered
         self._covered_s = self._covered_s + gap_s if before.covered else 0.0
-        self._over_s = self._over_s + gap_s if before.hand >= Hand.OVER else 0.0
+        self._over_s = self._over_s + gap_s if before.hand >= HandReach.OVER else 0.0
         self._away_s += gap_s * (not (now.covered or now.arm_at_rim))
         # A whole throw may have passed while the disk was hidden.
         unseen_s = max(self._hidden_s - SPINNING_S, 0) * (starts or now.pushed)
-        self.letting_go = self._rate_of_letting_go() * gap_s + LETTING_GO[Hand.AT_RIM] * unseen_s
+        self.letting_go = (
+            self._rate_of_letting_go() * gap_s + LETTING_GO[HandReach.AT_RIM] * unseen_s
+        )
         self._hidden_s = min(self._hidden_s + gap_s, 2 * ROLL_S) if now.hidden else 0.0
 
     def _rate_of_letting_go(self) -> float:
@@ -83,6 +85,8 @@ class Thrower:
         braking = abs(before.speed) - abs(now.speed) > BRAKING * self.gap_s + 1
         busy = braking or now.t < self._spinning_until or self.reaching or self._has_dropped
         # It may have come over the disk only just before this look.
-        hand = min(now.hand, max(before.hand, Hand.AT_RIM), Hand.NEAR if busy else Hand.OVER)
+        hand = min(
+            now.hand, max(before.hand, HandReach.AT_RIM), HandReach.NEAR if busy else HandReach.OVER
+        )
         rate = LETTING_GO[hand] * (COMING_BACK if self.came_back else 1)
         return rate if self.spun_at is not None and now.turning else rate * UNSPUN

@@ -9,7 +9,7 @@ from pi_app.vision.arm import ArmTracker
 from pi_app.vision.drops import DropCaller
 from pi_app.vision.learning import Learner
 from pi_app.vision.locator import DiskView, Placement
-from pi_app.vision.moment import Hand, Moment
+from pi_app.vision.moment import HandReach, Moment
 from pi_app.vision.motion import MotionDetector
 from pi_app.vision.new_bead import NewBeadDetector
 from pi_app.vision.reader import BoardReader
@@ -27,7 +27,7 @@ class ThrowWatcher:
         self.drops = DropCaller(reader.judge, reader.board.bead.radius)
         self.spills, self._new_bead = SpillFinder(reader), NewBeadDetector(reader)
         self._learner = Learner(reader)
-        self.moment, self._hand_before = Moment(-math.inf), Hand.AWAY
+        self.moment, self._hand_before = Moment(-math.inf), HandReach.AWAY
         self._sighted_at = self._pushed_at = -math.inf
 
     def seeks_spill(self, t: float) -> bool:
@@ -50,14 +50,14 @@ class ThrowWatcher:
             moment = replace(moment, on_base=self.spills.search(reading.comparison))
         plain = [each.place for each in moment.sightings if each.odds > PLAIN_ODDS]
         is_old = drops.bead and not drops.is_open
-        self._arm.step(moment, reader.above(plain[0], at) if plain and not is_old else None)
+        self._arm.step(moment, reader.view_place(plain[0], at) if plain and not is_old else None)
         self._hand_before, observations = self.moment.hand, self._decide(moment)
         bead, called = drops.bead, not drops.is_open
         self.spills.follow(moment, picture, bead_in_view=bead is not None)
         if drops.due_at == math.inf:
             self._learner.step(moment, reading, bead, called=called)
         self._new_bead.step(moment, view, reading, bead.place if bead else None)
-        if look := self._new_bead.learn(at_leisure=called):
+        if look := self._new_bead.learn(has_spare_time=called):
             reader.change_bead(look)
             self._learner = Learner(reader)
             observations += [] if look is reader.kit.bead else [Advised(Advice.NEW_BEAD)]
@@ -65,7 +65,7 @@ class ThrowWatcher:
 
     def pass_unread(self, t: float, speed: float, *, pushed: bool) -> list[Observation]:
         """Handle a frame in which a hand or blur hid the disk. Assume that the hand stays."""
-        hand = max(min(self.moment.hand, self._hand_before), Hand.AT_RIM)
+        hand = max(min(self.moment.hand, self._hand_before), HandReach.AT_RIM)
         self._arm.step(moment := Moment(t, hand, speed, pushed), None)
         return self._decide(moment)
 

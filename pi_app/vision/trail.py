@@ -56,7 +56,7 @@ class Trail:
         """Return where the bead was last seen by that time, or infinity if it had not been seen."""
         return next((each.place for at, each in reversed(self.sightings) if at <= t), math.inf)
 
-    def then(self, t: float, sighting: Sighting) -> "Trail":
+    def with_sighting(self, t: float, sighting: Sighting) -> "Trail":
         return Trail((*self.sightings[1 - LONGEST :], (t, sighting)))
 
     @property

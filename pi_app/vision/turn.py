@@ -13,7 +13,7 @@ from enum import Enum, auto
 from operator import attrgetter
 from typing import NamedTuple
 
-from pi_app.vision.moment import Hand, Moment, Sighting
+from pi_app.vision.moment import HandReach, Moment, Sighting
 from pi_app.vision.thrower import LONGEST_GAP_S, Thrower
 from pi_app.vision.trail import Trail
 
@@ -34,19 +34,19 @@ GOING_OVER = 0.4  # for a bead that rolls outward at the rim
 TAKEN_BEFORE_SPIN = 0.7  # for a bead that may be lying unseen on the disk
 SLIDING = 0.03  # within its pocket, as the disk is spun or stopped
 NEXT_PLACE, ANY_PLACE = 0.3, 0.03  # that the bead shows where it could have rolled, or anywhere
-# That a rolling bead in view is seen; it is lower under a hand, where the roll begins.
-SEEN_ROLLING = {Hand.AT_RIM: 0.45, Hand.OVER: 0.25}
+# The chance of seeing a rolling bead in view. It is lower under a hand, where the roll begins.
+SEEN_ROLLING = {HandReach.AT_RIM: 0.45, HandReach.OVER: 0.25}
 SEEN_ROLLING_FREELY = 0.7
 THROWN_ACROSS = 0.6  # a hand that reaches across the disk is seldom the one that throws
 
 PAUSE_S = 0.7  # a bead that has kept to one place for longer is not rolling on
 PLAIN_ODDS = 3.0  # a sighting with more is too like the bead to be passed over in silence
 GLINT_WANDER = 0.09  # disk radii from one look to the next, as the disk's shape passes under it
-FASTEST = 9.0  # disk radii a second, against the disk
+FASTEST_ROLL = 9.0  # disk radii a second, against the disk
 LEAST_WEIGHT, MOST_HYPOTHESES = 1e-7, 12
 
 
-class State(Enum):
+class BeadState(Enum):
     """Where the bead is."""
 
     IN_HAND = auto()
@@ -73,7 +73,7 @@ class Cause(Enum):
 
 class Hypothesis(NamedTuple):
     weight: float
-    state: State
+    state: BeadState
     cause: Cause = Cause.NOTHING
     trail: Trail = Trail()
 
@@ -81,7 +81,7 @@ class Hypothesis(NamedTuple):
 class TurnModel:
     def __init__(self, bead_radius: float, same_pocket: Callable[[complex, complex], bool]) -> None:
         self._radius, self._same_pocket = bead_radius, same_pocket
-        self.hypotheses = [Hypothesis(0.5, State.IN_HAND), Hypothesis(0.5, State.ROLLING)]
+        self.hypotheses = [Hypothesis(0.5, BeadState.IN_HAND), Hypothesis(0.5, BeadState.ROLLING)]
         """The likeliest comes first, and their weights add up to 1."""
         self.thrower = Thrower()
         self._earlier_sightings: tuple[Sighting, ...] = ()
@@ -100,15 +100,15 @@ class TurnModel:
             if weight > LEAST_WEIGHT * total
         ]
 
-    def begin_next(self, *, kept: Collection[State] = (State.LYING,)) -> None:
+    def begin_next(self, *, kept: Collection[BeadState] = (BeadState.LYING,)) -> None:
         """Start the next turn. In any state that is not `kept`, the bead is taken to be in hand."""
         self.thrower.end_turn()
         for index, (weight, state, _, trail) in enumerate(self.hypotheses):
-            if state in kept and state is State.LYING:
+            if state in kept and state is BeadState.LYING:
                 self.hypotheses[index] = Hypothesis(weight, state, trail=trail)
             else:
                 self.hypotheses[index] = Hypothesis(
-                    weight, State.ROLLING if state in kept else State.IN_HAND
+                    weight, BeadState.ROLLING if state in kept else BeadState.IN_HAND
                 )
 
     def _is_glint(self, sighting: Sighting, now: Moment) -> bool:
@@ -125,32 +125,32 @@ class TurnModel:
         """Yield each state that the bead may now be in, including the one that it was in."""
         weight, state, cause, trail = was
         if cause is Cause.DROPPED_UNSPUN and self.thrower.now.turning:
-            state, cause = (State.LYING, Cause.NOTHING) if trail else (state, Cause.DROPPED)
+            state, cause = (BeadState.LYING, Cause.NOTHING) if trail else (state, Cause.DROPPED)
         steps = [step for step in self._chances(state, cause, trail) if step.weight]
         leaving = sum(step.weight for step in steps)
         scale = weight / max(leaving + 0.1, 1)
         yield Hypothesis(weight - scale * leaving, state, cause, trail)
         yield from (Hypothesis(scale * step[0], *step[1:]) for step in steps)
 
-    def _chances(self, state: State, cause: Cause, trail: Trail) -> Iterator[Hypothesis]:
+    def _chances(self, state: BeadState, cause: Cause, trail: Trail) -> Iterator[Hypothesis]:
         thrower, dropped = self.thrower, cause is Cause.DROPPED
         now, gap_s = thrower.now, thrower.gap_s
-        if state is State.IN_HAND and not dropped:
+        if state is BeadState.IN_HAND and not dropped:
             why = Cause.DROPPED if now.turning else Cause.DROPPED_UNSPUN
-            yield Hypothesis(thrower.letting_go, State.ROLLING, why)
-        elif state is State.LYING:
+            yield Hypothesis(thrower.letting_go, BeadState.ROLLING, why)
+        elif state is BeadState.LYING:
             there = now.look_at(trail.place)
             touched = now.hand and (there is None or there.by_hand)
             chance = thrower.taking_up if touched else TAKING_UP_UNSEEN * gap_s
-            yield Hypothesis(chance, State.IN_HAND, *((cause, trail) if dropped else ()))
+            yield Hypothesis(chance, BeadState.IN_HAND, *((cause, trail) if dropped else ()))
             if cause not in (Cause.NOTHING, Cause.PUT_ON):
                 paused = abs(trail.place_at(now.t - PAUSE_S) - trail.place) < self._radius
                 chance = (SHIFTING if paused else ROLLING_ON) * gap_s * bool(there)
-                yield Hypothesis(chance, State.ROLLING, cause, trail)
+                yield Hypothesis(chance, BeadState.ROLLING, cause, trail)
             elif cause is Cause.NOTHING and not now.hand:
                 start = Trail(trail.sightings[-1:])
-                yield Hypothesis(SHIFTING * gap_s, State.ROLLING, Cause.SHIFTED, start)
-        elif state is State.ROLLING:
+                yield Hypothesis(SHIFTING * gap_s, BeadState.ROLLING, Cause.SHIFTED, start)
+        elif state is BeadState.ROLLING:
             just_seen = now.t - trail.t < 1.01 * gap_s
             at_rim = just_seen and trail.is_leaving
             chance = GOING_OVER if at_rim else VANISHING * gap_s * self.thrower.not_hiding
@@ -159,21 +159,23 @@ class TurnModel:
                 known = (
                     Trail(trail.sightings[-1:]) if now.covered or thrower.before.covered else trail
                 )
-                yield Hypothesis(chance, State.LOST, cause, known)
+                yield Hypothesis(chance, BeadState.LOST, cause, known)
             else:
                 taken = thrower.taking_up * now.covered + TAKEN_BEFORE_SPIN * now.pushed
-                yield Hypothesis(chance + taken, State.IN_HAND)
-            yield Hypothesis(STOPPING * (just_seen and not at_rim), State.LYING, cause, trail)
-        elif state is State.LOST and trail and trail.is_leaving and trail.last.odds > PLAIN_ODDS:
+                yield Hypothesis(chance + taken, BeadState.IN_HAND)
+            yield Hypothesis(STOPPING * (just_seen and not at_rim), BeadState.LYING, cause, trail)
+        elif (
+            state is BeadState.LOST and trail and trail.is_leaving and trail.last.odds > PLAIN_ODDS
+        ):
             bare_s = gap_s * now.in_view * (not now.covered)
-            yield Hypothesis(STAYING_OFF * bare_s, State.SPILLED, cause, trail)
+            yield Hypothesis(STAYING_OFF * bare_s, BeadState.SPILLED, cause, trail)
 
     def _explanations(self, was: Hypothesis) -> Iterator[Hypothesis]:
         """Yield each way in which a hypothesis explains the frame, weighed against a bare disk."""
         weight, state, cause, trail = was
         now, sightings = self.thrower.now, self.thrower.now.sightings
         unseen = 1.0
-        if state is State.LYING:
+        if state is BeadState.LYING:
             there = now.look_at(trail.place)
             if there and there.odds > 0 and abs(there.place) < 1:
                 yield self._seen(was, there, 1, state, cause)
@@ -182,78 +184,80 @@ class TurnModel:
             if (
                 cause is Cause.NOTHING
                 and self.thrower.spun_at is not None
-                and now.hand >= Hand.OVER
+                and now.hand >= HandReach.OVER
             ):
                 unseen *= 1 - HOVERING * self.thrower.gap_s
-        elif state is State.ROLLING:
-            chance = SEEN_ROLLING.get(min(now.hand, Hand.OVER), SEEN_ROLLING_FREELY)
+        elif state is BeadState.ROLLING:
+            chance = SEEN_ROLLING.get(min(now.hand, HandReach.OVER), SEEN_ROLLING_FREELY)
             unseen = 1 - now.in_view * chance * self.thrower.not_hiding
-        elif state is State.SPILLED:
+        elif state is BeadState.SPILLED:
             unseen, sightings = now.on_base, ()
-        elif state is State.LOST and now.on_base > 1:
-            yield Hypothesis(weight * (now.on_base - 1), State.SPILLED, cause, trail)
-        if self.thrower.reaching and cause is Cause.DROPPED and state is not State.LYING:
+        elif state is BeadState.LOST and now.on_base > 1:
+            yield Hypothesis(weight * (now.on_base - 1), BeadState.SPILLED, cause, trail)
+        if self.thrower.reaching and cause is Cause.DROPPED and state is not BeadState.LYING:
             unseen = THROWN_ACROSS
         yield Hypothesis(weight * unseen, state, cause, trail)
         for each in sightings:
-            chance, to, why = self._way_to(each, state, cause, trail)
+            chance, to, why = self._transition_to(each, state, cause, trail)
             if chance:
                 yield self._seen(was, each, chance, to, why)
 
-    def _way_to(
-        self, sighting: Sighting, state: State, cause: Cause, trail: Trail
-    ) -> tuple[float, State, Cause]:
+    def _transition_to(
+        self, sighting: Sighting, state: BeadState, cause: Cause, trail: Trail
+    ) -> tuple[float, BeadState, Cause]:
         """Return the chance that a sighting is the bead, and the resulting state and cause."""
         now, anywhere = self.thrower.now, ANY_PLACE * self.thrower.gap_s
         if abs(sighting.place) >= 1:  # it is going over the rim
-            going = state is State.ROLLING and cause is Cause.DROPPED
-            return going * (NEXT_PLACE if trail else ANY_PLACE), State.LOST, cause
-        if state is State.LYING:
+            going = state is BeadState.ROLLING and cause is Cause.DROPPED
+            return going * (NEXT_PLACE if trail else ANY_PLACE), BeadState.LOST, cause
+        if state is BeadState.LYING:
             return SLIDING * self._same_pocket(trail.place, sighting.place), state, cause
-        if state is State.ROLLING and cause is Cause.NOTHING:
-            return ANY_PLACE, State.LYING, cause
-        if state is State.ROLLING:
+        if state is BeadState.ROLLING and cause is Cause.NOTHING:
+            return ANY_PLACE, BeadState.LYING, cause
+        if state is BeadState.ROLLING:
             unseen_s = now.t - trail.t
             way = abs(sighting.place - trail.place) if unseen_s < LONGEST_GAP_S else math.inf
             if way < self._radius:
-                return 1, State.LYING, cause
+                return 1, BeadState.LYING, cause
             # A faint spot in a poor view adds little to the hypothesis that the bead is unseen.
-            news = 1 - (1 - now.in_view) ** 2 * math.exp(-sighting.odds)
-            if way < FASTEST * unseen_s:
-                return news * NEXT_PLACE, state, cause
+            informativeness = 1 - (1 - now.in_view) ** 2 * math.exp(-sighting.odds)
+            if way < FASTEST_ROLL * unseen_s:
+                return informativeness * NEXT_PLACE, state, cause
             # A bead that shows again with no hand about has had time to stop.
-            return news * ANY_PLACE, state if now.hand else State.LYING, cause
-        if state is State.LOST:
+            return informativeness * ANY_PLACE, state if now.hand else BeadState.LYING, cause
+        if state is BeadState.LOST:
             return (
                 anywhere * (REAPPEARING if now.turning else REAPPEARING_STILL),
-                State.ROLLING,
+                BeadState.ROLLING,
                 cause,
             )
         if cause is Cause.NOTHING and now.hand and not now.turning:
-            return anywhere * SETTING_DOWN, State.LYING, cause
+            return anywhere * SETTING_DOWN, BeadState.LYING, cause
         if cause is Cause.NOTHING and self.thrower.spun_at is not None:
             if self.thrower.came_back:
-                return anywhere * SETTING_DOWN, State.LYING, Cause.PUT_ON
+                return anywhere * SETTING_DOWN, BeadState.LYING, Cause.PUT_ON
             cause = Cause.PUT_ON if sighting.odds > PLAIN_ODDS else cause
-        return anywhere * APPEARING, State.LYING, cause
+        return anywhere * APPEARING, BeadState.LYING, cause
 
     def _seen(
-        self, was: Hypothesis, sighting: Sighting, chance: float, state: State, cause: Cause
+        self, was: Hypothesis, sighting: Sighting, chance: float, state: BeadState, cause: Cause
     ) -> Hypothesis:
-        shifted = state is State.LYING and cause is Cause.SHIFTED
+        shifted = state is BeadState.LYING and cause is Cause.SHIFTED
         if shifted and self._same_pocket(was.trail.start, sighting.place):
             cause = Cause.NOTHING
         weight = was.weight * chance * math.exp(sighting.odds)
-        return Hypothesis(weight, state, cause, was.trail.then(self.thrower.now.t, sighting))
+        return Hypothesis(
+            weight, state, cause, was.trail.with_sighting(self.thrower.now.t, sighting)
+        )
 
     def _merged(self, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
         """Merge hypotheses that agree, keeping the likeliest one's trail. Sort them by weight."""
         groups: dict[object, list[list[Hypothesis]]] = {}
         for each in sorted(hypotheses, key=_WEIGHT, reverse=True):
             _, state, cause, trail = each
-            placed = bool(trail) and state not in (State.LOST, State.SPILLED)
+            placed = bool(trail) and state not in (BeadState.LOST, BeadState.SPILLED)
             alike = groups.setdefault(
-                (state, cause, placed, state is State.ROLLING and trail.t), []
+                (state, cause, placed, state is BeadState.ROLLING and trail.t), []
             )
             for group in alike:
                 if not placed or abs(trail.place - group[0].trail.place) < self._radius:

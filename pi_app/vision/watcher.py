@@ -26,12 +26,12 @@ from pi_app.vision.reader import BoardReader
 from pi_app.vision.refind import FoundBoard
 from pi_app.vision.schedule import (
     COASTING_S,
-    IDLE_S,
+    IDLE_FRAME_S,
     MOVING_S,
     READ_S,
-    SETTLING_S,
+    SETTLING_FRAME_S,
     STILL_S,
-    THROW_S,
+    THROW_FRAME_S,
     Schedule,
 )
 from pi_app.vision.search import UNNUMBERED, BoardSearch, TwelveFinder
@@ -95,7 +95,13 @@ class Watcher:
     def wants(self, t: float) -> bool:
         """Return whether a frame at this time would be used. Others need not be decoded."""
         drops = self._throws.drops
-        pause_s = SETTLING_S if drops.is_settling else THROW_S if drops.expects_drop else IDLE_S
+        pause_s = (
+            SETTLING_FRAME_S
+            if drops.is_settling
+            else THROW_FRAME_S
+            if drops.expects_drop
+            else IDLE_FRAME_S
+        )
         return self._schedule.wants(t, pause_s, drops.due_at)
 
     def see(self, frame: Frame) -> list[Observation]:
@@ -108,7 +114,7 @@ class Watcher:
         schedule.used_at = t
         # While a bead rolls, the disk gets nearly all of the processor's time.
         rolling = throws.drops.expects_drop and throws.moment.turning and bool(self._placement)
-        pause_s = THROW_S if t - motion.hand_at < HANDS_LINGER_S else MOVING_S
+        pause_s = THROW_FRAME_S if t - motion.hand_at < HANDS_LINGER_S else MOVING_S
         if not rolling or t - motion.checked_at >= pause_s - schedule.frame_s / 2:
             motion.step(t, picture)
         if t - schedule.looked_at >= self._pause_between_looks(t):
@@ -203,8 +209,8 @@ class Watcher:
             observations.append(HandsMoved(over_board=hands))
         self._throws.spills.remember(t, picture)
         pause = MARBLES_S if t - motion.base_at < AT_REST_S else STILL_S
-        astray = blind or self._search.is_first_try
-        if t - self._marbles_at >= pause and not astray and not (rolling and self.bead):
+        board_unknown = blind or self._search.is_first_try
+        if t - self._marbles_at >= pause and not board_unknown and not (rolling and self.bead):
             self._marbles_at = t
             observations += self._marbles.step(t, picture)
         if t - motion.hand_at > AT_REST_S and not self._throws.moment.turning:

@@ -25,8 +25,8 @@ from pi_app.wizard.context import (
     ScriptSteps,
     Silence,
     WizardContext,
+    ask_yes_or_no,
     wait_for,
-    yes,
 )
 
 CAMERA_S = 12.0  # a cold Pi opens and focuses its camera sooner
@@ -44,7 +44,7 @@ class CameraSteps:
         """Whether the camera has ever answered."""
         self._context = context
         self._disagreements = 0
-        self._denied: Numbering | None = None
+        self._disputed_numbering: Numbering | None = None
         """The direction that the camera saw when the players last disagreed with it."""
 
     def spin(self) -> ScriptSteps[None]:
@@ -83,14 +83,16 @@ class CameraSteps:
         assert isinstance(result, calibration_tasks.DirectionSeen)
         numbering, marks = result.numbering, step_marks.runs(result.numbering)
         if progress.numbered:
-            agreed = yield from yes(words.runs(numbering), marks, assumed=True)
+            agreed = yield from ask_yes_or_no(words.runs(numbering), marks, assumed=True)
         else:
             agreed = numbering == "counterclockwise"
         if not agreed:
-            mirrored, self._denied = self._denied == numbering, numbering
+            mirrored, self._disputed_numbering = self._disputed_numbering == numbering, numbering
             if mirrored and not progress.numbered:
                 marks = step_marks.runs("counterclockwise")
-                mirrored = yield from yes(words.IS_ONE_COUNTERCLOCKWISE, marks, assumed=True)
+                mirrored = yield from ask_yes_or_no(
+                    words.IS_ONE_COUNTERCLOCKWISE, marks, assumed=True
+                )
             if not mirrored:
                 context.point_out(Mistake(Fault.WRONG_WAY))
                 raise Redo(*progress.spool_steps[:2])
@@ -102,7 +104,9 @@ class CameraSteps:
 
     def _check_pair(self) -> ScriptSteps[None]:
         """Ask for a third spool's number, since any two neighbours look like 1 and 12."""
-        if not (yield from yes(words.IS_SIX_OPPOSITE, step_marks.SIX_OPPOSITE, assumed=True)):
+        if not (
+            yield from ask_yes_or_no(words.IS_SIX_OPPOSITE, step_marks.SIX_OPPOSITE, assumed=True)
+        ):
             self._context.say(words.WRONG_PAIR, Chime.BAD)
             raise Redo(*self._context.progress.spool_steps)
 
@@ -147,7 +151,7 @@ class CameraSteps:
                 return
             if (drop := event.drop) is None:
                 context.say(words.TRIAL_UNSURE)
-            elif (yield from yes(words.was_that(drop), asking_about(drop), assumed=True)):
+            elif (yield from ask_yes_or_no(words.was_that(drop), asking_about(drop), assumed=True)):
                 return
         context.say(words.TRIAL_FAILED, Chime.BAD)
         raise Redo(*BEAD_STEPS)
@@ -160,7 +164,7 @@ class CameraSteps:
         """Give the advice and await a good picture. Return True to keep the last spin instead."""
         context = self._context
         context.assign(calibration_tasks.Focus(afresh=advice is not None))
-        ask = _advising(advice) if advice else Ask(seconds=CAMERA_S)
+        ask = _advice_prompt(advice) if advice else Ask(seconds=CAMERA_S)
         fault: Fault | None = None
         optics: Optics | None = None
         while True:
@@ -174,7 +178,7 @@ class CameraSteps:
                     break
                 case calibration_tasks.Focused(optics) if event.fault and event.fault != fault:
                     fault, advice = event.fault, None
-                    ask = _advising(Mistake(fault, bearable=True))
+                    ask = _advice_prompt(Mistake(fault, bearable=True))
                 case Button.A if fault:
                     break
                 case Button.A if advice and advice.bearable:
@@ -245,7 +249,7 @@ class CameraSteps:
     def _name(self, colours: list[str], hint: str) -> ScriptSteps[str]:
         for colour in cycle(colours):
             question = joined(words.is_it(colour), hint)
-            if (yield from yes(question, step_marks.is_it(colour), assumed=True)):
+            if (yield from ask_yes_or_no(question, step_marks.is_it(colour), assumed=True)):
                 break
             hint = ""
         return colour
@@ -264,7 +268,9 @@ class CameraSteps:
                 return None
             twin = str(result.about)
             if result.fault is not Fault.ALIKE or not (
-                yield from yes(words.in_place_of(twin), step_marks.is_it(twin), assumed=False)
+                yield from ask_yes_or_no(
+                    words.in_place_of(twin), step_marks.is_it(twin), assumed=False
+                )
             ):
                 return result
             others = tuple(name for name in others if name != twin)
@@ -308,7 +314,7 @@ class CameraSteps:
         raise Redo(mistake.redo)
 
 
-def _advising(mistake: Mistake) -> Ask:
-    text = joined(words.mistake(mistake), words.BEAR_IT if mistake.bearable else "")
+def _advice_prompt(mistake: Mistake) -> Ask:
+    text = joined(words.mistake(mistake), words.GO_ON_AS_IT_IS if mistake.bearable else "")
     screen = OnScreen(a=_("Go on as it is") if mistake.bearable else _("Try again"))
     return Ask(text, step_marks.fault(mistake.fault), Chime.BAD, screen=screen)

@@ -191,6 +191,6 @@ def wait_for(ask: Ask, kind: type | UnionType) -> ScriptSteps[ScriptEvent]:
     return event
 
 
-def yes(text: str, marks: step_marks.Marks, *, assumed: bool) -> ScriptSteps[bool]:
+def ask_yes_or_no(text: str, marks: step_marks.Marks, *, assumed: bool) -> ScriptSteps[bool]:
     ask = Ask(text, marks, assumed=Button.A if assumed else Button.B, screen=YES_NO)
     return (yield from wait_for(ask, Button)) is Button.A

@@ -30,8 +30,8 @@ from pi_app.wizard.context import (
     ScriptSteps,
     Silence,
     WizardContext,
+    ask_yes_or_no,
     wait_for,
-    yes,
 )
 from pi_app.wizard.first_contact import await_somebody
 from pi_app.wizard.language_step import choose_language
@@ -141,7 +141,7 @@ class Script:
         context.assign(None)
         if not (progress and progress.done):
             return False
-        if not (yield from yes(words.CARRY_ON, step_marks.CARRY_ON, assumed=True)):
+        if not (yield from ask_yes_or_no(words.CARRY_ON, step_marks.CARRY_ON, assumed=True)):
             return False
         context.progress = progress
         context.send(OrientRing(progress.layout.ring_twelve, progress.layout.ring_clockwise))
@@ -153,13 +153,15 @@ class Script:
         plan = (yield from self._choose()) if choose else EVERYTHING
         if not plan:
             return False
-        context.save_progress(WizardProgress.begin(self._possible(plan), context.known), fresh=True)
+        context.save_progress(
+            WizardProgress.begin(self._possible_steps(plan), context.known), fresh=True
+        )
         if plan == EVERYTHING:
             context.say(words.BEGIN)
         yield from self._find_board_again()
         return True
 
-    def _possible(self, plan: tuple[str, ...]) -> tuple[str, ...]:
+    def _possible_steps(self, plan: tuple[str, ...]) -> tuple[str, ...]:
         """Leave out the steps of missing devices.
 
         A table with a camera and no buttons likely has nothing soldered. On such a table, a device
@@ -219,7 +221,7 @@ class Script:
             except (CameraLost, Held) as why:
                 context.needed_device = None
                 context.assign(None)
-                if not (yield from self._goes_on(blinded=isinstance(why, CameraLost))):
+                if not (yield from self._ask_to_continue(blinded=isinstance(why, CameraLost))):
                     return False
         context.needed_device = None
         return True
@@ -270,19 +272,21 @@ class Script:
     def _redo(self, steps: tuple[str, ...]) -> None:
         progress = self._context.progress
         if not set(steps).issubset(progress.plan):
-            progress = progress.replace(plan=self._possible(EVERYTHING))
+            progress = progress.replace(plan=self._possible_steps(EVERYTHING))
         self._context.save_progress(progress.with_steps_undone(steps))
         self._camera.afresh = True
 
-    def _goes_on(self, *, blinded: bool) -> ScriptSteps[bool]:
+    def _ask_to_continue(self, *, blinded: bool) -> ScriptSteps[bool]:
         context = self._context
         try:
             if not blinded:
-                stop = yield from yes(words.CONFIRM_STOP, step_marks.CONFIRM_STOP, assumed=True)
+                stop = yield from ask_yes_or_no(
+                    words.CONFIRM_STOP, step_marks.CONFIRM_STOP, assumed=True
+                )
                 return not stop
             if context.progress.next_step == "spin" and not self._camera.has_seen:
                 # There is no camera after all, so learn the rest.
-                plan = self._possible(context.progress.plan)
+                plan = self._possible_steps(context.progress.plan)
                 context.save_progress(WizardProgress.begin(plan, context.known))
                 return True
             screen = OnScreen(a=_("Stop for now"))

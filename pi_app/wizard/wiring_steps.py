@@ -15,8 +15,8 @@ from pi_app.wizard.context import (
     ScriptSteps,
     Silence,
     WizardContext,
+    ask_yes_or_no,
     wait_for,
-    yes,
 )
 
 MOST_RING_STEPS = 24  # half a place is as near as an eye can tell
@@ -26,7 +26,7 @@ SEATED_S = 0.6  # a marble that only brushes a spool is gone sooner
 
 def ring(context: WizardContext) -> ScriptSteps[None]:
     if not context.works(Device.RING):  # software cannot tell whether a ring is fitted
-        if not (yield from yes(words.IS_RING_LIT, step_marks.RING_WAY, assumed=False)):
+        if not (yield from ask_yes_or_no(words.IS_RING_LIT, step_marks.RING_WAY, assumed=False)):
             return
         context.find(Device.RING)
     twelve, step = context.progress.layout.ring_twelve, max(context.pixels / MOST_RING_STEPS, 1)
@@ -40,7 +40,7 @@ def ring(context: WizardContext) -> ScriptSteps[None]:
     while (yield from wait_for(ask, Button)) is Button.B:
         twelve = (twelve + step) % context.pixels
         context.send(OrientRing(twelve, clockwise=True))
-    clockwise = yield from yes(words.RING_WAY, step_marks.RING_WAY, assumed=True)
+    clockwise = yield from ask_yes_or_no(words.RING_WAY, step_marks.RING_WAY, assumed=True)
     context.send(OrientRing(twelve, clockwise))
     context.save_progress(
         context.progress.with_layout(ring_twelve=twelve, ring_clockwise=clockwise)
@@ -49,11 +49,13 @@ def ring(context: WizardContext) -> ScriptSteps[None]:
 
 def numbers(context: WizardContext) -> ScriptSteps[None]:
     """Ask whether the spools have numbers, and which way they run if no camera can see it."""
-    numbered = yield from yes(words.ARE_NUMBERED, step_marks.ARE_NUMBERED, assumed=True)
+    numbered = yield from ask_yes_or_no(words.ARE_NUMBERED, step_marks.ARE_NUMBERED, assumed=True)
     progress = context.progress.replace(numbered=numbered)
     if not progress.spool_steps and progress.layout.picture_size is None:
         clockwise = numbered and (
-            yield from yes(words.RUN_CLOCKWISE, step_marks.runs("clockwise"), assumed=False)
+            yield from ask_yes_or_no(
+                words.RUN_CLOCKWISE, step_marks.runs("clockwise"), assumed=False
+            )
         )
         progress = progress.with_layout(numbering="clockwise" if clockwise else "counterclockwise")
     context.save_progress(progress)
@@ -95,7 +97,7 @@ def switches(context: WizardContext) -> ScriptSteps[None]:
             replace(SKIP_OR_GO_BACK, a=_("There are no switches")) if untried else SKIP_OR_GO_BACK
         )
         ask = Ask(text, step_marks.marble_on(spool), seconds=UNFELT_S, screen=screen)
-        answer = yield from _seated(context, ask)
+        answer = yield from _await_seated_marble(context, ask)
         if answer is Button.A and untried:
             break
         if answer is Button.B and index == 0:
@@ -107,7 +109,7 @@ def switches(context: WizardContext) -> ScriptSteps[None]:
             context.save_progress(context.progress.wiring(spool, answer))
 
 
-def _seated(context: WizardContext, ask: Ask) -> ScriptSteps[int | Button]:
+def _await_seated_marble(context: WizardContext, ask: Ask) -> ScriptSteps[int | Button]:
     """Return the channel of the next marble that is set down and stays, or the button tapped."""
     before, waiting = set(context.channels), ask
     while not isinstance(event := (yield waiting), Button):

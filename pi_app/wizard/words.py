@@ -42,7 +42,7 @@ TAP_IF_SPUN = _("[If you did that already, tap A.]")
 LOOK_IF_SPUN = _("If you did that already, check that I can see the board.")
 COAST = _("Let it coast to a stop.")
 STOP_DISK = _("That is enough. Stop the disk gently.")
-BEAR_IT = _("[Or tap A to go on as it is.]")
+GO_ON_AS_IT_IS = _("[Or tap A to go on as it is.]")
 PICTURE_MENDED = _("That is better.")
 ALL_FOUR_AGAIN = _("The four places do not agree, so we will do them all again.")
 

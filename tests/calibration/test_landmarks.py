@@ -7,13 +7,15 @@ import pytest
 from calibration.landmarks import Landmarks, realign
 from calibration.top_view import shift_px
 from pi_app.sim.table import Table
-from pi_app.vision.base_turn import TurnFinder
+from pi_app.vision.base_rotation import BaseRotationFinder
 from tests.calibration.boards import BAYS, CUPS, profile_of
 from tests.pi_app.vision.test_spool_reader import OTHER_LAMP, pixel_of, point
 
 
 def is_turned(learned, picture, pose):
-    return TurnFinder(learned.landmarks, learned.pose, learned.spools).is_turned(picture, pose)
+    return BaseRotationFinder(learned.landmarks, learned.pose, learned.spools).is_turned(
+        picture, pose
+    )
 
 
 def unsettled(board):

@@ -79,7 +79,7 @@ def test_on_footage_that_the_simulator_did_not_draw(folder):
         placed += len(marbles)
         for index, profile in enumerate(profiles):
             look = BoardReader(profile).look(read_picture(folder.parent / "stills" / name))
-            assert look.seating.colours.items() <= marbles
-            found[index] += len(look.seating.colours)
+            assert look.seated_marbles.colours.items() <= marbles
+            found[index] += len(look.seated_marbles.colours)
     print(f"{off(sighted, walked):.2f} radii off; of {placed}, {found} walked and by sight")
     assert found[1] >= 0.97 * placed

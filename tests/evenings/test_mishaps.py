@@ -98,7 +98,7 @@ def test_the_light_changes_and_things_are_knocked_between_turns(plug_in):
 
     evening = plug_in()
     room = evening.table.room
-    evening.parlour.ring_glows = True
+    evening.simulation.ring_glows = True
     upsets = [
         lambda: room.light(second_lamp=120j),
         lambda: room.nudge_camera(),
@@ -117,7 +117,7 @@ def test_players_who_read_the_bead_differently_count_their_number_out(plug_in):
     class Overruling(Players):
         def take_turn(self, name, *, may_stand):
             self.drop(name, 3)
-            self._meant = 11
+            self._intended = 11
 
     evening = plug_in()
     players = evening.seat(Overruling, targets=[12], drops=[2, 9])

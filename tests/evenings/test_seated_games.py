@@ -17,7 +17,7 @@ from pi_app.games import registry
 from pi_app.messages.cues import Say
 from pi_app.messages.observations import DropCalled
 from pi_app.sim.board import MARBLES, Board
-from pi_app.sim.family import Family, Throw
+from pi_app.sim.family import Family, ThrowTruth
 from tests.support.harness import CAMERA_ONLY, TableHarness, scratch_folder
 
 SEEDS = range(101, 113)
@@ -132,7 +132,7 @@ def right_sides(throws, sides):
 )
 def test_the_judge_finds_a_drop_that_is_wrongly_charged(sheet, wrong):
     made = [("Red", 3, "turn"), ("Blue", 4, "turn"), ("Blue", 2, "for-fun"), ("Blue", 6, "turn")]
-    throws = [Throw(player, drop, 0, 0, kind) for player, drop, kind in made]
+    throws = [ThrowTruth(player, drop, 0, 0, kind) for player, drop, kind in made]
     assert wrongly_charged(throws, sheet) == wrong
 
 

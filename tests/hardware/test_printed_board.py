@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from pi_app.sim.board import MARBLES, NUMBERS, Board
-from pi_app.sim.recordings import UPSETS
+from pi_app.sim.recordings import ROOM_CHANGES
 from pi_app.vision.outcomes import CREEPING_S
 from pi_app.vision.spool_reader import SpoolReader
 from tests.calibration.boards import profile_of
@@ -42,7 +42,7 @@ def test_every_cup_is_called_under_any_lamp_and_camera(seed):
     for turn, to in enumerate(drops):
         table.sit(turn % 6)
         if turn % 4 == 3:
-            dice.choice(list(UPSETS.values()))(table.room)
+            dice.choice(list(ROOM_CHANGES.values()))(table.room)
         table.drop(to)
         calls.append(table.watch(SLOPPY_S if to == "sloppy" else 2))
     print(f"{table.board}: {list(zip(drops, calls, strict=True))}")

@@ -110,5 +110,5 @@ def test_its_wiring_and_a_calibration_stopped_halfway_are_kept(folder):
 
 def test_a_learned_board_is_still_read_by_its_profile():
     look = BoardReader(Profile.load(STORED / "demo.json")).look(read_picture(STORED / "demo.jpg"))
-    assert (look.verdict.candidates[0], look.verdict.sure) == (8, True)
-    assert look.seating.colours == {5: "green", 11: "red"}
+    assert (look.pocket_call.candidates[0], look.pocket_call.sure) == (8, True)
+    assert look.seated_marbles.colours == {5: "green", 11: "red"}

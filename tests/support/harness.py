@@ -26,8 +26,8 @@ from pi_app.runtime.program import Opening, Program
 from pi_app.settings import Settings
 from pi_app.sim.board import MARBLES, Board
 from pi_app.sim.owner import Owner
-from pi_app.sim.parlour import Parlour
 from pi_app.sim.players import Players
+from pi_app.sim.simulation import Simulation
 from pi_app.sim.table import Table
 from pi_app.storage.data_folder import DataFolder
 from tests.support import fakes
@@ -85,7 +85,7 @@ class TableHarness(Harness):
         """The board is already calibrated, unless there is an owner to teach it."""
         self.table = Table(board, seed=seed)
         self.owner = make_owner(self.table) if make_owner else None
-        self.parlour = Parlour(self.table, [self, self.owner] if self.owner else [self])
+        self.simulation = Simulation(self.table, [self, self.owner] if self.owner else [self])
         self.heard = []
         """Every sentence since power on."""
         self.calls, self.sheet = [], []
@@ -93,10 +93,10 @@ class TableHarness(Harness):
         self._seed, self._answered = seed, 0
         if self.owner:
             self.table.world.hall_spools = WIRING
-            self.parlour.ring.twelve, self.parlour.ring.clockwise = RING_TWELVE, False
+            self.simulation.ring.twelve, self.simulation.ring.clockwise = RING_TWELVE, False
         super().__init__(
             folder,
-            simulated_devices(self.parlour),
+            simulated_devices(self.simulation),
             settings=Settings(doubts={"keep": False}),
             profile=None if self.owner else profile_of(board),
             listeners=[self, *listeners],
@@ -127,13 +127,13 @@ class TableHarness(Harness):
             listeners=listeners,
         )
 
-    # As one of the parlour's people, and as one of the program's listeners
+    # As one of the simulation's people, and as one of the program's listeners
 
     def hear(self, sentence):
         if not sentence.startswith("["):
             self.heard.append(sentence)
 
-    def act(self, parlour):
+    def act(self, simulation):
         pass
 
     def step(self, now, message):
@@ -150,7 +150,7 @@ class TableHarness(Harness):
 
     def seat(self, kind=Players, **options):
         players = kind(self.table, seed=self._seed, **options)
-        self.parlour.people.append(players)
+        self.simulation.people.append(players)
         return players
 
     def play_out(self, players):
@@ -171,7 +171,7 @@ class TableHarness(Harness):
     def pause(self, seconds=PAUSE_S, within=30):
         """Wait until the hands are free and nothing has been said for this long."""
         self.clock.advance(self.table.free_at - self.table.now + seconds)
-        assert self.clock.run_until(lambda: self.parlour.silence > seconds, within=within)
+        assert self.clock.run_until(lambda: self.simulation.silence > seconds, within=within)
 
     def lull(self):
         """Wait until the hands are free and the arbiter is silent. Gives the news."""
@@ -251,7 +251,7 @@ class TableHarness(Harness):
             seen = set()
             for _ in range(round(GLANCE_S / FRAME_S)):
                 self.clock.advance(FRAME_S)
-                seen |= {at for at, shown in self.parlour.ring.lit().items() if shown == colour}
+                seen |= {at for at, shown in self.simulation.ring.lit().items() if shown == colour}
             if seen == set(places):
                 return
         raise AssertionError(f"waited for {colour} at {set(places)}, but saw it at {seen}")
@@ -270,14 +270,14 @@ class TableHarness(Harness):
             self.runs_until(f"{colour.capitalize()} joins.", within=10)
 
     def owner_steps_aside(self):
-        self.parlour.people.remove(self.owner)
+        self.simulation.people.remove(self.owner)
 
     def owner_returns(self):
         """In time to hear the last thing that was said."""
         self.pause()
         for sentence in self.heard[self._answered - 1 :]:
             self.owner.hear(sentence)
-        self.parlour.people.append(self.owner)
+        self.simulation.people.append(self.owner)
 
     def choose_from_menu(self, item):
         self.pause()
@@ -352,7 +352,7 @@ class FakeHarness(Harness):
 def first_calibration(board, *without):
     """A careful owner's run, from an empty data folder until six marbles have joined a game."""
     with TableHarness.with_owner(scratch_folder(), board=board, without=without) as harness:
-        harness.parlour.ring_glows = board != BOARD
+        harness.simulation.ring_glows = board != BOARD
         harness.took = harness.finishes()
         harness.runs_until("Who plays?")
         harness.join(*MARBLES)

@@ -16,14 +16,14 @@ from calibration.bead import BeadLook
 from calibration.board import BoardModel
 from calibration.kit import BEAD_NUMBERS, SPOOLS, Kit
 from calibration.layout import Numbering
-from calibration.marbles import on_twelve
+from calibration.marbles import view_of_twelve
 from calibration.pictures import size_of, write_picture
 from calibration.pockets import Bays, Cups
 from calibration.profile import Profile
 from calibration.spools import Spools
 from firmware.camera.video_files import ClipWriter
-from pi_app.vision.base_turn import TurnFinder
-from pi_app.vision.calibrating.profile_updates import carried_over
+from pi_app.vision.base_rotation import BaseRotationFinder
+from pi_app.vision.calibrating.profile_updates import with_old_learning
 
 Fitted = TypeVar("Fitted")
 
@@ -39,7 +39,7 @@ class DraftKit:
 
     @property
     def kit(self) -> Kit:
-        return Kit.begun(self._draft) if self._draft.is_dir() else Kit({})
+        return Kit.open_unfinished(self._draft) if self._draft.is_dir() else Kit({})
 
     def keep(self, part: str, picture: Picture) -> None:
         write_picture(self._draft / f"{part}.jpg", picture)
@@ -79,7 +79,7 @@ class DraftKit:
 
     def find_board(self, picture: Picture, disk: fit.Disk) -> Array | None:
         pose = disk.find(picture) if size_of(picture) == disk.picture_size else None
-        turn = TurnFinder(disk.landmarks, disk.pose)
+        turn = BaseRotationFinder(disk.landmarks, disk.pose)
         return None if pose is None or turn.is_turned(picture, pose) else pose
 
     def open(self, part: str) -> tuple[Picture, Array]:
@@ -104,16 +104,16 @@ class DraftKit:
         if part not in self.kit.files:
             return self._old()[0].spools.marbles[colour]
         return self.remember(
-            part, (part, *SPOOL_PARTS), lambda: on_twelve(self.spools(), *self.open(part))
+            part, (part, *SPOOL_PARTS), lambda: view_of_twelve(self.spools(), *self.open(part))
         )
 
-    def conclude(self, colours: tuple[str, ...], numbering: Numbering) -> Profile:
+    def save_profile(self, colours: tuple[str, ...], numbering: Numbering) -> Profile:
         """Save all that was learned as the draft's profile."""
         marbles = {colour: self.marble(colour) for colour in colours}
         spools = self.spools().model_copy(update={"marbles": marbles})
         profile = fit.assemble(self.disk(), *self.bead(), spools)
         if "spin" in self.kit.files:
-            profile = carried_over(profile, self.profile, self.kit.picture("empty"))
+            profile = with_old_learning(profile, self.profile, self.kit.picture("empty"))
         # The players' answer overrides the picture, which may be mirrored.
         layout = profile.layout.model_copy(update={"numbering": numbering})
         profile = profile.model_copy(update={"layout": layout})

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from calibration.arrays import Array, Picture
-from calibration.marbles import ALIKE, likest, name_if_new
+from calibration.marbles import ALIKE_DISTANCE, name_if_new, nearest_colour
 from pi_app.messages.observations import LookalikeSeen, MarbleLearned, MarblesSeen, Observation
 from pi_app.vision.marbles import STEADY_S, MarbleWatcher
 from pi_app.vision.reader import BoardReader
@@ -36,7 +36,7 @@ class LearningMarbleWatcher(MarbleWatcher):
         self._no_marbles -= bare
         # This comes first, or a new marble would be reported as the known one that is likest.
         news = [each for number in self._due(t) for each in self._examine(t, picture, number)]
-        before = self._told.colours if self._told else {}
+        before = self._reported.colours if self._reported else {}
         observations = super().step(t, picture)
         for seen in (each for each in observations if isinstance(each, MarblesSeen)):
             self._examined_at.clear()  # a marble may have lost its name to the true one
@@ -69,7 +69,7 @@ class LearningMarbleWatcher(MarbleWatcher):
 
     def _due(self, t: float) -> list[int]:
         """Return the spools that have come to rest, and are not plainly bare or accounted for."""
-        told, due = self._told.colours if self._told else {}, []
+        told, due = self._reported.colours if self._reported else {}, []
         for number, spool in enumerate(self._spools, start=1):
             reading, rested_at = spool.reading, spool.changed_at
             if reading and (reading.is_plainly_bare or told.get(number, "") == reading.colour):
@@ -90,8 +90,8 @@ class LearningMarbleWatcher(MarbleWatcher):
         others = {n: reading for n, reading in self._readings().items() if n != number}
         elsewhere = set(one_of_each(others).values())
         if (colour := name_if_new(spools, view, elsewhere)) is None:
-            apart, twin = likest(spools, view, spools.marbles)
-            if apart >= ALIKE or twin not in elsewhere or number in self._lookalikes:
+            apart, twin = nearest_colour(spools, view, spools.marbles)
+            if apart >= ALIKE_DISTANCE or twin not in elsewhere or number in self._lookalikes:
                 return []
             self._lookalikes |= {number, *(n for n in others if others[n].colour == twin)}
             return [LookalikeSeen(twin)]

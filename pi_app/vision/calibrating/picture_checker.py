@@ -26,7 +26,7 @@ from pi_app.vision.spool_reader import SpoolReader
 BEAD_IN_SPIN_PICTURES = 3  # of the four; in one, the bead may lie just where it did for the spin
 HOUR = math.tau / 12
 NEXT_SPOOL = 0.26  # of its distance from the centre: half-way to the spool beyond
-WORTH_MENDING_PX = 2.0  # a smaller nudge is not worth a write to the card
+LEAST_SAVED_SHIFT_PX = 2.0  # a smaller nudge is not worth a write to the card
 
 PictureTask = tasks.ShowBead | tasks.ShowSpool | tasks.ShowMarble
 
@@ -49,7 +49,7 @@ class PictureChecker:
             if old and find_again(old, picture):
                 return TaskDone()  # play finds it again, and says so
             return _lost(picture)
-        if not unfinished and shift_px(disk.pose, pose) > WORTH_MENDING_PX:
+        if not unfinished and shift_px(disk.pose, pose) > LEAST_SAVED_SHIFT_PX:
             profile = Profile.load(draft_kit.profile)
             board = profile.seen_by_camera()[0].model_copy(update={"pose": pose})
             profile.model_copy(update={"board": board}).save(draft_kit.profile)
@@ -192,7 +192,7 @@ class PictureChecker:
         spools = self._draft_kit.spools()
         if self._shows_an_arm(picture, pose, f"spool-{SPOOLS[-1]}"):
             return Mistake(Fault.HIDDEN)
-        view = marbles.on_twelve(spools, picture, pose)
+        view = marbles.view_of_twelve(spools, picture, pose)
         taught = SpoolReader(spools.model_copy(update={"marbles": {"this": view}}))
         if 12 not in taught.read(picture, pose).colours:  # so play would not find it either
             return Mistake(Fault.NO_MARBLE, 12)
@@ -203,8 +203,8 @@ class PictureChecker:
 
     def _lookalike(self, view: Array, colours: tuple[str, ...]) -> str | None:
         others = {colour: self._draft_kit.marble(colour) for colour in colours}
-        apart, colour = marbles.likest(self._draft_kit.spools(), view, others)
-        return colour if apart < marbles.ALIKE else None
+        apart, colour = marbles.nearest_colour(self._draft_kit.spools(), view, others)
+        return colour if apart < marbles.ALIKE_DISTANCE else None
 
 
 def _lost(picture: Picture) -> Mistake:

@@ -45,7 +45,7 @@ def _with_board(profile: Profile, board: BoardModel) -> Profile:
     return Profile(layout=layout, board=board)
 
 
-def carried_over(new: Profile, old_path: Path, empty: Picture) -> Profile:
+def with_old_learning(new: Profile, old_path: Path, empty: Picture) -> Profile:
     """Return the new profile, with what the old one knew beyond its kit if the board is the same.
 
     That is the marbles that were learned in play, and whether the picture is mirrored.

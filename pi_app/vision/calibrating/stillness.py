@@ -11,7 +11,7 @@ ROWS = 120  # about; a bead is then two pixels across, and noise is averaged awa
 LEAST_EDGE = 0.06  # in log brightness, against the neighbours
 NOISES = 9  # times the median change, which is six standard deviations of noise
 LEAST_PIXELS = 3
-RELIT = 0.15  # in log brightness, over the whole picture
+LIGHT_CHANGE = 0.15  # in log brightness, over the whole picture
 BOARD_REACH = 1.9  # disk radii; further out, people may fidget as they like
 
 
@@ -57,6 +57,6 @@ class Stillness:
         self.moved = find_motion(change, LEAST_EDGE, NOISES)
         if self._board is not None:
             self.moved &= self._board
-        if cv2.countNonZero(self.moved) >= LEAST_PIXELS or abs(cv2.mean(change)[0]) > RELIT:
+        if cv2.countNonZero(self.moved) >= LEAST_PIXELS or abs(cv2.mean(change)[0]) > LIGHT_CHANGE:
             self._before, self.moved_at = shades, t
             self.movements += 1

@@ -48,10 +48,10 @@ _REDO = {"bead": Fault.WRONG_POCKET, "spool": Fault.WRONG_SPOOL}
 
 
 class CalibrationWatcher:
-    def __init__(self, profile: Path, draft: Path, camera: Camera, *, apart: bool) -> None:
-        """If `apart` is true, run slow work in a thread. It must be false on simulated time."""
+    def __init__(self, profile: Path, draft: Path, camera: Camera, *, in_thread: bool) -> None:
+        """If `in_thread` is true, run slow work in a thread. It must be false on simulated time."""
         self._camera = camera
-        self._apart = apart
+        self._in_thread = in_thread
         self._draft_kit = DraftKit(profile, draft)
         self._checker = PictureChecker(self._draft_kit)
         self._stillness = Stillness()
@@ -97,7 +97,7 @@ class CalibrationWatcher:
                 future.set_exception(error)
 
         self._work, self._work_is_stale = future, False
-        Thread(target=do, name="study", daemon=True).start() if self._apart else do()
+        Thread(target=do, name="study", daemon=True).start() if self._in_thread else do()
 
     def _take(self, task: tasks.Task) -> TaskSteps:
         match task:
@@ -196,7 +196,7 @@ class CalibrationWatcher:
             yield from self._look()
 
     def _try_out(self, task: tasks.TryOut) -> TaskSteps:
-        watcher = yield lambda: Watcher(self._draft_kit.conclude(task.marbles, task.numbering))
+        watcher = yield lambda: Watcher(self._draft_kit.save_profile(task.marbles, task.numbering))
         if isinstance(watcher, Mistake):
             yield watcher
             return

@@ -16,7 +16,7 @@ from calibration.landmarks import choose_landmarks
 from calibration.pictures import size_of
 from calibration.spools import Spools
 from calibration.top_view import project, similarity
-from pi_app.vision.base_turn import TurnFinder
+from pi_app.vision.base_rotation import BaseRotationFinder
 from pi_app.vision.refind.disk import find_disk
 from pi_app.vision.refind.spools import FoundSpool, find_spools, learn_spools
 
@@ -57,7 +57,7 @@ def search(kit: BoardModel, picture: Picture) -> Search:
     found = find_spools(kit.spools, picture, pose)
     yield
     places, stood = np.array([spool.place for spool in found]), np.array(kit.spools.places)
-    turn = TurnFinder(kit.landmarks, kit.pose, kit.spools).find(picture, pose, places)
+    turn = BaseRotationFinder(kit.landmarks, kit.pose, kit.spools).find(picture, pose, places)
     found = found[turn.spools :] + found[: turn.spools]
     if turn.sure:  # the board may have turned, or else the camera and so the whole picture
         yield

@@ -20,7 +20,7 @@ from calibration.spool_finder import (
     close_view,
     features,
     find_ring,
-    middle_colour,
+    median_colour,
 )
 from calibration.spools import SIDE, Spools, numbering, spool_views, view_scale
 from calibration.top_view import grid
@@ -74,7 +74,7 @@ def learn_spools(kit: Spools, found: list[FoundSpool], picture: Picture, pose: A
     # A marble hides too much of a top to measure the light, so use that on the bare spools.
     lights = np.array(
         [
-            middle_colour(((view + 4) / (top + 4))[radii < 1])
+            median_colour(((view + 4) / (top + 4))[radii < 1])
             for view, top in zip(seen, tops, strict=True)
         ]
     )

@@ -51,7 +51,7 @@ class VideoKit(Kit):
 
 
 @dataclass(frozen=True)
-class Learned:
+class LearnedBoard:
     profile: Profile
     spin_s: tuple[float, float]
     placings: dict[int, Placing]
@@ -60,10 +60,10 @@ class Learned:
     """A few frames from all through the spin."""
 
 
-def learn_board(video: PhoneVideo, progress: ShowProgress) -> Learned:
+def learn_board(video: PhoneVideo, progress: ShowProgress) -> LearnedBoard:
     """Learn the board from a video, or raise `NotLearnedError` with the cause and the cure."""
     failures = []
-    frames = _opening(video.frames(), "Looking for the spin", progress)
+    frames = _first_minutes(video.frames(), "Looking for the spin", progress)
     for shots in islice(find_spins(frames), MOST_SPINS):
         try:
             return _learn(video, shots, progress)
@@ -78,21 +78,23 @@ def learn_board(video: PhoneVideo, progress: ShowProgress) -> Learned:
     )
 
 
-def _learn(video: PhoneVideo, shots: list[Shot], progress: ShowProgress) -> Learned:
+def _learn(video: PhoneVideo, shots: list[Shot], progress: ShowProgress) -> LearnedBoard:
     start, end, empty = shots[0].t, shots[-1].t, from_jpeg(shots[-1].jpeg)
     progress("Learning the disk", None)
     try:
         disk = fit.learn_disk(VideoKit({}, shots=shots))
     except KitError as error:
         raise NotLearnedError(f"In the spin at {start:.0f} s, {error.problem}") from None
-    frames = _opening(video.frames(end, LOOK_S), "Looking for the bead on 12, 3, 6 and 9", progress)
+    frames = _first_minutes(
+        video.frames(end, LOOK_S), "Looking for the bead on 12, 3, 6 and 9", progress
+    )
     found = find_placings(frames, disk)
     if 2 * sum(bead_was_in_spin(placing.spots) for placing in found) > len(found):
         raise NotLearnedError(
             f"The bead was on the disk for the spin at {start:.0f} s. Spin the disk empty first."
         )
     if len(found) != len(BEAD_NUMBERS) or not are_quarters(found):
-        raise NotLearnedError(_lacking(found, start), placings=len(found))
+        raise NotLearnedError(_placings_problem(found, start), placings=len(found))
     placings = {f"bead-{n}": placing for n, placing in zip(BEAD_NUMBERS, found, strict=True)}
     stills = {part: placing.picture for part, placing in placings.items()}
     progress("Learning the bead and the numbers", None)
@@ -103,7 +105,7 @@ def _learn(video: PhoneVideo, shots: list[Shot], progress: ShowProgress) -> Lear
     except KitError as error:
         message = f"At {placings[error.part].t:.0f} s, {error.problem}"
         raise NotLearnedError(message, placings=len(found)) from None
-    return Learned(
+    return LearnedBoard(
         profile=fit.assemble(disk, bead, pockets, guess_spools(empty, disk.pose)),
         spin_s=(start, end),
         placings=dict(zip(BEAD_NUMBERS, found, strict=True)),
@@ -111,13 +113,13 @@ def _learn(video: PhoneVideo, shots: list[Shot], progress: ShowProgress) -> Lear
     )
 
 
-def _opening(frames: Iterator[Frame], doing: str, progress: ShowProgress) -> Iterator[Frame]:
+def _first_minutes(frames: Iterator[Frame], doing: str, progress: ShowProgress) -> Iterator[Frame]:
     for frame in takewhile(lambda frame: frame.t < 60 * LEARNING_MINUTES, frames):
         progress(doing, frame.t)
         yield frame
 
 
-def _lacking(found: list[Placing], spin_t: float) -> str:
+def _placings_problem(found: list[Placing], spin_t: float) -> str:
     if not found:
         return (
             f"No bead was seen set down after the spin at {spin_t:.0f} s. {BEAD_CURE} "

@@ -11,7 +11,7 @@ from calibration.arrays import Picture
 from calibration.numerals import numerals_agree
 from calibration.top_view import grey
 from pi_app.messages.observations import Advice, Advised, DropCalled, Observation
-from pi_app.vision.trying.learning import Learned
+from pi_app.vision.trying.learning import LearnedBoard
 from pi_app.vision.trying.phone_video import PhoneVideo
 
 LEAST_FPS = 14  # play looks at a rolling bead 15 times a second
@@ -44,7 +44,7 @@ class Tally:
             self.advice.append((t, observation.advice))
 
     @property
-    def last_words(self) -> list[tuple[float, DropCalled]]:
+    def final_calls(self) -> list[tuple[float, DropCalled]]:
         """The last call about each drop."""
         drops: list[tuple[float, DropCalled]] = []
         for t, call in self.calls:
@@ -52,10 +52,10 @@ class Tally:
         return drops
 
 
-def verdict(video: PhoneVideo, learned: Learned, tally: Tally) -> list[str]:
+def verdict(video: PhoneVideo, learned: LearnedBoard, tally: Tally) -> list[str]:
     """Return the verdict's first line, and then a line for each thing that was poor."""
     poor = [*poor_picture(learned.turning[-1]), *_poor_aim(learned), *_poor_play(video, tally)]
-    drops = tally.last_words
+    drops = tally.final_calls
     if not drops:
         grade = "untested. The board was learned, but no drop was seen."
         poor.append("After the bead on 9, spin the disk and drop the bead on it a few times.")
@@ -78,7 +78,7 @@ def poor_picture(picture: Picture) -> Iterator[str]:
         yield "The picture is blurred. Wipe the lens, and tap the disk on the screen to focus."
 
 
-def _poor_aim(learned: Learned) -> Iterator[str]:
+def _poor_aim(learned: LearnedBoard) -> Iterator[str]:
     board, size = learned.profile.seen_by_camera()
     if aim.is_too_far(board.pose) or aim.is_too_far_for(board.bead.radius, board.pose):
         yield "The bead is small in the picture. Bring the phone nearer."
@@ -91,7 +91,7 @@ def _poor_aim(learned: Learned) -> Iterator[str]:
 def _poor_play(video: PhoneVideo, tally: Tally) -> Iterator[str]:
     if video.fps < LEAST_FPS:
         yield f"There are only {video.fps:.0f} frames a second. Film at 30, in more light."
-    if unsure := [t for t, call in tally.last_words if not call.sure]:
+    if unsure := [t for t, call in tally.final_calls if not call.sure]:
         yield (
             f"At {_listed(unsure)} s it would have asked the players. Unless the bead lay on an "
             "edge or under a hand, use more light or a bead that stands out more."

@@ -9,13 +9,13 @@ from firmware.camera import Frame
 from firmware.camera.video_files import ClipWriter
 from pi_app.messages.observations import DropCalled, Observation
 from pi_app.vision.overlay import draw_watched
-from pi_app.vision.trying.learning import Learned
+from pi_app.vision.trying.learning import LearnedBoard
 from pi_app.vision.trying.placings import Placing
 from pi_app.vision.watcher import Watcher
 
 
 def watch_drops(
-    frames: Iterable[Frame], learned: Learned, film: ClipWriter
+    frames: Iterable[Frame], learned: LearnedBoard, film: ClipWriter
 ) -> Iterator[tuple[float, Observation]]:
     """Yield all that is observed from the last placing on, and write every frame to the film."""
     # The spin and the placings get a watcher of their own, whose calls are not reported.
@@ -36,7 +36,7 @@ def watch_drops(
     yield from ((t, observation) for observation in watcher.finish())
 
 
-def _part(learned: Learned, t: float) -> str:
+def _part(learned: LearnedBoard, t: float) -> str:
     """Name the last part that had been learned from by this time."""
     parts = ["spin at {:.1f} to {:.1f} s".format(*learned.spin_s)]
     parts += [_taken(n, placing) for n, placing in learned.placings.items() if placing.t <= t]
@@ -47,7 +47,7 @@ def _taken(number: int, placing: Placing) -> str:
     return f"taken as {number} at {placing.t:.1f} s"
 
 
-def draw_numbers(learned: Learned) -> Picture:
+def draw_numbers(learned: LearnedBoard) -> Picture:
     """Return the four placings, each with the pockets and numbers as they were learned."""
     watcher, drawn = Watcher(learned.profile), []
     for number, placing in learned.placings.items():

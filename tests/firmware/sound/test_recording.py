@@ -77,7 +77,7 @@ def test_a_playlist_opens_no_file_and_no_address(tmp_path, monkeypatch):
 def test_a_decoder_that_stalls_is_given_up(tmp_path, monkeypatch):
     (tmp_path / "stalled.py").write_text("import time; time.sleep(60)")
     monkeypatch.setattr(decoder_process, "__file__", str(tmp_path / "stalled.py"))
-    monkeypatch.setattr("firmware.sound.recording.PATIENCE_S", 0.1)
+    monkeypatch.setattr("firmware.sound.recording.DECODE_TIMEOUT_S", 0.1)
     with pytest.raises(DeviceError, match="no answer"):
         sound_from(recording())
 

@@ -28,7 +28,7 @@ def test_the_cameras_process_loads_no_game():
     orders = [
         ChildConfig(opener, DoubtFolder(path, path, 0), failed=False),
         Watch(partial(watchers.watch_board, path)),
-        Watch(partial(watchers.watch_calibration, path, path, apart=True)),
+        Watch(partial(watchers.watch_calibration, path, path, in_thread=True)),
         TaskOrder(1, CheckBoard()),
     ]
     child = subprocess.run(

@@ -94,8 +94,8 @@ class FeedApart:
         match message:
             case Tick():
                 return self._show_frame(now)
-            case Watch(make_watcher) if "apart" in make_watcher.keywords:
-                message = Watch(partial(make_watcher, apart=True))
+            case Watch(make_watcher) if "in_thread" in make_watcher.keywords:
+                message = Watch(partial(make_watcher, in_thread=True))
             case CallFilmed(clip_id):
                 message = KeepClip(clip_id, CallReviewed(now, (7,), 8))
         self._process.send(message)

@@ -190,7 +190,7 @@ def test_the_last_will_tells_of_a_pulled_plug(mosquitto):
 
 
 def test_a_broker_that_freezes_stops_neither_play_nor_the_end(tmp_path, mosquitto, monkeypatch):
-    monkeypatch.setattr(broker, "FAREWELL_S", 0.05)
+    monkeypatch.setattr(broker, "OFFLINE_TIMEOUT_S", 0.05)
     watcher = mosquitto.start().watch()
     with Table(tmp_path, mosquitto) as table:
         assert watcher.status == "online"

@@ -15,8 +15,8 @@ from pi_app.messages.views import SeatChoice, View
 from pi_app.runtime.program import Program
 from pi_app.settings import Settings
 from pi_app.sim.board import Board
-from pi_app.sim.parlour import Parlour
 from pi_app.sim.players import Players
+from pi_app.sim.simulation import Simulation
 from pi_app.sim.table import Table
 from pi_app.sim.visitor import Visitor
 from pi_app.storage.data_folder import DataFolder
@@ -40,7 +40,7 @@ def test_a_visitor_names_the_players_plays_a_turn_and_hands_the_table_back(tmp_p
     auto_players = Players(table, drops=[4])
     visitor = Visitor(table, auto_players, auto_players.marbles)
     loop = Onlooker(visitor)
-    devices = simulated_devices(Parlour(table, [visitor]))
+    devices = simulated_devices(Simulation(table, [visitor]))
     settings = Settings(doubts={"keep": False})
     with Program(
         folder, devices, settings=settings, presets=TableSetup(), listeners=[loop]

@@ -8,7 +8,7 @@ import pytest
 from calibration.fit import fit_kit
 from calibration.kit import Kit
 from pi_app.messages.observations import DropCalled, HandsMoved
-from pi_app.sim.arm import Seat
+from pi_app.sim.arm import SeatedPerson
 from pi_app.sim.evening import Evening
 from pi_app.vision.watcher import Watcher
 from tests.calibration.boards import CUPS, kit_of
@@ -48,7 +48,7 @@ def test_hands_that_lean_or_count_a_marble_on_are_not_the_throwers():
 
 def test_colours_tell_neighbours_apart_under_any_lamp():
     table = Watched(CUPS)
-    table.seats = [Seat(0.0, person=0), Seat(0.2, person=1)]
+    table.seats = [SeatedPerson(0.0, person=0), SeatedPerson(0.2, person=1)]
     first, neighbour = throw(table, 0, 9), throw(table, 1)
     table.room.light(level=0.7, warmth=0.6)
     table.watch()
@@ -71,7 +71,7 @@ def test_people_keep_their_sides_when_the_board_is_put_back_turned():
     table.room.nudge_board(mm=15, degrees=70)
     table.watch(8)
     turn = table.world.setting.at(table.now).board.turn
-    table.seats = [Seat(1.1 - turn)]  # a simulated seat turns with the board
+    table.seats = [SeatedPerson(1.1 - turn)]  # a simulated seat turns with the board
     assert apart(throw(table, 0).side, before.side) < SEAT / 4
 
 

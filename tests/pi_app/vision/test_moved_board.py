@@ -7,7 +7,7 @@ from calibration.spools import spool_views
 from pi_app.camera.watchers import watch_board
 from pi_app.messages.observations import Advice, Advised, MarblesSeen
 from pi_app.sim.art import backdrop
-from pi_app.vision.base_turn import TurnFinder
+from pi_app.vision.base_rotation import BaseRotationFinder
 from tests.calibration.boards import BAYS, CUPS, profile_of
 from tests.pi_app.vision.watched import Watched
 
@@ -78,7 +78,7 @@ def test_the_thread_numbers_spools_that_have_gone_round_on_a_base_that_has_not()
     picture = Watched(CUPS).still().pixels
     bare = spool_views(picture, learned.pose, tuple(places))
     # As if each spool had stood five places on when the kit was made.
-    finder = TurnFinder(
+    finder = BaseRotationFinder(
         learned.landmarks, learned.pose, learned.spools.model_copy(update={"bare": bare})
     )
     turn = finder.find(picture, learned.pose, np.array(learned.spools.places))

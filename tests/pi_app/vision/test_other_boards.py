@@ -7,7 +7,7 @@ import pytest
 
 from pi_app.messages.observations import Advice, Advised
 from pi_app.sim.board import Board
-from pi_app.sim.recordings import UPSETS
+from pi_app.sim.recordings import ROOM_CHANGES
 from tests.pi_app.vision.watched import Watched
 
 
@@ -15,7 +15,7 @@ from tests.pi_app.vision.watched import Watched
 @pytest.mark.parametrize("seed", range(100, 112))
 def test_no_drop_is_called_wrongly_or_missed(seed):
     table, unsure = Watched(Board.from_seed(seed), seed=seed), 0
-    upsets = list(UPSETS.values())
+    upsets = list(ROOM_CHANGES.values())
     for turn in range(12):
         table.sit(turn % 6)
         if turn % 4 == 3:

@@ -4,7 +4,7 @@ import pytest
 
 from firmware.errors import TimediskError
 from pi_app.sim.bead_paths import on_disk
-from pi_app.sim.recordings import UPSETS
+from pi_app.sim.recordings import ROOM_CHANGES
 from pi_app.sim.table import Table
 from pi_app.vision.reader import BoardReader
 from tests.calibration.boards import BAYS, CUPS, profile_of
@@ -23,22 +23,22 @@ def test_the_bead_is_found_wherever_it_lies(board):
         table.spin()
         table.wait_for_disk()
         table.place_bead(lie)
-        verdict = look(table).verdict
+        verdict = look(table).pocket_call
         assert (verdict.candidates[0], verdict.sure) == (lie, True)
     table.place_bead("spill")
-    assert look(table).verdict is None
+    assert look(table).pocket_call is None
 
 
-@pytest.mark.parametrize("upset", UPSETS)
+@pytest.mark.parametrize("upset", ROOM_CHANGES)
 def test_a_changed_room_changes_no_answer(upset):
     table = Table(BAYS)
     for colour, spool in [("red", 3), ("white", 4), ("yellow", 12), ("blue", None)]:
         table.move_marble(colour, spool)
     table.place_bead(8)
-    UPSETS[upset](table.room)
+    ROOM_CHANGES[upset](table.room)
     seen = look(table)
-    assert (seen.verdict.candidates[0], seen.verdict.sure) == (8, True)
-    assert seen.seating.colours == {3: "red", 4: "white", 12: "yellow"}
+    assert (seen.pocket_call.candidates[0], seen.pocket_call.sure) == (8, True)
+    assert seen.seated_marbles.colours == {3: "red", 4: "white", 12: "yellow"}
 
 
 def test_a_hand_over_the_disk_is_not_taken_for_an_empty_disk():
@@ -47,7 +47,7 @@ def test_a_hand_over_the_disk_is_not_taken_for_an_empty_disk():
     table.hover(2)
     table.advance(table.free_at - 1.2)
     seen = BoardReader(profile_of(CUPS)).look(table.camera.read().pixels)
-    assert not seen.verdict.sure
+    assert not seen.pocket_call.sure
 
 
 def test_a_board_moved_too_far_and_a_dark_room_are_refused():
@@ -74,5 +74,5 @@ def test_confidence_falls_to_a_half_on_a_fret_and_both_sides_are_offered():
 def test_a_bead_on_the_axle_is_asked_about_and_not_passed_over():
     table = Table(CUPS)
     table.world.bead.hold(0, on_disk(CUPS, 1 + 1j))
-    verdict = look(table).verdict
+    verdict = look(table).pocket_call
     assert (verdict.candidates[0], verdict.sure) == ("sloppy", False)

@@ -5,18 +5,18 @@ import pytest
 from firmware.camera import Frame
 from firmware.errors import TimediskError
 from pi_app.messages.observations import Advice, HandsMoved, LightDrifted, MarblesSeen
-from pi_app.sim.recordings import UPSETS
+from pi_app.sim.recordings import ROOM_CHANGES
 from pi_app.sim.scene import Lamp
 from pi_app.vision.reader import BoardReader
 from tests.calibration.boards import BAYS, CUPS, profile_of
 from tests.pi_app.vision.watched import Watched
 
 
-@pytest.mark.parametrize("upset", UPSETS)
+@pytest.mark.parametrize("upset", ROOM_CHANGES)
 def test_an_upset_in_mid_roll_changes_no_call(upset):
     table = Watched(BAYS)
     table.drop(9, rattles=1)
-    UPSETS[upset](table.room)
+    ROOM_CHANGES[upset](table.room)
     assert table.watch() == [9]
     assert table.advice == []
 
@@ -27,7 +27,7 @@ def test_upsets_after_a_call_make_no_other():
     table.spin(900)
     table.drop(9, spin=False)
     table.wait_for_bead(1)
-    for upset in UPSETS.values():
+    for upset in ROOM_CHANGES.values():
         upset(table.room)
         table.wait(0.6)
     assert table.watch() == [9]
@@ -172,7 +172,7 @@ def test_a_knobs_shadow_under_another_lamp_is_no_bead():
         Lamp(bearing=board.lamp_bearing + 150, elevation=42, warmth=0.9, exposure_s=0.02, noise=3)
     )
     table.room.light(hard_shadows=0.3)
-    assert BoardReader(profile_of(board)).look(table.still().pixels).verdict is None
+    assert BoardReader(profile_of(board)).look(table.still().pixels).pocket_call is None
     table.drop(6)
     assert table.watch() == [6]
 

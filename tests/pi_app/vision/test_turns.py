@@ -5,12 +5,12 @@ import math
 
 from pi_app.messages.observations import DropCalled
 from pi_app.vision.drops import DropCaller
-from pi_app.vision.moment import Hand, Moment, Sighting
+from pi_app.vision.moment import HandReach, Moment, Sighting
 from pi_app.vision.reader import PocketCall
 
 RADIUS = 0.05
-HAND = {"hand": Hand.OVER}
-RIM = {"hand": Hand.AT_RIM}
+HAND = {"hand": HandReach.OVER}
+RIM = {"hand": HandReach.AT_RIM}
 FAINT = {"place": None, "faint": True}
 FOUND_ON_BASE = [(0.5, {}), (0.05, {"on_base": 5000})]
 SPIN = [(0.4, RIM), (0.05, RIM | {"pushed": True})]
@@ -29,9 +29,9 @@ def on(number, radius=0.8):
     return {"place": cmath.rect(radius, number * math.tau / 12)}
 
 
-def moment(t, place=None, odds=3.5, hand=Hand.AWAY, speed=5, faint=False, **facts):
+def moment(t, place=None, odds=3.5, hand=HandReach.AWAY, speed=5, faint=False, **facts):
     """A hand that is over the disk hides all but the bead that is said to show."""
-    covered = hand >= Hand.OVER or faint
+    covered = hand >= HandReach.OVER or faint
     sightings = () if place is None else (Sighting(place, odds),)
 
     def look_at(where):
@@ -72,7 +72,7 @@ def test_a_throw_whose_bead_is_never_seen_is_asked_about():
 
 
 def test_a_hand_that_comes_back_to_reach_across_the_empty_disk_is_no_throw():
-    reach = [(0.1, HAND), (0.7, {"hand": Hand.ACROSS})]
+    reach = [(0.1, HAND), (0.7, {"hand": HandReach.ACROSS})]
     assert called((1, {}), *SPIN, (1, {}), *reach, (5, {})) == []
 
 
@@ -143,7 +143,7 @@ def test_a_bead_that_the_spin_flings_to_another_pocket_is_asked_about():
 def test_a_bead_that_slides_in_its_pocket_when_a_hand_stops_the_disk_is_not_called_again():
     stop, slid = (0.6, RIM | {"speed": 2}), on(5, 0.9) | {"speed": 0}
     assert called(
-        (1, {}), *THROW, (1, on(5)), stop, (0.8, slid | {"hand": Hand.NEAR}), (2, slid)
+        (1, {}), *THROW, (1, on(5)), stop, (0.8, slid | {"hand": HandReach.NEAR}), (2, slid)
     ) == [5]
 
 
@@ -172,7 +172,7 @@ def test_a_spin_that_shows_only_after_an_arm_has_hidden_the_disk_is_no_second_th
     moments = [
         moment(0, speed=0),
         moment(0.5, speed=0, **HAND),
-        moment(1.1, hand=Hand.NEAR, in_view=0.55),
+        moment(1.1, hand=HandReach.NEAR, in_view=0.55),
         *(moment(step / 10, in_view=0, **RIM) for step in range(12, 21)),
         moment(2.1, pushed=True, in_view=0.2, **RIM),
     ]

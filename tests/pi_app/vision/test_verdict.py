@@ -6,7 +6,7 @@ import pytest
 
 from calibration.pictures import read_picture
 from pi_app.messages.observations import Advice, Advised, DropCalled
-from pi_app.vision.trying.learning import Learned
+from pi_app.vision.trying.learning import LearnedBoard
 from pi_app.vision.trying.verdict import Tally, verdict
 from tests.calibration.boards import CUPS, kit_of, profile_of
 
@@ -17,7 +17,7 @@ def judged(timed, *, fps=30, profile=None):
     tally = Tally()
     for t, observation in timed.items():
         tally.add(t, observation)
-    learned = Learned(
+    learned = LearnedBoard(
         profile or profile_of(CUPS), (1, 5), {}, [read_picture(kit_of(CUPS) / "empty.jpg")]
     )
     video = SimpleNamespace(fps=fps, reached_s=60, unread=None)

@@ -19,15 +19,15 @@ class Hesitant(Owner):
         super().__init__(table)
         self._seconds, self._since = seconds, None
 
-    def _take_due_answer(self, parlour):
-        if self._asked is None or (self._since is None and not parlour.silence):
+    def _take_due_answer(self, simulation):
+        if self._pending_answer is None or (self._since is None and not simulation.silence):
             return None
         now = self._table.now
         self._since = self._since or now
         steering = self._last_heard.startswith("Tap B until") and self._acted_at > self._heard_at
         if now - self._since < self._seconds and not steering:
             return None
-        answer = super()._take_due_answer(parlour)
+        answer = super()._take_due_answer(simulation)
         self._since = None if answer else self._since
         return answer
 

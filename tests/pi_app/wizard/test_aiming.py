@@ -144,7 +144,7 @@ def test_a_smudged_lens(start, board):
 def test_advice_can_be_overruled(start):
     harness = start(BOARD)
     smudge(harness.table.camera)
-    harness.runs_until(words.BEAR_IT, within=15)
+    harness.runs_until(words.GO_ON_AS_IT_IS, within=15)
     harness.tap_when_quiet(A)
     harness.runs_until(words.CLEAR_AND_SPIN, within=2)
 

@@ -75,8 +75,10 @@ def test_the_profile_reads_the_board(board, without):
     for number in NUMBERS:
         table.place_bead(number)
         look = reader.look(table.still().pixels)
-        assert look.verdict.candidates[0] == number
-    assert look.seating.colours == {as_counted(board, at): c for c, at in table.marbles.items()}
+        assert look.pocket_call.candidates[0] == number
+    assert look.seated_marbles.colours == {
+        as_counted(board, at): c for c, at in table.marbles.items()
+    }
 
 
 def test_the_kit_is_saved_whole_and_refitting_it_keeps_the_wiring(calibrated, tmp_path):
@@ -155,7 +157,7 @@ def test_the_trial_catches_four_beads_that_agree_and_are_all_wrong(plug_in):
     table = Table(BOARD)
     table.place_bead(7)
     look = BoardReader(Profile.load(harness.folder.profile)).look(table.still().pixels)
-    assert look.verdict.candidates[0] == 7
+    assert look.pocket_call.candidates[0] == 7
 
 
 @pytest.mark.long

@@ -36,7 +36,7 @@ def test_a_refit_keeps_the_marbles_of_play_and_the_correction_for_a_mirror(kit):
     assert "The spools run clockwise." in calibrate(kit).stdout
     new = Profile.load(path)
     assert new.layout.marbles == old.layout.marbles
-    assert BoardReader(new).look(laid(CUPS).still().pixels).seating.colours == MARBLES
+    assert BoardReader(new).look(laid(CUPS).still().pixels).seated_marbles.colours == MARBLES
 
 
 @pytest.mark.long

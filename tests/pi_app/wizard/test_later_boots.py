@@ -39,7 +39,7 @@ def test_nudges_are_mended_even_when_together_they_are_out_of_reach(plug_in):
         assert harness.runs_until("Who plays?") < 5
     harness.table.place_bead(10)
     look = BoardReader(Profile.load(harness.folder.profile)).look(harness.table.still().pixels)
-    assert look.verdict.candidates[0] == 10
+    assert look.pocket_call.candidates[0] == 10
 
 
 def test_a_board_moved_too_far_can_be_put_back(plug_in):
@@ -122,15 +122,15 @@ def test_a_new_bead_is_learned_alone(plug_in):
     assert not np.allclose(*(each.board.bead.colours.mean(axis=(0, 1)) for each in (before, after)))
     table = Table(board)
     table.place_bead(5)
-    assert BoardReader(after).look(table.still().pixels).verdict.candidates[0] == 5
+    assert BoardReader(after).look(table.still().pixels).pocket_call.candidates[0] == 5
 
 
 def test_a_new_marble_is_learned_in_mid_game_and_the_game_is_offered_back(plug_in):
     harness = plug_in(marbles=["orange"])
     players = Players(harness.table)
-    harness.parlour.people.append(players)
+    harness.simulation.people.append(players)
     harness.runs_until("Blue, drop for the order.")
-    harness.parlour.people.remove(players)
+    harness.simulation.people.remove(players)
     harness.table.room.light(level=0.7)
     harness.owner.wanted = "One marble"
     harness.choose_from_menu("Calibrate")
@@ -144,7 +144,7 @@ def test_a_new_marble_is_learned_in_mid_game_and_the_game_is_offered_back(plug_i
     for spool, colour in enumerate(("red", "orange", "yellow"), start=4):
         table.move_marble(colour, spool)
     look = BoardReader(Profile.load(harness.folder.profile)).look(table.still().pixels)
-    assert look.seating.colours == {4: "red", 5: "orange", 6: "yellow"}
+    assert look.seated_marbles.colours == {4: "red", 5: "orange", 6: "yellow"}
 
 
 def test_a_marble_can_be_given_another_name(plug_in, tmp_path):

@@ -84,7 +84,10 @@ def test_no_mistake_is_left_in_the_profile(board):
         table.place_bead(number)
         table.move_marble("blue", count(number))
         look = reader.look(table.still().pixels)
-        assert (look.verdict.candidates[0], look.seating.colours) == (number, {number: "blue"})
+        assert (look.pocket_call.candidates[0], look.seated_marbles.colours) == (
+            number,
+            {number: "blue"},
+        )
 
 
 class Forgetful(Owner):
@@ -154,7 +157,7 @@ def test_upsets_between_steps(plug_in):
 def test_a_spool_that_is_out_of_the_picture(plug_in):
     harness = plug_in(without=["ring"])
     harness.table.world.setting.hold(0, Setting(board=Nudge(85j)))
-    harness.runs_until(words.BEAR_IT)
+    harness.runs_until(words.GO_ON_AS_IT_IS)
     harness.tap_when_quiet(A)
     harness.runs_until("is out of the picture. Raise the camera.")
     harness.pause()

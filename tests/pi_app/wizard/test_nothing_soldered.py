@@ -164,7 +164,7 @@ def new_table(tmp_path):
 def test_a_camera_a_speaker_and_a_phone_are_enough_and_a_ring_may_follow(new_table):
     new_table.table.world.dead_halls = set(WIRING)
     new_table.table.press = lambda button: new_table.clock.post(Answer(button))
-    new_table.parlour.ring.unplugged = True
+    new_table.simulation.ring.unplugged = True
     new_table.runs_until(words.HOW_TO_BEGIN)
     heard = len(new_table.heard)
     new_table.clock.post(PhonesChanged(connected=True))

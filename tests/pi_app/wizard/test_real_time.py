@@ -34,7 +34,7 @@ def studying(tmp_path, monkeypatch):
     monkeypatch.setattr(DraftKit, "spools", fit := SlowFit())
     table = Table(BOARD)
     calibration_watcher = CalibrationWatcher(
-        tmp_path / "profile.json", tmp_path / "draft", table.camera, apart=True
+        tmp_path / "profile.json", tmp_path / "draft", table.camera, in_thread=True
     )
     calibration_watcher.obey(TaskOrder(1, FitPictures("spools")))
     return calibration_watcher, table.still(), fit

@@ -38,7 +38,7 @@ def spools_seen(harness, flipped=False):
     for spool in (1, 5, 12):
         table.move_marble("red", spool)
         pixels = table.still().pixels
-        seen += reader.look(cv2.flip(pixels, 1) if flipped else pixels).seating.colours
+        seen += reader.look(cv2.flip(pixels, 1) if flipped else pixels).seated_marbles.colours
     return seen
 
 

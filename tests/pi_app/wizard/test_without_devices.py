@@ -88,7 +88,7 @@ def test_the_camera_alone_learns_the_board(plug_in, missing):
 @pytest.mark.long
 def test_with_no_sound_the_ring_says_what_to_do(plug_in):
     harness = plug_in(without=["speaker"])
-    ring, table = harness.parlour.ring, harness.table
+    ring, table = harness.simulation.ring, harness.table
     ring.twelve, ring.clockwise = 0, True
 
     def sees(colour, *places):
@@ -205,7 +205,7 @@ class Screen(list):
 
 def test_a_ring_that_fails_is_not_asked_about(plug_in):
     harness = plug_in(without=["camera"])
-    harness.parlour.ring.unplugged = True
+    harness.simulation.ring.unplugged = True
     harness.runs_until("Do the spools have numbers?", within=15)
     assert "light" not in harness.said.split("Play goes on.")[1]
 

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.landmarks import FAINT, INNER, PIXELS_PER_RADIUS, SIDE, Landmarks, base_view
+from calibration.landmarks import FAINT_GRAIN, INNER, PIXELS_PER_RADIUS, SIDE, Landmarks, base_view
 from calibration.pictures import size_of
 from calibration.spool_finder import HOURS
 from calibration.spools import Spools, numbering, spool_views
@@ -36,13 +36,13 @@ _HUE = np.array([1, cmath.rect(1, math.tau / 3), cmath.rect(1, -math.tau / 3)], 
 
 
 @dataclass(frozen=True, slots=True)
-class BaseTurn:
+class BaseRotation:
     spools: int
     """Spool 12 most likely stands at this number of the places that were given, or 0 for 12."""
     sure: bool
 
 
-class TurnFinder:
+class BaseRotationFinder:
     def __init__(self, landmarks: Landmarks, pose: Array, spools: Spools | None = None) -> None:
         """Take the board as it was learned. The wizard may not know its spools yet."""
         self._landmarks, self._pose, self._spools = landmarks, pose, spools
@@ -51,24 +51,24 @@ class TurnFinder:
 
     def is_turned(self, picture: Picture, pose: Array) -> bool:
         """Return whether the base is, or may be, turned by whole spools from this pose."""
-        return self.find(picture, pose, self._places) != BaseTurn(0, sure=True)
+        return self.find(picture, pose, self._places) != BaseRotation(0, sure=True)
 
-    def thread_tells(self, picture: Picture, pose: Array) -> bool:
+    def can_tell_by_thread(self, picture: Picture, pose: Array) -> bool:
         """Return whether the spools can be told apart by their thread."""
-        return self._turn_by_thread(picture, pose, self._places) is not None
+        return self._rotation_by_thread(picture, pose, self._places) is not None
 
-    def find(self, picture: Picture, pose: Array, places: Array) -> BaseTurn:
+    def find(self, picture: Picture, pose: Array, places: Array) -> BaseRotation:
         """Return the base's turn. `places` are the spools now, ordered by nearest learned spool."""
-        if (by := self._turn_by_thread(picture, pose, places)) is not None:
-            return BaseTurn(by, sure=True)
+        if (by := self._rotation_by_thread(picture, pose, places)) is not None:
+            return BaseRotation(by, sure=True)
         scores = self._grain_scores(picture, pose, places)
         # The table and the shadows do not turn, so only half of their vote for no turn counts.
         scores[0] = (scores[0] + CHANCE) / 2
         second, best = np.sort(scores)[-2:]
         sure = best > max(SURE_GRAIN, SURE_GRAIN_LEAD * second)
-        return BaseTurn(int(scores.argmax()), bool(sure))
+        return BaseRotation(int(scores.argmax()), bool(sure))
 
-    def _turn_by_thread(self, picture: Picture, pose: Array, places: Array) -> int | None:
+    def _rotation_by_thread(self, picture: Picture, pose: Array, places: Array) -> int | None:
         if self._spools is None:
             return None
         size, views = size_of(picture), spool_views(picture, pose, tuple(places))
@@ -97,7 +97,7 @@ class TurnFinder:
         """Return the whitened spectra of rings of the base's marks, about each of the centres."""
         shades = cv2.GaussianBlur(cv2.log(base.astype(np.float32) + 16), (3, 3), 0.5)
         marks = shades - cv2.medianBlur(shades, 5)  # this leaves lines, and no shadow's edge
-        marks /= np.abs(marks) + FAINT
+        marks /= np.abs(marks) + FAINT_GRAIN
         down = -SPOOL_HEIGHT * self._radius * leaning
         for top in places:
             ends = np.array([top, top + down]) * PIXELS_PER_RADIUS + _MIDDLE

@@ -19,23 +19,23 @@ GLOW = 0.04 / 255
 """What one level of one pixel adds to the light beside the ring, as a share of the lamp's."""
 
 
-class People(Protocol):
+class SimulatedPeople(Protocol):
     """Simulated people, who know only what they hear, what they see, and what they did."""
 
     def hear(self, sentence: str) -> None:
         """Hear a sentence, as its first word is spoken. A chime is its name in square brackets."""
 
-    def act(self, parlour: "Parlour") -> None:
+    def act(self, simulation: "Simulation") -> None:
         """Do whatever is due. This is called again and again while their hands are free."""
 
 
-class Parlour:
+class Simulation:
     """The simulation as a part of the loop. It sends nothing, and only changes pixels and pins."""
 
     def __init__(
         self,
         table: Table,
-        people: Sequence[People] = (),
+        people: Sequence[SimulatedPeople] = (),
         *,
         speaker: SimulatedSpeaker | None = None,
         voice: SimulatedVoice | None = None,

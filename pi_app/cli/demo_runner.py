@@ -23,7 +23,7 @@ from pi_app.storage.data_folder import DataFolder
 from pi_app.web.address import Address
 
 FAST_FPS = 15.0
-"""The slowest camera that vision is meant for, and so the least to draw."""
+"""The lowest frame rate that vision supports, which leaves the fewest frames to render."""
 
 
 @dataclass(kw_only=True)

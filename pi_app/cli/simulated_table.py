@@ -42,7 +42,7 @@ def audible(settings: Settings, folder: DataFolder) -> tuple[SimulatedSpeaker, S
 
 
 def learn_board(board: Board, folder: DataFolder) -> Path:
-    """Calibrate from pictures of the board, as `calibrate --kit` does. Gives the profile's file."""
+    """Calibrate from rendered pictures, as `calibrate --kit` does. Return the profile's path."""
     write_kit(board, folder.kit)
     fit_kit(Kit.open(folder.kit)).save(folder.profile)
     return folder.profile

@@ -94,7 +94,7 @@ class _Trial:
         self._save_verdict()
 
     def _failure(self, cause: str) -> TimediskError:
-        """Save the video and the cause, since a board that fails is the most worth sending."""
+        """Save the video and the cause, which help a bug report, and return the error to raise."""
         from pi_app.vision.trying.verdict import poor_picture
 
         video, middle = self._video, None
@@ -108,7 +108,7 @@ class _Trial:
         return TimediskError(f"{' '.join(causes)} The evidence is kept in {self._folder}.")
 
     def _copied(self, doing: str) -> Iterator[Frame]:
-        """Yield the whole video, and save it small, with no sound and no location."""
+        """Yield every frame, and save a small copy of the video with no sound or location."""
         from firmware.camera.video_files import ClipWriter
 
         with closing(ClipWriter(self._folder / files.COPY, self._video.fps)) as copy:

@@ -142,7 +142,7 @@ class Players(GamePlayers):
             r"May .* play without beasts|Play on\?": self._then(
                 lambda: self._say(self._rounds_left > 0)
             ),
-            r"This game\.|We are tired|End the game|Stop here,": self._then(self._yes),
+            r"This game\.|We are tired|Shall we end|Stop here,": self._then(self._yes),
             r".*, risk it all|So .* the toss": self._then(self._yes),
             MENU_ITEMS: self._then(self._no),
             r"Call heads or tails": self._then(self._toss),

@@ -172,10 +172,10 @@ TOSS_IT = _(
 )
 TIME_RISKS_IT = _("Time always risks it all. Toss the dollar for Time.")
 PLAY_ON = _("Play on?")
-BROKE_PLAYS_ON = _("Everybody plays.")
+BROKE_PLAYS_ON = _("Agreed.")
 REMATCH = _("[Tap A for a rematch, or hold A for the menu.]")
 REMATCH_BRIEFLY = _("[Tap A for a rematch.]")
-CONFIRM_TIRED = _("End the game here?")
+CONFIRM_TIRED = _("Shall we end the game here?")  # long enough to outlast `presses.FINAL_S`
 ROUND_WOULD_BE_VOID = _("This round would be void.")
 ROUND_IS_VOID = _("This round is void.")
 ALL_STAY = _("Is everybody staying?")

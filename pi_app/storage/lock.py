@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import lock_descriptor
+
 from firmware.errors import TimediskError
 
 
@@ -17,7 +19,7 @@ def claim(folder: Path) -> Iterator[None]:
         yield
         return
     try:
-        if not _lock(handle):
+        if not lock_descriptor(handle, blocking=False):
             raise TimediskError(
                 f"Another timedisk is using {folder}: stop it (the installed one with "
                 "`sudo systemctl stop timedisk`), or give this one another --data-dir."
@@ -34,18 +36,3 @@ def _open_handle(folder: Path) -> int | None:
             return os.open(folder / "lock", os.O_RDWR | os.O_CREAT)
         return os.open(folder, os.O_RDONLY)  # needs no file, so a read-only disk will do
     return None
-
-
-def _lock(handle: int) -> bool:
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(handle, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    return True

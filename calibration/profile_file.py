@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from calibration.layout import Layout
-from firmware.errors import TimediskError
+from firmware.errors import NewerFormatError, TimediskError
 from firmware.storage import save_atomically
 
 FORMAT = "timedisk profile"
@@ -36,7 +36,7 @@ def read_profile(path: Path) -> dict[str, Any]:
     if not isinstance(version, int):
         raise damaged(path)
     if version > VERSION:
-        raise TimediskError(f"The profile {path} is from a newer timedisk. Upgrade this one.")
+        raise NewerFormatError(f"The profile {path} is from a newer timedisk. Upgrade this one.")
     if version != 1 and stored.pop("crc", None) != _crc(stored):
         raise damaged(path)
     return stored

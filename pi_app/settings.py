@@ -23,7 +23,7 @@ from pydantic import (
 )
 
 from firmware.camera.flicker import Mains
-from firmware.errors import TimediskError
+from firmware.errors import NewerFormatError, TimediskError
 from firmware.ring import MOST_PIXELS, ColourOrder
 from firmware.storage import save_atomically
 from pi_app.language.catalogue import ENGLISH, code_of, codes
@@ -428,7 +428,7 @@ def _parse(content: bytes, path: Path) -> dict[str, Any]:
         ) from error
     version = table.get("version")
     if isinstance(version, int) and version > VERSION:
-        raise TimediskError(
+        raise NewerFormatError(
             f"{path} is from a newer timedisk (settings version {version}). Upgrade timedisk."
         )
     return table

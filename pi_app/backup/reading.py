@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from firmware.errors import TimediskError
+from firmware.errors import NewerFormatError, TimediskError
 from pi_app.backup.contents import (
     FOLDERS,
     MANIFEST,
@@ -68,7 +68,7 @@ def read_manifest(path: Path) -> Manifest:
 
 def unusable(name: str, cause: TimediskError) -> BadBackupError:
     """Return the error for a backup in which one file was refused with `cause`."""
-    return _newer(name) if "newer timedisk" in str(cause) else _damaged(name)
+    return _newer(name) if isinstance(cause, NewerFormatError) else _damaged(name)
 
 
 def too_large(name: str) -> BadBackupError:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain, count
 from pathlib import Path
 
-from firmware.errors import TimediskError
+from firmware.errors import NewerFormatError, TimediskError
 from pi_app.journal import log, old_formats
 from pi_app.journal.events import FORMAT, NO_NOTES, Notes, SavedGame
 from pi_app.journal.log import NOTES
@@ -18,7 +18,7 @@ IN_MEMORY: dict[Path, dict[int, bytes]] = {}
 """For each journal that this process writes, the logs that may be ahead of the disk."""
 
 
-class NewerJournalError(TimediskError):
+class NewerJournalError(NewerFormatError):
     def __init__(self, path: Path | str, version: int) -> None:
         super().__init__(
             f"{path} was written by a newer timedisk (format {version}, and this one reads "

@@ -1,14 +1,12 @@
 """The note of when the table was last backed up, and to where."""
 
-from contextlib import suppress
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal
 
-from pydantic import AwareDatetime, BaseModel, ValidationError
+from pydantic import AwareDatetime, BaseModel
 
-from firmware.storage import save_atomically
 from pi_app.storage.data_folder import DataFolder
+from pi_app.storage.learned_file import LearnedFile
 
 
 class Place(StrEnum):
@@ -27,18 +25,14 @@ class BackupMade(BaseModel):
     place: Place
 
 
-class LastBackup(BaseModel):
-    version: Literal[1] = 1
+class LastBackup(LearnedFile):
     off_card: BackupMade | None = None
     on_card: BackupMade | None = None
     """This is set only if it is later than `off_card`."""
 
 
 def read(folder: DataFolder) -> LastBackup:
-    try:
-        return LastBackup.model_validate_json(folder.last_backup.read_bytes())
-    except (OSError, ValidationError):
-        return LastBackup()
+    return LastBackup.load(folder.last_backup)
 
 
 def note(folder: DataFolder, place: Place, at: datetime) -> None:
@@ -48,5 +42,4 @@ def note(folder: DataFolder, place: Place, at: datetime) -> None:
         last = LastBackup(off_card=read(folder).off_card, on_card=made)
     else:
         last = LastBackup(off_card=made)
-    with suppress(OSError):
-        save_atomically(folder.last_backup, last.model_dump_json().encode())
+    last.save(folder.last_backup)

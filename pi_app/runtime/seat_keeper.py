@@ -1,22 +1,17 @@
 """The listener that keeps the players' seats, for a game that is carried on after a restart."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
-from pydantic import BaseModel, FiniteFloat, ValidationError
+from pydantic import Field, FiniteFloat
 
-from firmware.storage import save_atomically
 from pi_app.messages.outcomes import SeatsLearned
 from pi_app.messages.part import Message
+from pi_app.storage.learned_file import LearnedFile
 
-log = logging.getLogger(__name__)
 
-
-class _SeatsFile(BaseModel):
-    version: Literal[1] = 1
-    sides: dict[str, FiniteFloat]
+class _SeatsFile(LearnedFile):
+    sides: dict[str, FiniteFloat] = Field(default_factory=dict)
 
 
 class SeatKeeper:
@@ -26,10 +21,7 @@ class SeatKeeper:
     def step(self, now: float, message: Message) -> Sequence[Message]:
         if isinstance(message, SeatsLearned):
             sides = {name: round(side, 2) for name, side in message.sides.items()}
-            try:
-                save_atomically(self._file, _SeatsFile(sides=sides).model_dump_json().encode())
-            except OSError as error:
-                log.info("timedisk: the seats are not saved: %s", error)
+            _SeatsFile(sides=sides).save(self._file)
         return ()
 
     def deadline(self) -> None:
@@ -38,7 +30,4 @@ class SeatKeeper:
 
 def load_seats(file: Path) -> dict[str, float]:
     """Return the saved seats, or none if they cannot be read: play soon teaches them again."""
-    try:
-        return _SeatsFile.model_validate_json(file.read_bytes()).sides
-    except (OSError, ValidationError):
-        return {}
+    return _SeatsFile.load(file).sides

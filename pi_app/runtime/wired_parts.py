@@ -4,26 +4,19 @@ A pin reads the same whether or not a switch is wired to it, and a ring sends no
 counts as fitted only once it has been detected, and is then remembered.
 """
 
-import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Literal
-
-from pydantic import BaseModel, ValidationError
 
 from calibration.layout import Layout
-from firmware.storage import save_atomically
 from pi_app.messages.inputs import Device, DeviceFound
 from pi_app.messages.part import Message
+from pi_app.storage.learned_file import LearnedFile
 
 WIRED = frozenset({Device.BUTTONS, Device.HALLS, Device.RING})
 
-log = logging.getLogger(__name__)
 
-
-class _PartsFile(BaseModel):
-    version: Literal[1] = 1
-    found: list[Device]
+class _PartsFile(LearnedFile):
+    found: tuple[Device, ...] = ()
 
 
 class WiredPartKeeper:
@@ -51,14 +44,8 @@ def known_parts(file: Path, layout: Layout | None) -> set[Device]:
 
 
 def _load(file: Path) -> set[Device]:
-    try:
-        return set(_PartsFile.model_validate_json(file.read_bytes()).found)
-    except (OSError, ValidationError):
-        return set()  # they will show themselves again
+    return set(_PartsFile.load(file).found)
 
 
 def _save(file: Path, found: Iterable[Device]) -> None:
-    try:
-        save_atomically(file, _PartsFile(found=sorted(found)).model_dump_json().encode())
-    except OSError as error:
-        log.info("timedisk: the parts that were found are not saved: %s", error)
+    _PartsFile(found=tuple(sorted(found))).save(file)

@@ -69,14 +69,6 @@ class BackgroundVoice:
                 self._made.clear()
                 self.prepare(self._expected)
 
-    def wait_until_made(self, timeout: float) -> bool:
-        """Wait until the queues are empty, and return whether they are. Not for use in play."""
-        with self._changed:
-            return self._changed.wait_for(
-                lambda: not self._wanted_soon and not self._wanted_ahead and self._making is None,
-                timeout,
-            )
-
     def close(self) -> None:
         with self._changed:
             self._closed = True
@@ -87,7 +79,6 @@ class BackgroundVoice:
         while True:
             with self._changed:
                 self._making = None
-                self._changed.notify_all()
                 self._changed.wait_for(
                     lambda: self._closed or self._wanted_soon or self._wanted_ahead
                 )

@@ -1,6 +1,5 @@
 """The routes. docs/phone.md lists them."""
 
-import mimetypes
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -48,7 +47,6 @@ _SPREADSHEETS = {"games": spreadsheet.games, "players": spreadsheet.players}
 
 
 def application(context: RouteContext) -> Starlette:
-    mimetypes.add_type("text/javascript", ".js")  # Windows may have it down as plain text
     table, phones = _Table(context), _Phones(context)
     explain = partial(_explain, context)
     return Starlette(

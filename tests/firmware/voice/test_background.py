@@ -46,9 +46,17 @@ def book_of(tmp_path):
         book.close()
 
 
+def wait_until_made(book):
+    def is_idle():
+        with book._changed:
+            return not (book._wanted_soon or book._wanted_ahead or book._making)
+
+    eventually(is_idle)
+
+
 def made_ahead(book, *sentences):
     book.prepare(sentences)
-    assert book.wait_until_made(30)
+    wait_until_made(book)
     return book
 
 
@@ -59,7 +67,7 @@ def said(voice, sentence):
 def test_a_secret_is_spoken_and_never_kept_on_the_disk(book_of, tmp_path):
     book = book_of(Reader())
     assert said(book, Secret("The code is one.")).caption == "The code is one."
-    assert book.wait_until_made(30)
+    wait_until_made(book)
     assert not list(tmp_path.iterdir())
 
 
@@ -76,11 +84,11 @@ def test_each_speed_has_its_own_phrases_and_all_are_made_ahead_again(book_of):
     book = made_ahead(book_of(reader), "Red, seven.")
     said(book, "Ada joins.")
     book.set_speed(1.2)
-    assert book.wait_until_made(30)
+    wait_until_made(book)
     assert book.sound_of("Red, seven.").samples.strip() == b"reader1.2"
     assert said(book, "Ada joins.").samples.strip() == b"reader1.2"
     book.set_speed(1)
-    assert book.wait_until_made(30)
+    wait_until_made(book)
     assert book.sound_of("Red, seven.").samples.strip() == b"reader"
     assert len(reader.read) == 4
 
@@ -94,7 +102,7 @@ def test_a_sentence_wanted_now_goes_before_all_the_rest(book_of):
     book.prepare(["Soon."], soon=True)
     assert [book.sound_of("Now."), book.sound_of("Now.")] == [None, None]
     reader.may_finish.set()
-    assert book.wait_until_made(30)
+    wait_until_made(book)
     assert reader.read == ["Ahead 1.", "Now.", "Soon.", "Ahead 2."]
 
 
@@ -103,7 +111,7 @@ def test_the_shelf_is_bounded_and_keeps_the_likeliest(book_of, tmp_path):
     for n in range(10):
         assert book.sound_of("Likely 0.")
         said(book, f"Rare {n}.")
-        assert book.wait_until_made(30)
+        wait_until_made(book)
     assert len(list(tmp_path.iterdir())) == 5
 
 

@@ -129,7 +129,7 @@ class Clip:
 
         with suppress(av.FFmpegError), self.path.open("rb") as file, av.open(file, "r") as video:
             stream = video.streams.video[0]
-            stream.thread_type = "AUTO"
+            stream.codec_context.thread_type = "AUTO"
             start_s = float((stream.start_time or 0) * (stream.time_base or 0))
             for frame in video.decode(stream):
                 yield (frame.time or 0) - start_s, partial(convert, frame)

@@ -74,8 +74,9 @@ def encode(path, *, start=0, sound_s=0, hdr=False, **options):
     with av.open(path, "w", options=options) as file:
         video = file.add_stream("libx264", 25, {"preset": "ultrafast"}, width=64, height=48)
         if hdr:  # BT.2020 with HLG, as an iPhone films
-            video.pix_fmt = "yuv420p10le"
-            video.color_primaries, video.color_trc, video.colorspace = 9, 18, 9
+            codec = video.codec_context
+            codec.pix_fmt = "yuv420p10le"
+            codec.color_primaries, codec.color_trc, codec.colorspace = 9, 18, 9
         if sound_s:
             sound = file.add_stream("pcm_s16le", 8000, layout="mono")
             silence = av.AudioFrame.from_ndarray(np.ones((1, 8000 * sound_s), "i2"), layout="mono")

@@ -39,7 +39,7 @@ class GameEvents:
                 self._lines.clear()
                 self._is_corrected |= isinstance(message, GameWithdrawn)
             case View(game):
-                events = self._events(self.game, game) if is_roulette(game) else []
+                events = self._events(self.game, game) if has_rounds(game) else []
                 self.game, self._undone, self._new, self._is_corrected = game, [], [], False
                 return events
         return []
@@ -68,8 +68,8 @@ class GameEvents:
         return events
 
 
-def is_roulette(game: GameView) -> bool:
-    return game.drawing == "spools"
+def has_rounds(game: GameView) -> bool:
+    return "round_winners" in game.state
 
 
 def round_winners(game: GameView) -> list[str | None]:

@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from firmware.broker import Broker
 from pi_app import __version__
-from pi_app.announce.game_events import TYPES, GameEvents, Json, is_roulette, round_winners
+from pi_app.announce.game_events import TYPES, GameEvents, Json, has_rounds, round_winners
 from pi_app.language.text import _
 from pi_app.messages.camera_orders import Watch
 from pi_app.messages.inputs import Device, DeviceFailed, DeviceFound, DeviceReturned, Tick
@@ -123,7 +123,7 @@ class HomeAssistant:
 
     def _state(self) -> Json:
         game = self._events.game
-        scores = game.state if is_roulette(game) else {}
+        scores = game.state if has_rounds(game) else {}
         is_over = scores.get("phase") in ("toss", "over")
         return {
             "turn": next((seat.name for seat in game.seats if seat.to_play), None),

@@ -39,8 +39,6 @@ PATIENT_PACING = replace(PACING, unanswerable_s=300.0)
 
 A phone that has gone may only be asleep, and on footage the players' next move will answer. While a
 phone is connected, a question waits indefinitely.
-
-While a phone is connected, a question waits for good.
 """
 LONGEST_BACKLOG = 4
 """With more texts than this still to be said, a move from a screen cuts them off."""
@@ -61,7 +59,7 @@ def fixed_sentences(setup: TableSetup) -> list[str]:
     """Return the sentences that a voice should make ahead of time, the most urgent first."""
     preset = [registry.named(setup.game)] if setup.game else []
     games = dict.fromkeys([*(preset or [registry.DEFAULT]), *map(registry.named, setup.games)])
-    spoken = [game for game in games if setup.language == ENGLISH or game in registry.TRANSLATED]
+    spoken = [game for game in games if setup.language == ENGLISH or game.translated]
     texts = [text for game in spoken for text in game.sentences(setup)]
     translator = Translator(setup.language, setup.spellings)
     translator.remember([registry.DEFAULT.form(setup)])

@@ -17,7 +17,7 @@ from pi_app.dialogue.phrasing import YES_OR_NO
 from pi_app.dialogue.prompts import Choice, DropPolicy, OnScreen, Prompt, at_once, yes_or_no
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
-from pi_app.games.protocol import Equipped, Game, Match, PromptSource, RuleError
+from pi_app.games.protocol import Game, Match, PromptSource, RuleError
 from pi_app.games.sheets import SheetError
 from pi_app.language.catalogue import ENGLISH
 from pi_app.language.text import _, joined
@@ -121,9 +121,7 @@ class GameHost:
         game = registry.game_of(heading)
         if not self._is_on(game):
             raise RuleError(_("{title} is switched off: switch it on first", title=game.title))
-        match = (
-            game.equip(heading, self.setup) if isinstance(game, Equipped) else game.read(heading)
-        )
+        match = game.equip(heading, self.setup)
         if len(match):
             raise RuleError("a new game has no events yet: give only its settings")
         self._conversation.hush()
@@ -302,16 +300,13 @@ class GameHost:
 
     def _switch_to(self, game: Game) -> None:
         """Make this the table's game, and switch to English if the game has no translation."""
-        translator = self._conversation.translator
         self._conversation.say(self._language_note(game))
-        self._game, translator.language_override = (
-            game,
-            None if game in registry.TRANSLATED else ENGLISH,
-        )
+        self._conversation.translator.language_override = None if game.translated else ENGLISH
+        self._game = game
 
     def _language_note(self, game: Game) -> str:
         is_news = self._conversation.translator.active_language != ENGLISH
-        return words.english_only(game.title) if is_news and game not in registry.TRANSLATED else ""
+        return words.english_only(game.title) if is_news and not game.translated else ""
 
     def _remember(self, heading: str) -> None:
         if self.setup.headings is not None:

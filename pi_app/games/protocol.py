@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol
 
 from firmware.errors import TimediskError
 from pi_app.dialogue.prompts import Callback, Choice, Prompt, Timeout
@@ -323,8 +323,15 @@ class Game(Protocol):
     def names(self) -> tuple[str, ...]:
         """What the `game` line of its scoresheets may say."""
 
+    @property
+    def translated(self) -> bool:
+        """Whether its words are translated. If not, it is played in English."""
+
     def read(self, sheet: str) -> Match:
         """Read a scoresheet and play it through. Raises `SheetError`."""
+
+    def equip(self, heading: str, setup: TableSetup) -> Match:
+        """Read a heading, taking what it omits from the table. Raises `TimediskError`."""
 
     def check(self, setup: TableSetup) -> None:
         """Raise `TimediskError` if the game cannot be played as preset."""
@@ -345,11 +352,3 @@ class Game(Protocol):
 
     def sentences(self, setup: TableSetup) -> Iterable[str]:
         """Return what a voice should make ahead of time, the most urgent first."""
-
-
-@runtime_checkable
-class Equipped(Protocol):
-    """A `Game` whose heading is completed from the table's own setup, such as its board."""
-
-    def equip(self, heading: str, setup: TableSetup) -> Match:
-        """Read a heading, taking what it omits from the table. Raises `TimediskError`."""

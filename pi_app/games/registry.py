@@ -12,8 +12,6 @@ from pi_app.games.sheets import quoted, tidy
 DEFAULT: Game = Roulette()
 FICLETS = Ficlets()
 GAMES: tuple[Game, ...] = (DEFAULT, FICLETS)
-TRANSLATED: tuple[Game, ...] = (DEFAULT,)
-"""Any other game is played in English."""
 
 _GAME_LINE = re.compile(r"game(?: ?([:=]))?[^\w#]{0,5}(\w+)[^\w#]{0,5}(?:#.*)?", re.IGNORECASE)
 

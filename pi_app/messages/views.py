@@ -55,6 +55,8 @@ class GameView:
     offers: tuple[EventButton, ...] = ()
     seating: tuple[EventButton, ...] = ()
     """Who may join or leave now."""
+    has_marbles: bool = False
+    """Whether the seats' colours are those of marbles, by which the voice can name the players."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,7 +156,7 @@ class View:
     revision: int = 0
     """Rises with every record."""
     answers: bool = False
-    """Whether the prompt is a question that the buttons answer."""
+    """Whether the game waits for a press of a button, and not for a drop."""
     call: CallView | None = None
     recent: tuple[RecentDrop, ...] = ()
     """The latest comes first."""

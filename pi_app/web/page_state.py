@@ -106,7 +106,6 @@ class PageState:
             "game_language": view.language,
             "game": asdict(view.game),
             "prompt": view.prompt,
-            "answers": view.answers,
             "question": asdict(view.question),
             "menu": view.menu,
             "news": " ".join(filter(None, self._news)) or view.game.last_event,

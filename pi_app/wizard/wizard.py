@@ -168,7 +168,6 @@ class Wizard:
             GameView(words.TITLE),
             ask.text,
             faults,
-            answers=bool(ask.text),
             steps=steps,
             question=self._prompt(ask).shown(),
             menu=(words.STOP_LEARNING,),

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 class Ficlets:
     title = words.TITLE
     names = (NAME,)
+    translated = False
     board_file = BOARD_FILE
 
     def read(self, sheet: str) -> Scoresheet:

@@ -143,4 +143,5 @@ def view(sheet: Scoresheet, setup: TableSetup) -> GameView:
         details={"herds": state.herds, "chances": screen.chances(terms, state)},
         offers=tuple(screen.offers(sheet)),
         seating=tuple(screen.seating(sheet, setup)),
+        has_marbles=True,
     )

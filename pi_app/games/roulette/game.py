@@ -18,6 +18,7 @@ from pi_app.messages.views import Form, SeatChoice
 class Roulette:
     title = words.TITLE
     names = ("1", "2")
+    translated = True
 
     def read(self, sheet: str) -> Scoresheet:
         return Scoresheet.read(sheet)

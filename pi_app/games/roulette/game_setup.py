@@ -101,7 +101,7 @@ class GameSetup:
     def view(self) -> GameView:
         seats = zip(self._seats, self._colours(), strict=True)
         joined_so_far = tuple(SeatView(seat.name, colour) for seat, colour in seats)
-        return GameView(words.TITLE, joined_so_far, drawing="spools")
+        return GameView(words.TITLE, joined_so_far, drawing="spools", has_marbles=True)
 
     def _colours(self) -> tuple[str, ...]:
         return family.with_spare_colours([seat.marble for seat in self._seats])

@@ -15,7 +15,7 @@ from pi_app.arbiter.seats import Arm, have_moved
 from pi_app.dialogue import words as common_words
 from pi_app.dialogue.conversation import Conversation, Pacing
 from pi_app.dialogue.presses import DOUBLE_TAP_S, PressHandler
-from pi_app.dialogue.prompts import DropPolicy, Prompt, Timeout
+from pi_app.dialogue.prompts import Caution, DropPolicy, Prompt, Timeout
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.dialogue.translator import Translator
 from pi_app.games import registry
@@ -186,7 +186,8 @@ class Arbiter:
         dispute = partial(self._dispute, game, press) if game and not asking else None
         prompt, before, tapped_before = self._prompt, self._sheet, self._tapped
         self._presses.press(press, prompt, on_hold, dispute)
-        may_be_a_slip = prompt.deliberate if press.button is inputs.Button.A else prompt.on_b
+        is_deliberate = prompt.caution is Caution.DELIBERATE
+        may_be_a_slip = is_deliberate if press.button is inputs.Button.A else prompt.on_b
         if may_be_a_slip and not asking and self._sheet != before and self._tapped is tapped_before:
             self._tapped = _TappedMove(conversation.now, self._sheet)
 
@@ -355,7 +356,7 @@ class Arbiter:
             conversation.prompt_text,
             conversation.devices.faults,
             self.view.revision + records,
-            answers=prompt.drops != DropPolicy.TAKEN and bool(prompt.on_a or prompt.on_b),
+            answers=not prompt.takes_drops and bool(prompt.on_a or prompt.on_b),
             call=game.calls.view() if game else None,
             recent=game.calls.recent() if game else (),
             undo=self._host.undoable,

@@ -14,7 +14,15 @@ from pi_app.arbiter.ledger import Ledger
 from pi_app.dialogue import ring_marks
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import DROPS, YES_OR_NO
-from pi_app.dialogue.prompts import Choice, DropPolicy, OnScreen, Prompt, yes_or_no
+from pi_app.dialogue.prompts import (
+    Choice,
+    DropPolicy,
+    OnScreen,
+    PlayOn,
+    Prompt,
+    Proposal,
+    yes_or_no,
+)
 from pi_app.games.protocol import RuleError
 from pi_app.language.text import _, joined
 from pi_app.messages.cues import Chime
@@ -132,15 +140,15 @@ class Calls:
                 self._attribution.restart()
             while prompt.drops == DropPolicy.IGNORED and self._waiting:
                 self._conversation.say(words.left_out(self._waiting.popleft().call))
-        if prompt.drops not in (DropPolicy.TAKEN, DropPolicy.SETTLES) or not self._waiting:
+        if not (prompt.takes_drops or prompt.drops == DropPolicy.SETTLES) or not self._waiting:
             return False
-        if prompt.on_play_on:
-            self._conversation.answer(prompt.on_play_on)
+        if isinstance(prompt.drops, PlayOn):
+            self._conversation.answer(prompt.drops.answer)
             return True
         if prompt.drops == DropPolicy.SETTLES:
             self._conversation.answer(self._note_unanswered)
             prompt = self._ledger.dialogue.prompt()
-        waiting, proposes = self._waiting.popleft(), prompt.on_drop is not None
+        waiting, proposes = self._waiting.popleft(), isinstance(prompt.drops, Proposal)
         if self._attribution:
             self._attribution.weigh(waiting.call, suspect=waiting.suspect, proposes=proposes)
         if waiting.suspect and not proposes:
@@ -152,9 +160,9 @@ class Calls:
     def enter(self, drop: Drop) -> None:
         """Enter a drop whose number the players gave with the buttons."""
         prompt = self._ledger.dialogue.prompt()
-        if prompt.on_entry:
+        if isinstance(prompt.drops, Proposal):
             self._conversation.clear()
-            prompt.on_entry(drop)
+            prompt.drops.on_entry(drop)
         else:
             self._take(None, drop)
 
@@ -239,9 +247,9 @@ class Calls:
             self._attribution.decide()
             if self._attribution.undecided:
                 self._in_question, self._number_in_doubt = call, False
-        elif prompt.on_drop:
+        elif isinstance(prompt.drops, Proposal):
             self._proposal = call
-            prompt.on_drop(drop)
+            prompt.drops.on_call(drop)
         elif line := self._ledger.match.line_for(drop):
             self._ledger.play(line, call)
 

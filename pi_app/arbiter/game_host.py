@@ -14,7 +14,15 @@ from pi_app.arbiter.seats import Seats
 from pi_app.dialogue import ring_marks
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import YES_OR_NO
-from pi_app.dialogue.prompts import Choice, DropPolicy, OnScreen, Prompt, at_once, yes_or_no
+from pi_app.dialogue.prompts import (
+    Caution,
+    Choice,
+    DropPolicy,
+    OnScreen,
+    Prompt,
+    at_once,
+    yes_or_no,
+)
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
 from pi_app.games.protocol import Game, Match, PromptSource, RuleError
@@ -112,7 +120,9 @@ class GameHost:
 
     def ask_for_new_game(self) -> None:
         if self.unfinished:
-            self._conversation.ask(yes_or_no(words.CONFIRM_NEW_GAME, self._new_game, final=True))
+            self._conversation.ask(
+                yes_or_no(words.CONFIRM_NEW_GAME, self._new_game, caution=Caution.FINAL)
+            )
         else:
             self._new_game()
 

@@ -15,11 +15,13 @@ from pi_app.dialogue import ring_marks
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.prompts import (
     Callback,
+    Caution,
     Choice,
     DropPolicy,
     OnScreen,
     Prompt,
     Timeout,
+    Urgency,
     nothing,
     yes_or_no,
 )
@@ -132,7 +134,7 @@ class Menu:
 
     def _enter_drop(self) -> None:
         game = self._host.in_play
-        if game and game.ledger.dialogue.prompt().drops == DropPolicy.TAKEN:
+        if game and game.ledger.dialogue.prompt().takes_drops:
             count_drop(self._conversation, game.calls.enter)
         else:
             self._conversation.say(words.NO_DROP_DUE)
@@ -142,7 +144,7 @@ class Menu:
         self._ask_in_break(paused)
 
     def _ask_in_break(self, question: Prompt) -> None:
-        self._break = replace(question, drops=DropPolicy.IGNORED, patient=True)
+        self._break = replace(question, drops=DropPolicy.IGNORED, urgency=Urgency.PATIENT)
         self._conversation.ask(self._break)
 
     def _volume(self) -> None:
@@ -237,7 +239,9 @@ class Menu:
 
     def _ask_to_shut_down(self) -> None:
         screen = OnScreen(a=_("Switch off"), b=_("Play on"))
-        question = yes_or_no(words.CONFIRM_SHUT_DOWN, self._shut_down, screen=screen, final=True)
+        question = yes_or_no(
+            words.CONFIRM_SHUT_DOWN, self._shut_down, screen=screen, caution=Caution.FINAL
+        )
         self._conversation.ask(replace(question, timeout=_LEAVE))
 
     def _shut_down(self) -> None:
@@ -251,7 +255,7 @@ class Menu:
                 on_a=nothing,
                 on_b=nothing,
                 drops=DropPolicy.IGNORED,
-                patient=True,
+                urgency=Urgency.PATIENT,
             )
         )
 

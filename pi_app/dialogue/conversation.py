@@ -12,7 +12,7 @@ from functools import partial
 
 from pi_app.dialogue import ring_marks, words
 from pi_app.dialogue.device_status import DeviceStatus
-from pi_app.dialogue.prompts import Callback, Choice, DropPolicy, OnScreen, Prompt, Timeout
+from pi_app.dialogue.prompts import Callback, Choice, DropPolicy, OnScreen, Prompt, Timeout, Urgency
 from pi_app.dialogue.speech_tracker import SpeechTracker, Utterance
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.dialogue.translator import Translator
@@ -361,7 +361,9 @@ class Conversation:
 
     def close_passing_questions(self) -> None:
         """Close the questions that need no answer, such as a menu that is already open."""
-        self._questions = [q for q in self._questions if not (q.timeout or q.patient)]
+        self._questions = [
+            q for q in self._questions if not (q.timeout or q.urgency is Urgency.PATIENT)
+        ]
 
     def repeat(self) -> None:
         """Say the prompt again. It has been heard already, so it may still be answered at once."""
@@ -406,7 +408,7 @@ class Conversation:
     def reminder(self, prompt: Prompt) -> Timeout | None:
         if self.asleep:
             return None
-        patient = prompt.patient and not self.awaits_phone
+        patient = prompt.urgency is Urgency.PATIENT and not self.awaits_phone
         count = len(REMINDERS_S) if patient else self._posed.reminders + 1
         return Timeout(REMINDERS_S[count - 1], partial(self._remind, prompt, count))
 
@@ -429,7 +431,7 @@ class Conversation:
         return (max(since, active_at) + timeout.seconds, timeout.callback) if timeout else None
 
     def _is_spoken(self, prompt: Prompt) -> bool:
-        return bool(prompt.text) and not (prompt.routine and self._chimes_only)
+        return bool(prompt.text) and not (prompt.urgency is Urgency.ROUTINE and self._chimes_only)
 
     def _remind(self, prompt: Prompt, count: int) -> None:
         self._posed.reminders = count

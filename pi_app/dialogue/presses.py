@@ -3,15 +3,11 @@
 import math
 
 from pi_app.dialogue.conversation import Conversation
-from pi_app.dialogue.prompts import Callback, Prompt, nothing
+from pi_app.dialogue.prompts import Callback, Caution, Prompt, nothing
 from pi_app.messages.inputs import Button, Pressed
 
 DOUBLE_TAP_S = 0.7
 """A second tap within this is the same tap, and not an answer to the next question."""
-DELIBERATE_S = 1.0
-"""A stand needs this long since any other press, so that nobody stands for the next player."""
-FINAL_S = 2.0
-"""The same wait for a yes that ends a round or a game. Impatient taps come faster than this."""
 
 
 class PressHandler:
@@ -49,8 +45,8 @@ class PressHandler:
         """Return whether the tap counted."""
         if self._is_double(press):
             return False
-        hasty = since_any < _pause_before(prompt)
-        if hasty or not self._knew(press, prompt, eager=prompt.eager and not prompt.deliberate):
+        eager = prompt.eager and prompt.caution is Caution.NONE
+        if since_any < prompt.caution.value or not self._knew(press, prompt, eager=eager):
             if prompt.on_a:
                 self._on_early_a()
             return False
@@ -76,10 +72,3 @@ class PressHandler:
         if eager:
             return self._conversation.was_posed(press.down_at)
         return self._conversation.was_heard(prompt, press.down_at)
-
-
-def _pause_before(prompt: Prompt) -> float:
-    """Return how long the buttons must have been left alone for an A to count."""
-    if prompt.final:
-        return FINAL_S
-    return DELIBERATE_S if prompt.deliberate else -math.inf

@@ -1,5 +1,6 @@
 """What the table can be waiting for, and what each answer does."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -24,6 +25,42 @@ class DropPolicy(Enum):
     SETTLES = auto()
     """The drop closes the question, which is then settled by what people have done."""
     IGNORED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class PlayOn:
+    """A drop answers the prompt, and is then taken by the next one."""
+
+    answer: Callback
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A drop is taken, but is no event. It proposes something, such as a target."""
+
+    on_call: Callable[[Drop], None]
+    on_entry: Callable[[Drop], None]
+    """Called instead of `on_call` when the drop was counted out with the buttons."""
+
+
+class Caution(Enum):
+    """How long the buttons must have been left alone for a tap of A to count, in seconds."""
+
+    NONE = -math.inf
+    DELIBERATE = 1.0
+    """A makes a move, and a hasty tap could make it for the next player."""
+    FINAL = 2.0
+    """A ends a round or a game. Impatient taps come faster than this."""
+
+
+class Urgency(Enum):
+    """How readily a prompt is spoken."""
+
+    USUAL = auto()
+    ROUTINE = auto()
+    """The ring shows the whole prompt, so `Manner.CHIMES` speaks it only as a reminder."""
+    PATIENT = auto()
+    """There is no hurry, so no early reminder."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,27 +115,19 @@ class Prompt:
     """What holding B does to a question, if simply closing it would lose something."""
     on_marble: Callable[[int], None] | None = None
     """Called with a spool on which a marble has just been set."""
-    drops: DropPolicy = DropPolicy.HELD
-    on_drop: Callable[[Drop], None] | None = None
-    """Called with a drop that is taken but is no event, such as one that proposes a target."""
-    on_play_on: Callback | None = None
-    """Called when a drop answers the prompt. The drop then goes to the next prompt."""
-    on_entry: Callable[[Drop], None] | None = None
-    """Called instead of `on_drop` when the drop was counted out with the buttons."""
+    drops: DropPolicy | PlayOn | Proposal = DropPolicy.HELD
     eager: bool = False
     """Taps count before the words have begun, and a quick second B counts too."""
-    deliberate: bool = False
-    """A tap of A is ignored soon after any other press."""
-    final: bool = False
-    """Button A ends a round or a game, so it is ignored until there was time to listen."""
-    routine: bool = False
-    """The ring shows the whole prompt, so `Manner.CHIMES` speaks it only as a reminder."""
-    patient: bool = False
-    """There is no hurry, so no early reminder."""
+    caution: Caution = Caution.NONE
+    urgency: Urgency = Urgency.USUAL
     timeout: Timeout | None = None
     """What happens if nobody answers. Without a timeout, the prompt is repeated."""
     assumed: Callback | None = None
     """What is done when there is nobody, or no button, to answer."""
+
+    @property
+    def takes_drops(self) -> bool:
+        return self.drops is DropPolicy.TAKEN or isinstance(self.drops, PlayOn | Proposal)
 
     def buttons(self) -> dict[str, Callback]:
         """Return what each of a screen's buttons does, by its label."""
@@ -128,7 +157,7 @@ def yes_or_no(
     drops: DropPolicy = DropPolicy.HELD,
     assumed: Callback | None = None,
     screen: OnScreen = YES_NO,
-    final: bool = False,
+    caution: Caution = Caution.NONE,
 ) -> Prompt:
     return Prompt(
         text=text,
@@ -138,7 +167,7 @@ def yes_or_no(
         on_b=no,
         drops=drops,
         assumed=assumed,
-        final=final,
+        caution=caution,
     )
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pi_app.dialogue.presses import FINAL_S
+from pi_app.dialogue.prompts import Caution
 from pi_app.sim.players import Players
 from tests.support.harness import A, B
 
@@ -82,7 +82,7 @@ def test_a_game_with_no_sound_is_played_by_the_ring(plug_in):
     evening.sees("blue", range(6, 11))
     evening.tap(A)
     evening.sees(*yes_or_no)  # this stand would end the round
-    evening.clock.advance(FINAL_S)
+    evening.clock.advance(Caution.FINAL.value)
     evening.tap(A)
 
     evening.sees("red", range(1, 8))  # Red's seven beasts
@@ -94,7 +94,7 @@ def test_a_game_with_no_sound_is_played_by_the_ring(plug_in):
         evening.sees("blue", range(1, place + 1))
     evening.tap(A)
     evening.sees(*yes_or_no)
-    evening.clock.advance(FINAL_S)
+    evening.clock.advance(Caution.FINAL.value)
     evening.tap(A)
     evening.lull()
     assert evening.heard == []

@@ -9,7 +9,16 @@ from dataclasses import replace
 from functools import partial
 
 from pi_app.dialogue import ring_marks
-from pi_app.dialogue.prompts import Callback, Choice, DropPolicy, OnScreen, Prompt, yes_or_no
+from pi_app.dialogue.prompts import (
+    Callback,
+    Caution,
+    Choice,
+    DropPolicy,
+    OnScreen,
+    Prompt,
+    Urgency,
+    yes_or_no,
+)
 from pi_app.games.ficlets import display, model, rules, screen, words
 from pi_app.games.ficlets.board import Role
 from pi_app.games.ficlets.game_setup import SEEDS, explain_the_game, which_dice
@@ -133,13 +142,13 @@ class FicletsDialogue:
             marks=display.awaiting(role, state.phase),
             on_a=let_go,
             drops=DropPolicy.IGNORED,
-            deliberate=True,
+            caution=Caution.DELIBERATE,
         )
         or_let_go = words.OR_LET_THEM_GO if let_go else ""
         if dice == Dice.COMPANION:
             how = words.ROLL_OR_LET_THEM_GO if let_go else words.TAP_TO_ROLL
             roll = self._leave_to_companion
-            prompt = replace(prompt, on_a=roll, on_b=let_go, deliberate=False, assumed=roll)
+            prompt = replace(prompt, on_a=roll, on_b=let_go, caution=Caution.NONE, assumed=roll)
             prompt = replace(prompt, screen=OnScreen(a="Roll"))
         elif dice == Dice.TABLE:
             how = joined(words.COUNT_THE_DIE, or_let_go)
@@ -220,6 +229,6 @@ class FicletsDialogue:
             screen=OnScreen(a="Play again" if again else "Another game"),
             on_a=play_again,
             drops=DropPolicy.IGNORED,
-            deliberate=True,
-            patient=True,
+            caution=Caution.DELIBERATE,
+            urgency=Urgency.PATIENT,
         )

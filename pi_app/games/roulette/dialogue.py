@@ -8,11 +8,14 @@ from pi_app.dialogue import ring_marks
 from pi_app.dialogue.phrasing import YES_OR_NO
 from pi_app.dialogue.prompts import (
     Callback,
+    Caution,
     Choice,
     DropPolicy,
     OnScreen,
+    PlayOn,
     Prompt,
     Timeout,
+    Urgency,
     nothing,
     yes_or_no,
 )
@@ -192,7 +195,7 @@ class RouletteDialogue:
     def _ask_if_tired(self) -> None:
         void = "" if self._sheet.now.phase == Phase.TARGET else words.ROUND_WOULD_BE_VOID
         question = self._yes_or_no(joined(void, words.CONFIRM_TIRED), self._playing(Tired()))
-        self._host.ask(replace(question, final=True))
+        self._host.ask(replace(question, caution=Caution.FINAL))
 
     # Drops
 
@@ -213,8 +216,8 @@ class RouletteDialogue:
             on_marble=partial(self._read_move, seat) if in_turn and not host.sees else None,
             drops=DropPolicy.TAKEN,
             eager=not host.sees,
-            deliberate=True,
-            routine=host.sees,
+            caution=Caution.DELIBERATE,
+            urgency=Urgency.ROUTINE if host.sees else Urgency.USUAL,
         )
 
     def _whose_turn(self, seat: int) -> str:
@@ -268,15 +271,8 @@ class RouletteDialogue:
             return
         text = questions.confirm_stand(state.names[seat], ends_round=ends_round)
         question = self._yes_or_no(text, stand)
-        self._host.ask(
-            replace(
-                question,
-                drops=DropPolicy.TAKEN,
-                on_play_on=nothing,
-                deliberate=True,
-                final=ends_round,
-            )
-        )
+        caution = Caution.FINAL if ends_round else Caution.DELIBERATE
+        self._host.ask(replace(question, drops=PlayOn(nothing), caution=caution))
 
     def _read_move(self, seat: int, spool: int) -> None:
         if (number := self._marbles.drop_shown_by(spool)) is None:
@@ -310,7 +306,7 @@ class RouletteDialogue:
             marks=ring_marks.YES_OR_NO,
             on_a=self._rematch,
             drops=DropPolicy.IGNORED,
-            deliberate=True,
-            patient=True,
+            caution=Caution.DELIBERATE,
+            urgency=Urgency.PATIENT,
             assumed=None if self._host.setup.unattended else self._rematch,
         )

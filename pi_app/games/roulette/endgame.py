@@ -5,6 +5,7 @@ from functools import partial
 
 from pi_app.dialogue.prompts import (
     Callback,
+    Caution,
     Choice,
     DropPolicy,
     OnScreen,
@@ -46,7 +47,7 @@ class Endgame:
         screen = OnScreen(text=without_buttons(text), choices=choices)
         or_new_game = question(questions.OFFER_NEW_GAME, new_game, offer, screen=screen)
         stopping = question(text, stop, partial(self._host.ask, or_new_game), screen=screen)
-        return replace(stopping, deliberate=True)
+        return replace(stopping, caution=Caution.DELIBERATE)
 
     def _offer(self, seat: int) -> Prompt:
         decline = self._playing(Toss.DECLINED)
@@ -84,7 +85,7 @@ class Endgame:
             self._playing(toss),
             lambda: self._host.ask(self._tossing(seat)),
             drops=DropPolicy.IGNORED,
-            final=True,
+            caution=Caution.FINAL,
         )
         self._host.ask(question)
 

@@ -2,7 +2,12 @@
 
 from dataclasses import replace
 
-from pi_app.dialogue.prompts import DropPolicy, Prompt, read_out, yes_or_no
+from pi_app.dialogue.prompts import (
+    PlayOn,
+    Prompt,
+    read_out,
+    yes_or_no,
+)
 from pi_app.games.protocol import Host
 from pi_app.games.roulette import family, words
 from pi_app.games.roulette.model import TIME, Phase
@@ -48,7 +53,7 @@ class Newcomers:
 
         decline = self._note_everybody
         question = yes_or_no(words.WANT_THE_RULES, self.explain, decline, assumed=decline)
-        return replace(question, drops=DropPolicy.TAKEN, on_play_on=decline, on_marble=point_at)
+        return replace(question, drops=PlayOn(decline), on_marble=point_at)
 
     def explain(self) -> None:
         self._note_everybody()

@@ -7,7 +7,16 @@ from random import Random
 
 from pi_app.dialogue import ring_marks
 from pi_app.dialogue.phrasing import YES_OR_NO
-from pi_app.dialogue.prompts import Callback, DropPolicy, OnScreen, Prompt, Timeout, yes_or_no
+from pi_app.dialogue.prompts import (
+    Callback,
+    Caution,
+    OnScreen,
+    PlayOn,
+    Prompt,
+    Proposal,
+    Timeout,
+    yes_or_no,
+)
 from pi_app.games.protocol import Host
 from pi_app.games.roulette import display, rules, words
 from pi_app.games.roulette.marbles import MarbleChecker, await_colour
@@ -65,9 +74,7 @@ class TargetChooser:
             judge = partial(self._judge_marble, self._arriving)
             waiting = await_colour(host, self._arriving, partial(judge, propose))
             hurry = partial(judge, partial(self._play_on, proposed=False))
-            return replace(
-                waiting, on_marble=self._note_marble, drops=DropPolicy.TAKEN, on_play_on=hurry
-            )
+            return replace(waiting, on_marble=self._note_marble, drops=PlayOn(hurry))
 
         last = self._sheet.last_target
         how = words.how_to_choose(sees=host.sees, senses_marbles=host.senses_marbles)
@@ -85,11 +92,9 @@ class TargetChooser:
             on_a=self._taking(last or self._own_choice()),
             on_b=None if host.sees else host.count_drop,
             on_marble=self._note_marble,
-            drops=DropPolicy.TAKEN,
-            on_drop=propose,
-            on_entry=self._take_entry,
+            drops=Proposal(on_call=propose, on_entry=self._take_entry),
             eager=not host.sees,
-            deliberate=True,
+            caution=Caution.DELIBERATE,
             assumed=None if preset is None else self._taking(preset),
         )
 
@@ -136,7 +141,6 @@ class TargetChooser:
             ),
             marks=display.proposed_target(steps),
             on_marble=partial(self._note_marble, proposed=spool),
-            on_entry=self._take_entry,
         )
         if not self._host.sees:
             return question
@@ -152,8 +156,7 @@ class TargetChooser:
             question,
             text=in_brief if brief else explained,
             reminder=joined(explained, words.OR_ANOTHER_TARGET),
-            drops=DropPolicy.TAKEN,
-            on_play_on=partial(self._play_on, spool, proposed=True),
+            drops=PlayOn(partial(self._play_on, spool, proposed=True)),
         )
 
     def _play_on(self, spool: int, *, proposed: bool) -> None:

@@ -13,8 +13,9 @@ from pi_app.arbiter.ledger import Ledger
 from pi_app.arbiter.menu import Menu
 from pi_app.arbiter.seats import Arm, have_moved
 from pi_app.dialogue import words as common_words
-from pi_app.dialogue.conversation import Conversation, Pacing
+from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.presses import DOUBLE_TAP_S, PressHandler
+from pi_app.dialogue.prompter import Pacing, Prompter
 from pi_app.dialogue.prompts import Caution, DropPolicy, Prompt, Timeout
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.dialogue.translator import Translator
@@ -71,10 +72,11 @@ class Arbiter:
 
     def __init__(self, setup: TableSetup) -> None:
         self._unattended = setup.unattended
-        self._conversation = Conversation(setup, PATIENT_PACING if setup.unattended else PACING)
-        self._presses = PressHandler(self._conversation, self._conversation.refuse_early_tap)
-        self._host = GameHost(setup, self._conversation)
-        self._menu = Menu(self._conversation, self._host)
+        self._conversation = conversation = Conversation(setup)
+        self._prompter = Prompter(conversation, PATIENT_PACING if setup.unattended else PACING)
+        self._presses = PressHandler(conversation, self._prompter, self._prompter.refuse_early_tap)
+        self._host = GameHost(setup, conversation)
+        self._menu = Menu(conversation, self._host)
         self._drops_in_clip = 0
         self._played_at = 0.0
         self._active_at = 0.0
@@ -94,7 +96,7 @@ class Arbiter:
         if isinstance(message, Action):
             self._take_action(message)
         elif isinstance(message, inputs.PhonesChanged):
-            self._conversation.pacing = PATIENT_PACING
+            self._prompter.pacing = PATIENT_PACING
         elif isinstance(message, GameResumed | inputs.GamesAmended):
             self._take_amendment(message)
         else:
@@ -103,11 +105,11 @@ class Arbiter:
         return self._flush()
 
     def deadline(self) -> float | None:
-        return self._conversation.deadline()
+        return self._prompter.deadline()
 
     @property
     def view(self) -> View:
-        return self._conversation.view
+        return self._conversation.display.view
 
     def state(self) -> dict[str, object]:
         """Return the game's state as `arbitrate --json` gives it, or nothing if there is none."""
@@ -264,7 +266,7 @@ class Arbiter:
 
     def _take_action(self, action: Action) -> None:
         conversation, host = self._conversation, self._host
-        self._active_at, conversation.pacing = conversation.now, PATIENT_PACING
+        self._active_at, self._prompter.pacing = conversation.now, PATIENT_PACING
         try:
             match action:
                 case requests.BeginGame(heading):
@@ -299,12 +301,12 @@ class Arbiter:
         if callback is None:
             raise RuleError(f"{button.value} does not answer this: see what is asked")
         self._played_at = self._conversation.now
-        self._conversation.tap(callback)
+        self._prompter.tap(callback)
 
     def _choose(self, label: str) -> None:
         callback_for = self._conversation.translator.callback_for
         if answer := callback_for(self._prompt.buttons(), label):
-            self._conversation.tap(answer)
+            self._prompter.tap(answer)
         elif item := callback_for(self._menu.buttons(), label):
             self._conversation.hush()
             self._conversation.close_passing_questions()
@@ -324,7 +326,7 @@ class Arbiter:
                 conversation.answer(prompt.timeout.callback)
             elif game and game.calls.release(prompt):
                 continue
-            elif conversation.pose(prompt, self._idle_timeout, self._active_at):
+            elif self._prompter.pose(prompt, self._idle_timeout, self._active_at):
                 return
 
     def _idle_timeout(self, prompt: Prompt) -> Timeout | None:
@@ -333,7 +335,7 @@ class Arbiter:
         devices = conversation.devices
         still = not (devices.hands_over_board or devices.bead_in_play or conversation.question)
         timeout = game.ledger.dialogue.timeout() if game and still else None
-        return timeout or (None if self._unattended else conversation.reminder(prompt))
+        return timeout or (None if self._unattended else self._prompter.reminder(prompt))
 
     def _save_seats(self) -> None:
         if (game := self._host.in_play) and not self._unattended:
@@ -349,11 +351,11 @@ class Arbiter:
             self._played_at = conversation.now
             self._menu.last_announcement = joined(*conversation.narrated)
             self._save_seats()
-        conversation.light(Layer.BOARD, prompt_source.marks())
+        conversation.display.light(Layer.BOARD, prompt_source.marks())
         prompt, game = self._prompt, self._host.in_play
         view = View(
             prompt_source.view(),
-            conversation.prompt_text,
+            conversation.posed.text,
             conversation.devices.faults,
             self.view.revision + records,
             answers=not prompt.takes_drops and bool(prompt.on_a or prompt.on_b),
@@ -365,5 +367,5 @@ class Arbiter:
             question=prompt.shown(),
             menu=tuple(self._menu.buttons()),
         )
-        conversation.show(view, calm_ring=conversation.devices.bead_in_play)
+        conversation.display.show(view, calm_ring=conversation.devices.bead_in_play)
         return sorted(conversation.flush(), key=lambda output: not isinstance(output, Record))

@@ -21,6 +21,7 @@ from pi_app.dialogue.prompts import (
     PlayOn,
     Prompt,
     Proposal,
+    offer_choices,
     yes_or_no,
 )
 from pi_app.games.protocol import RuleError
@@ -286,7 +287,8 @@ class Calls:
         )
 
         self._in_question, self._number_in_doubt = call, True
-        self._conversation.offer(
+        offer_choices(
+            self._conversation.ask,
             choices,
             preamble if call.candidates else words.BEAD_UNSEEN,
             YES_OR_NO,

@@ -10,7 +10,15 @@ from pi_app.arbiter.ledger import Ledger, Rewrite
 from pi_app.dialogue import ring_marks
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import YES_OR_NO, a_drop
-from pi_app.dialogue.prompts import Callback, Choice, DropPolicy, OnScreen, Timeout, yes_or_no
+from pi_app.dialogue.prompts import (
+    Callback,
+    Choice,
+    DropPolicy,
+    OnScreen,
+    Timeout,
+    offer_choices,
+    yes_or_no,
+)
 from pi_app.games.protocol import UNDO
 from pi_app.language.names import player
 from pi_app.language.text import _, capital, joined
@@ -70,7 +78,8 @@ class Corrections:
         if (earlier := ledger.latest_drop(before=index)) is not None:
             go_back = partial(self.dispute, earlier)
             choices.append(Choice(words.EARLIER_CALL, go_back, label=_("An earlier call")))
-        self._conversation.offer(
+        offer_choices(
+            self._conversation.ask,
             [*choices, Choice("", self._leave_it, label=_("Leave it"))],
             preamble,
             YES_OR_NO,

@@ -11,7 +11,6 @@ from pi_app.arbiter.entry import count_drop
 from pi_app.arbiter.forms import Forms
 from pi_app.arbiter.ledger import Ledger
 from pi_app.arbiter.seats import Seats
-from pi_app.dialogue import ring_marks
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import YES_OR_NO
 from pi_app.dialogue.prompts import (
@@ -21,6 +20,7 @@ from pi_app.dialogue.prompts import (
     OnScreen,
     Prompt,
     at_once,
+    offer_choices,
     yes_or_no,
 )
 from pi_app.dialogue.table_setup import TableSetup
@@ -29,7 +29,7 @@ from pi_app.games.protocol import Game, Match, PromptSource, RuleError
 from pi_app.games.sheets import SheetError
 from pi_app.language.catalogue import ENGLISH
 from pi_app.language.text import _, joined
-from pi_app.messages.cues import Chime, Manner, Mark, Occasion
+from pi_app.messages.cues import Mark
 from pi_app.messages.inputs import GamesAmended
 from pi_app.messages.observations import Drop
 from pi_app.messages.outcomes import OfferChanged
@@ -67,8 +67,9 @@ class _SingleQuestion:
 class GameHost:
     def __init__(self, setup: TableSetup, conversation: Conversation) -> None:
         self.setup = setup
+        self.talk = conversation
+        self.senses = conversation.devices
         self.in_play: InPlay | None = None
-        self._conversation = conversation
         self._finished: Ledger | None = None
         """The game before this one if it was finished, for an undo to go back into."""
         self._just_restarted = False
@@ -109,7 +110,7 @@ class GameHost:
         if sheet:
             last = self._read(sheet, self.setup.last_names)
             if last is None:
-                self._conversation.say(words.LAST_GAME_UNREADABLE)
+                self.talk.say(words.LAST_GAME_UNREADABLE)
             elif last.match.over:
                 self._finished, self._just_restarted = last, True
                 self._forms.follow(last.match)
@@ -120,9 +121,7 @@ class GameHost:
 
     def ask_for_new_game(self) -> None:
         if self.unfinished:
-            self._conversation.ask(
-                yes_or_no(words.CONFIRM_NEW_GAME, self._new_game, caution=Caution.FINAL)
-            )
+            self.talk.ask(yes_or_no(words.CONFIRM_NEW_GAME, self._new_game, caution=Caution.FINAL))
         else:
             self._new_game()
 
@@ -134,7 +133,7 @@ class GameHost:
         match = game.equip(heading, self.setup)
         if len(match):
             raise RuleError("a new game has no events yet: give only its settings")
-        self._conversation.hush()
+        self.talk.hush()
         self.begin(match)
 
     def ledger_to_play(self, line: str) -> Ledger:
@@ -147,13 +146,13 @@ class GameHost:
             copy = self._renamed(copy, self.setup.last_names)
             if not copy.dialogue.deferral(line):
                 copy.match.play(line)  # it may be refused
-            self._conversation.hush()
+            self.talk.hush()
             self._continue_game(self._offered_back).open()
         return self.playing.ledger
 
     def resume(self, sheet: str, new_names: Mapping[str, str]) -> None:
         """Play on with an earlier game, which the journal has made its latest."""
-        self._conversation.hush()
+        self.talk.hush()
         self._finished = None
         self._start_playing(self._renamed(self._ledger_for(registry.read(sheet)), new_names)).open()
 
@@ -173,12 +172,12 @@ class GameHost:
             if were_renamed and self.prompt_source.view().seats:
                 self._new_game()  # those who have joined so far have their old names
         elif ledger.recorded and games.last_sheet is None:
-            self._conversation.hush()
-            self._conversation.say(STRUCK_OUT)
+            self.talk.hush()
+            self.talk.say(STRUCK_OUT)
             self.in_play = self._finished = None
             self._new_game()
         elif (renamed := self._renamed(ledger, games.last_names)) is not ledger:
-            self._conversation.clear()
+            self.talk.clear()
             self._remember(renamed.match.heading)
             self._start_playing(renamed) if self.in_play else self._offer_back(renamed)
 
@@ -188,9 +187,9 @@ class GameHost:
         if game and self.prompt_source.prompt().on_b and game.ledger.latest_drop() is not None:
             game.corrections.dispute(game.ledger.latest(), self.take_back)
         elif move := self.undoable:
-            ask_to_undo(self._conversation, move, self.take_back)
+            ask_to_undo(self.talk, move, self.take_back)
         else:
-            self._conversation.say(words.NOTHING_TO_TAKE_BACK)
+            self.talk.say(words.NOTHING_TO_TAKE_BACK)
 
     @property
     def undoable(self) -> str:
@@ -208,14 +207,14 @@ class GameHost:
         """Undo, with no question asked. Raises `RuleError`."""
         ledger = self.in_play.ledger if self.in_play else None
         if self._finished and self._just_restarted:
-            self._conversation.clear()
+            self.talk.clear()
             ledger = self._continue_game(self._finished)
         if self._finished is None or (ledger and ledger.latest() is not None):
             self.playing.corrections.undo()
             return
         if ledger and ledger.recorded:
-            self._conversation.send(GameWithdrawn())
-        self._conversation.say(words.TAKEN_BACK)
+            self.talk.send(GameWithdrawn())
+        self.talk.say(words.TAKEN_BACK)
         finished, self._finished = self._finished, None
         self._start_playing(finished).open()
 
@@ -228,7 +227,7 @@ class GameHost:
         self._on_offer = [*others, game] if offered else others
         if game is self._preset and not offered:
             self._preset = None
-        self._conversation.send(OfferChanged(game.names[0], offered))
+        self.talk.send(OfferChanged(game.names[0], offered))
 
     def _is_on(self, game: Game) -> bool:
         return game in self._on_offer or game is self._preset
@@ -237,13 +236,13 @@ class GameHost:
         """Set up another game if this one has been switched off, and return whether it has."""
         if self._is_on(game):
             return False
-        self._conversation.say(words.switched_off(game.title))
+        self.talk.say(words.switched_off(game.title))
         self._new_game()
         return True
 
     def _offer_back(self, ledger: Ledger) -> None:
         """Ask whether to carry on with a game, or else to close it, or else to leave it."""
-        ask = self._conversation.ask
+        ask = self.talk.ask
         question = partial(yes_or_no, drops=DropPolicy.IGNORED)
         decline = question(words.CONFIRM_NEW_GAME, partial(self._new_game, preset=True))
         if closing := ledger.match.closing_move():
@@ -270,15 +269,15 @@ class GameHost:
         return self._start_playing(ledger)
 
     def _close(self, ledger: Ledger, line: str) -> None:
-        with self._conversation.aloud():
+        with self.talk.aloud():
             self._continue_game(ledger).play(line)
         if ledger.match.over:
             self._has_played = False
             self._new_game(preset=True)
 
     def _new_game(self, *, preset: bool = False) -> None:
-        self._conversation.clear()
-        self._conversation.translator.language_override = None
+        self.talk.clear()
+        self.talk.translator.language_override = None
         self._leave_game()
         is_preset = preset and (self.setup.game or self.setup.players or self.setup.unattended)
         if is_preset:
@@ -299,8 +298,12 @@ class GameHost:
             )
             for game in self._on_offer
         ]
-        self._conversation.offer(
-            choices, hint=YES_OR_NO, title=_("Which game?"), assumed=choices[0].callback
+        offer_choices(
+            self.talk.ask,
+            choices,
+            hint=YES_OR_NO,
+            title=_("Which game?"),
+            assumed=choices[0].callback,
         )
 
     def _set_up(self, game: Game, *, preset: bool = False) -> None:
@@ -310,12 +313,12 @@ class GameHost:
 
     def _switch_to(self, game: Game) -> None:
         """Make this the table's game, and switch to English if the game has no translation."""
-        self._conversation.say(self._language_note(game))
-        self._conversation.translator.language_override = None if game.translated else ENGLISH
+        self.talk.say(self._language_note(game))
+        self.talk.translator.language_override = None if game.translated else ENGLISH
         self._game = game
 
     def _language_note(self, game: Game) -> str:
-        is_news = self._conversation.translator.active_language != ENGLISH
+        is_news = self.talk.translator.active_language != ENGLISH
         return words.english_only(game.title) if is_news and not game.translated else ""
 
     def _remember(self, heading: str) -> None:
@@ -329,7 +332,7 @@ class GameHost:
     def _ledger_for(self, match: Match, *, recorded: bool = True) -> Ledger:
         dialogue = registry.game_of(match.heading).dialogue(self, match)
         seats = self._finished.seats.for_next_game() if self._finished else Seats()
-        return Ledger(self._conversation, match, dialogue, seats, recorded=recorded)
+        return Ledger(self.talk, match, dialogue, seats, recorded=recorded)
 
     def _read(self, sheet: str, new_names: Mapping[str, str]) -> Ledger | None:
         """Open a saved game, or return None if it cannot be read."""
@@ -363,8 +366,8 @@ class GameHost:
             ledger.record()
         self._just_restarted, self._has_played = False, True
         self._switch_to(registry.game_of(ledger.match.heading))
-        corrections = Corrections(self._conversation, ledger)
-        calls = Calls(self._conversation, ledger, corrections, unattended=self.setup.unattended)
+        corrections = Corrections(self.talk, ledger)
+        calls = Calls(self.talk, ledger, corrections, unattended=self.setup.unattended)
         self.in_play, self._offered_back = InPlay(ledger, calls, corrections), None
         self._forms.follow(ledger.match)
         self.prompt_source = ledger.dialogue
@@ -373,52 +376,12 @@ class GameHost:
     # The Host
 
     @property
-    def sees(self) -> bool:
-        return self._conversation.devices.sees
-
-    @property
-    def senses_marbles(self) -> bool:
-        return self._conversation.devices.senses_marbles
-
-    @property
-    def marbles(self) -> Mapping[int, str | None]:
-        return self._conversation.devices.marbles
-
-    @property
-    def speaking(self) -> bool:
-        return self._conversation.speech.busy
-
-    @property
     def switched_on(self) -> bool:
         return self._is_on(self._game)
 
     @property
     def last_players(self) -> Sequence[SeatChoice]:
         return () if self._has_played else self._forms.last_seats(self._game, self.setup)
-
-    @property
-    def manner(self) -> Manner:
-        return self._conversation.manner
-
-    def narrate(
-        self, text: str, chime: Chime | None = None, occasions: tuple[Occasion, ...] = ()
-    ) -> None:
-        self._conversation.narrate(text, chime, occasions)
-
-    def say(self, text: str, chime: Chime | None = None) -> None:
-        self._conversation.say(text, chime)
-
-    def flash(self, marks: Sequence[Mark], seconds: float = ring_marks.FLASH_S) -> None:
-        self._conversation.flash(marks, seconds=seconds)
-
-    def ask(self, question: Prompt) -> None:
-        self._conversation.ask(question)
-
-    def choose(self, choices: Sequence[Choice], preamble: str = "", *, title: str) -> None:
-        title = joined(preamble, title)
-        self._conversation.offer(
-            choices, preamble, YES_OR_NO, title=title, assumed=choices[-1].callback
-        )
 
     def begin(self, match: Match) -> None:
         if self._replace_if_switched_off(registry.game_of(match.heading)):
@@ -443,11 +406,11 @@ class GameHost:
 
     def heading_changed(self) -> None:
         if (ledger := self.playing.ledger).recorded:
-            self._conversation.send(HeadingChanged(ledger.match.heading))
+            self.talk.send(HeadingChanged(ledger.match.heading))
         self._remember(ledger.match.heading)
 
     def count_drop(self) -> None:
-        count_drop(self._conversation, self.playing.calls.enter, taps=1)
+        count_drop(self.talk, self.playing.calls.enter, taps=1)
 
     def runners_up(self) -> Sequence[Drop]:
         index = len(self.playing.ledger.match) - 1

@@ -23,13 +23,24 @@ from pi_app.dialogue.prompts import (
     Timeout,
     Urgency,
     nothing,
+    offer_choices,
     yes_or_no,
 )
 from pi_app.games.protocol import GameMenu
 from pi_app.language.catalogue import codes, language
 from pi_app.language.text import _, joined
 from pi_app.messages.outcomes import NetworkChosen
-from pi_app.messages.requests import Calibrate, SayPhoneAddress, SayStandings, ShutDown
+from pi_app.messages.requests import (
+    Adjustment,
+    Calibrate,
+    SayPhoneAddress,
+    SayStandings,
+    SetLanguage,
+    SetManner,
+    SetSpeed,
+    SetVolume,
+    ShutDown,
+)
 
 SILENCE_S = 10.0
 SCALE_SILENCE_S = 5.0
@@ -89,8 +100,13 @@ class Menu:
         shown = [Choice("", callback, label=label) for label, callback in self.buttons().items()]
         shown.append(Choice("", nothing, label=_("Leave the menu")))
         spoken = [replace(choice, label="") for choice in choices]
-        self._conversation.offer(
-            [*spoken, *shown], preamble, title=_("Menu"), eager=True, timeout=_LEAVE
+        offer_choices(
+            self._conversation.ask,
+            [*spoken, *shown],
+            preamble,
+            title=_("Menu"),
+            eager=True,
+            timeout=_LEAVE,
         )
 
     def _leaves(self) -> Iterator[Choice]:
@@ -148,23 +164,21 @@ class Menu:
         self._conversation.ask(self._break)
 
     def _volume(self) -> None:
-        conversation, screen = self._conversation, OnScreen(a=_("Louder"), b=_("Softer"))
-        self._scale(
-            VOLUMES, conversation.volume, conversation.set_volume, screen, words.VOLUME_HELP
-        )
+        screen = OnScreen(a=_("Louder"), b=_("Softer"))
+        self._scale(VOLUMES, self._conversation.volume, SetVolume, screen, words.VOLUME_HELP)
 
     def _manner(self) -> None:
-        self._dial(words.MANNERS, self._conversation.manner, self._conversation.set_manner)
+        self._dial(words.MANNERS, self._conversation.manner, SetManner)
 
     def _speed(self) -> None:
-        conversation, screen = self._conversation, OnScreen(a=_("Faster"), b=_("Slower"))
-        self._scale(SPEEDS, conversation.speed, conversation.set_speed, screen, words.SPEED_HELP)
+        screen = OnScreen(a=_("Faster"), b=_("Slower"))
+        self._scale(SPEEDS, self._conversation.speed, SetSpeed, screen, words.SPEED_HELP)
 
     def _scale(
         self,
         notches: Mapping[float, str],
         value: float,
-        apply: Callable[[float], None],
+        request: Callable[[float], Adjustment],
         screen: OnScreen,
         hint: str = "",
     ) -> None:
@@ -173,8 +187,9 @@ class Menu:
         notch = values.index(_nearest(values, value))
 
         def turn(step: int) -> None:
-            apply(following := values[min(max(notch + step, 0), len(values) - 1)])
-            self._scale(notches, following, apply, screen)
+            following = values[min(max(notch + step, 0), len(values) - 1)]
+            self._conversation.adjust(request(following))
+            self._scale(notches, following, request, screen)
 
         self._conversation.ask(
             Prompt(
@@ -191,15 +206,14 @@ class Menu:
 
     def _language(self) -> None:
         """Offer the languages. Each repeats the hint, since players may understand only one."""
-        conversation = self._conversation
         names = {code: joined(f"{language(code).name}.", words.DIAL_HELP) for code in codes()}
-        self._dial(names, conversation.translator.language, conversation.set_language, hint="")
+        self._dial(names, self._conversation.translator.language, SetLanguage, hint="")
 
     def _dial(
         self,
         notches: Mapping[_Value, str],
         value: _Value,
-        apply: Callable[[_Value], None],
+        request: Callable[[_Value], Adjustment],
         hint: str = words.DIAL_HELP,
     ) -> None:
         """Say a setting's value. Each B applies the next value at once, and the list wraps."""
@@ -207,8 +221,9 @@ class Menu:
         notch = values.index(value) + 1
 
         def turn() -> None:
-            apply(following := values[notch % len(values)])
-            self._dial(notches, following, apply, hint="")
+            following = values[notch % len(values)]
+            self._conversation.adjust(request(following))
+            self._dial(notches, following, request, hint="")
 
         self._conversation.ask(
             Prompt(
@@ -235,7 +250,9 @@ class Menu:
             Choice(words.LEAVE_IT, nothing, label=_("Leave it as it is")),
         ]
         title = _("Which Wi-Fi network? If it changes, this phone must change too.")
-        self._conversation.offer(items, words.WHICH_NETWORK, title=title, timeout=_LEAVE)
+        offer_choices(
+            self._conversation.ask, items, words.WHICH_NETWORK, title=title, timeout=_LEAVE
+        )
 
     def _ask_to_shut_down(self) -> None:
         screen = OnScreen(a=_("Switch off"), b=_("Play on"))

@@ -1,5 +1,6 @@
 """Which devices work, what they report of the table, and which news of them is worth saying."""
 
+import math
 from collections.abc import Mapping
 
 from pi_app.dialogue import words
@@ -18,6 +19,9 @@ class DeviceStatus:
         self.marbles: Mapping[int, str | None] = {}
         self.hands_over_board = False
         self.bead_in_play = False
+        self.screen_only = setup.screen_only
+        self.phone_until = -math.inf
+        """When the last phone went. It is infinite while one is connected."""
         self._setup = setup
         self._failed: dict[Device, str] = {}
         self._blinded_by: Advice | None = None
@@ -36,11 +40,16 @@ class DeviceStatus:
         self._setup = self._setup.with_device_found(device)
 
     @property
+    def awaits_phone(self) -> bool:
+        """Whether the table has no buttons in use, and is still waiting for its first phone."""
+        return self._setup.invites_phone and self.screen_only and self.phone_until == -math.inf
+
+    @property
     def sees(self) -> bool:
         return self.works(Device.CAMERA) and self._blinded_by is None
 
     @property
-    def senses_marbles(self) -> bool:
+    def detects_marbles(self) -> bool:
         # When one switch sticks the others go on working, and then marbles are still reported.
         feels = self.works(Device.HALLS) or (Device.HALLS in self._failed and bool(self.marbles))
         return feels or (self.sees and (self._setup.learns_marbles or bool(self._setup.marbles)))

@@ -3,6 +3,7 @@
 import math
 
 from pi_app.dialogue.conversation import Conversation
+from pi_app.dialogue.prompter import Prompter
 from pi_app.dialogue.prompts import Callback, Caution, Prompt, nothing
 from pi_app.messages.inputs import Button, Pressed
 
@@ -11,9 +12,12 @@ DOUBLE_TAP_S = 0.7
 
 
 class PressHandler:
-    def __init__(self, conversation: Conversation, on_early_a: Callback = nothing) -> None:
+    def __init__(
+        self, conversation: Conversation, prompter: Prompter, on_early_a: Callback = nothing
+    ) -> None:
         """Set up the handler. `on_early_a` is called when an A comes too soon to count."""
         self._conversation = conversation
+        self._prompter = prompter
         self._on_early_a = on_early_a
         self._pressed_at = -math.inf
         self._ignored_until: dict[Button, float] = {}
@@ -25,12 +29,12 @@ class PressHandler:
         """Act on a press. `on_stray_b` is for a B that is no answer to the prompt."""
         conversation = self._conversation
         since_any, self._pressed_at = press.down_at - self._pressed_at, conversation.now
-        ignored_s = conversation.pacing.after_hold_s
+        ignored_s = self._prompter.pacing.after_hold_s
         if press.held:
             conversation.hush()
             on_hold()
-        elif conversation.asleep and prompt.text:
-            conversation.tap(None)
+        elif self._prompter.asleep and prompt.text:
+            self._prompter.tap(None)
         elif (
             self._take_a(press, prompt, since_any)
             if press.button is Button.A
@@ -46,19 +50,20 @@ class PressHandler:
         if self._is_double(press):
             return False
         eager = prompt.eager and prompt.caution is Caution.NONE
-        if since_any < prompt.caution.value or not self._knew(press, prompt, eager=eager):
+        is_hasty = since_any < prompt.caution.value
+        if is_hasty or not self._prompter.was_known(prompt, press.down_at, eager=eager):
             if prompt.on_a:
                 self._on_early_a()
             return False
-        self._conversation.tap(prompt.on_a)
+        self._prompter.tap(prompt.on_a)
         return True
 
     def _take_b(self, press: Pressed, prompt: Prompt, on_stray_b: Callback | None) -> bool:
         """Return whether the tap counted."""
         if self._is_double(press) and not prompt.eager:
             return False
-        if prompt.on_b and self._knew(press, prompt, eager=prompt.eager):
-            self._conversation.tap(prompt.on_b)
+        if prompt.on_b and self._prompter.was_known(prompt, press.down_at, eager=prompt.eager):
+            self._prompter.tap(prompt.on_b)
         elif on_stray_b:
             on_stray_b()
         else:
@@ -67,8 +72,3 @@ class PressHandler:
 
     def _is_double(self, press: Pressed) -> bool:
         return press.down_at < self._ignored_until.get(press.button, -math.inf)
-
-    def _knew(self, press: Pressed, prompt: Prompt, *, eager: bool) -> bool:
-        if eager:
-            return self._conversation.was_posed(press.down_at)
-        return self._conversation.was_heard(prompt, press.down_at)

@@ -171,6 +171,51 @@ def yes_or_no(
     )
 
 
+def offer_choices(
+    ask: Callable[[Prompt], None],
+    choices: Sequence[Choice],
+    preamble: str = "",
+    hint: str = "",
+    *,
+    title: str,
+    drops: DropPolicy = DropPolicy.HELD,
+    eager: bool = False,
+    timeout: Timeout | None = None,
+    assumed: Callback | None = None,
+    chime: Chime | None = None,
+    otherwise: Callback | None = None,
+) -> None:
+    """Ask about each choice in turn, until one is taken.
+
+    After the last choice comes `otherwise`, or else the first again. Holding B closes a list
+    that has a `timeout`, and skips to the last choice of any other. A screen shows all choices
+    at once, under the `title`. A choice with no text appears only on screens.
+    """
+    screen = OnScreen(text=title, choices=tuple(choices))
+    spoken = [choice for choice in choices if choice.text]
+
+    def ask_about(index: int, *, first: bool = False) -> None:
+        choice, following = spoken[index], partial(ask_about, (index + 1) % len(spoken))
+        ask(
+            Prompt(
+                text=joined(preamble, choice.text, hint) if first else choice.text,
+                screen=screen,
+                reminder=joined(preamble, choice.text, hint),
+                marks=choice.marks or ring_marks.in_list(index + 1),
+                on_a=choice.callback,
+                on_b=otherwise if otherwise and choice is spoken[-1] else following,
+                chime=chime if first else None,
+                on_back=None if timeout else partial(ask_about, len(spoken) - 1),
+                drops=drops,
+                eager=eager,
+                timeout=timeout,
+                assumed=assumed,
+            )
+        )
+
+    ask_about(0, first=True)
+
+
 def read_out(ask: Callable[[Prompt], None], parts: Sequence[str], skip: str, at: int = 0) -> None:
     """Read out `skip`, the hint that B stops the reading, and then each part. A skips ahead."""
     if at < len(parts):

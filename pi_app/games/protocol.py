@@ -201,33 +201,26 @@ class Match(Protocol):
         """Return the same game, with new names for some of its people. Raises `RuleError`."""
 
 
-class Host(Protocol):
-    """The arbiter, as a game's dialogue sees it."""
-
-    @property
-    def setup(self) -> TableSetup: ...
+class Senses(Protocol):
+    """What the camera and the switches can tell of the board just now."""
 
     @property
     def sees(self) -> bool:
         """Whether the camera is calling drops."""
 
     @property
-    def senses_marbles(self) -> bool: ...
+    def detects_marbles(self) -> bool: ...
 
     @property
     def marbles(self) -> Mapping[int, str | None]:
         """The occupied spools, and the colour on each if it is known."""
 
+
+class Talk(Protocol):
+    """How a game addresses its players, by voice and ring."""
+
     @property
     def speaking(self) -> bool: ...
-
-    @property
-    def switched_on(self) -> bool:
-        """Whether this game may be played again. If not, `rematch` sets up another."""
-
-    @property
-    def last_players(self) -> Sequence[SeatChoice]:
-        """The players of this game before power-on. It is empty once a game has been begun."""
 
     @property
     def manner(self) -> Manner:
@@ -247,8 +240,26 @@ class Host(Protocol):
     def ask(self, question: Prompt) -> None:
         """Put a question ahead of the dialogue's prompt, until it is answered."""
 
-    def choose(self, choices: Sequence[Choice], preamble: str = "", *, title: str) -> None:
-        """Ask about each choice in turn until one is taken. The last must be the way out."""
+
+class Host(Protocol):
+    """The arbiter, as a game's dialogue sees it. It keeps the game's record."""
+
+    @property
+    def setup(self) -> TableSetup: ...
+
+    @property
+    def senses(self) -> Senses: ...
+
+    @property
+    def talk(self) -> Talk: ...
+
+    @property
+    def switched_on(self) -> bool:
+        """Whether this game may be played again. If not, `rematch` sets up another."""
+
+    @property
+    def last_players(self) -> Sequence[SeatChoice]:
+        """The players of this game before power-on. It is empty once a game has been begun."""
 
     def begin(self, match: Match) -> None: ...
 

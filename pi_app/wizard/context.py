@@ -16,7 +16,7 @@ from pi_app.language.text import _
 from pi_app.messages.calibration_progress import WizardProgress
 from pi_app.messages.calibration_tasks import Mistake, Task, TaskResult
 from pi_app.messages.camera_orders import TaskOrder
-from pi_app.messages.cues import Chime, Layer
+from pi_app.messages.cues import Chime
 from pi_app.messages.inputs import (
     Button,
     Device,
@@ -138,26 +138,19 @@ class WizardContext:
         self.task_order = TaskOrder(0, None)
         self.needed_device: Device | None = None
         """The device that the current step cannot do without."""
-        self.works = conversation.devices.works
-        self.may_work = conversation.devices.may_work
+        self.devices = conversation.devices
+        self.works = self.devices.works
+        self.may_work = self.devices.may_work
         self.say = conversation.say
         self.hush = conversation.hush
-        self.set_language = conversation.set_language
+        self.adjust = conversation.adjust
         self.orders: list[Output | StoreOrder] = []
         self.send = self.orders.append
         self._conversation = conversation
         self._felt: frozenset[int] | None = None
 
-    @property
-    def screen_only(self) -> bool:
-        return self._conversation.screen_only
-
-    @property
-    def awaits_phone(self) -> bool:
-        return self._conversation.awaits_phone
-
     def find(self, device: Device) -> None:
-        self._conversation.devices.find(device)
+        self.devices.find(device)
         self.send(DeviceFound(device))
 
     def feel(self, channels: frozenset[int]) -> None:
@@ -177,7 +170,7 @@ class WizardContext:
             self.send(self.task_order)
 
     def show(self, marks: step_marks.Marks) -> None:
-        self._conversation.flash(marks, Layer.EVENT, FAULT_SHOWN_S)
+        self._conversation.flash(marks, FAULT_SHOWN_S)
 
     def point_out(self, mistake: Mistake) -> None:
         self.say(words.mistake(mistake), Chime.BAD)

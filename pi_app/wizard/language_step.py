@@ -8,6 +8,7 @@ from pi_app.language.catalogue import codes, language
 from pi_app.language.text import _
 from pi_app.messages.inputs import Button, Device
 from pi_app.messages.outcomes import LanguageChanged
+from pi_app.messages.requests import SetLanguage
 from pi_app.wizard import words
 from pi_app.wizard.context import (
     Ask,
@@ -29,17 +30,17 @@ def choose_language(context: WizardContext) -> ScriptSteps[None]:
     """Set the table's language, or leave it unchosen if nobody answers."""
     offered, turn, silences = codes(), 0, 0
     with suppress(Held):
-        answerable = context.screen_only or context.may_work(Device.BUTTONS)
+        answerable = context.devices.screen_only or context.may_work(Device.BUTTONS)
         while answerable and silences < SILENT_ROUNDS * len(offered):
             place = turn % len(offered)
             # A screen's offer stays until it is answered, so no answer to it can be late.
-            seconds = None if context.screen_only else ANSWER_S
+            seconds = None if context.devices.screen_only else ANSWER_S
             answer = yield from _ask(words.OFFER_LANGUAGE, place, seconds)
             if answer is Button.A and seconds:  # it may have been meant for the offer before
                 answer = yield from _ask(words.KEEP_LANGUAGE, place, seconds)
                 answer = Button.A if isinstance(answer, Silence) else answer
             if answer is Button.A:
-                context.set_language(offered[place])
+                context.adjust(SetLanguage(offered[place]))
                 return
             if isinstance(answer, LanguageChanged):  # on the page
                 return

@@ -53,7 +53,7 @@ class Script:
     def power_on(self, *, asks_language: bool) -> ScriptSteps[None]:
         """Learn the board if it has to be learned."""
         known = self._context.known
-        if self._context.awaits_phone and not known:
+        if self._context.devices.awaits_phone and not known:
             yield from await_somebody(self._context, in_each_language=asks_language)
         if asks_language and not known:
             yield from choose_language(self._context)

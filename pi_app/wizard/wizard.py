@@ -5,9 +5,10 @@ from functools import partial
 
 from calibration.layout import Layout
 from pi_app.dialogue import words as common_words
-from pi_app.dialogue.conversation import Conversation, Pacing
+from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import distinct_sentences
 from pi_app.dialogue.presses import PressHandler
+from pi_app.dialogue.prompter import Pacing, Prompter
 from pi_app.dialogue.prompts import Prompt, Timeout
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.language.text import wording_in
@@ -43,8 +44,9 @@ class Wizard:
         asked_for: bool,
     ) -> None:
         """Prepare the wizard. Unless `asked_for`, it ends at once if the board is as `known`."""
-        self._conversation = Conversation(setup, PACING)
-        self._presses = PressHandler(self._conversation)
+        self._conversation = Conversation(setup)
+        self._prompter = Prompter(self._conversation, PACING)
+        self._presses = PressHandler(self._conversation, self._prompter)
         self._context = WizardContext(self._conversation, known, ring_pixels)
         script = Script(self._context, unfinished)
         self._script = (
@@ -69,10 +71,10 @@ class Wizard:
         elif self._ask:
             self._take(message, self._prompt(self._ask))
         while ask := self._ask:
-            if conversation.pose(self._prompt(ask), self._reminder):
+            if self._prompter.pose(self._prompt(ask), self._reminder):
                 self._show(ask)
                 break
-        if self._leaving and not conversation.speech.busy:  # or the next mode might cut it off
+        if self._leaving and not conversation.speaking:  # or the next mode might cut it off
             self._leaving = False
             orders.append(WizardFinished())
         outputs = [*conversation.flush(), *orders]
@@ -85,7 +87,7 @@ class Wizard:
         return self.step(now, inputs.Tick())
 
     def deadline(self) -> float | None:
-        return self._conversation.deadline()
+        return self._prompter.deadline()
 
     def _take(self, message: Message | ModeRequest, prompt: Prompt) -> None:
         match message:
@@ -132,7 +134,7 @@ class Wizard:
             self._ask = None
             self._context.assign(None)
             self._leaving = True
-            self._conversation.withdraw_prompt()
+            self._prompter.withdraw()
             return
         translator.language_override = ask.language
         if ask is not self._ask:
@@ -155,7 +157,7 @@ class Wizard:
         )
 
     def _reminder(self, prompt: Prompt) -> Timeout | None:
-        return self._conversation.reminder(prompt) if prompt.text else None
+        return self._prompter.reminder(prompt) if prompt.text else None
 
     def _show(self, ask: Ask) -> None:
         progress = self._context.progress
@@ -174,4 +176,4 @@ class Wizard:
         )
         # The camera sees the ring's light, so it is dim and steady whenever a picture may be kept.
         calm = self._context.task_order.task is not None and ask.marks != step_marks.WAITING
-        self._conversation.show(view, calm_ring=calm)
+        self._conversation.display.show(view, calm_ring=calm)

@@ -45,26 +45,28 @@ class FicletsDialogue:
     def open(self) -> None:
         sheet = self._sheet
         note = "" if sheet.introduced else words.NOTE
-        self._host.say(joined(note, words.cast(sheet.terms.names)))
+        self._host.talk.say(joined(note, words.cast(sheet.terms.names)))
         if sheet.entries:
-            self._host.say(words.standings(sheet.now))
+            self._host.talk.say(words.standings(sheet.now))
         else:
-            self._host.say(joined(words.PIECES_TO_START, words.narration(sheet.opening_outcomes)))
+            self._host.talk.say(
+                joined(words.PIECES_TO_START, words.narration(sheet.opening_outcomes))
+            )
         self._note_told()
 
     def announce(self) -> None:
-        self._host.say(self._sheet.announcement(len(self._sheet) - 1))
+        self._host.talk.say(self._sheet.announcement(len(self._sheet) - 1))
         if not (self._sheet.move(len(self._sheet) - 1).forced or self._sheet.over):
-            self._host.flash(display.move(self._sheet.entries[-1].outcomes))
+            self._host.talk.flash(display.move(self._sheet.entries[-1].outcomes))
         self._note_told()
 
     def amend(self, news: Sequence[int]) -> None:
         """Announce the new events, and then the standing of each player whom they changed."""
         sheet = self._sheet
         for index in news:
-            self._host.say(sheet.announcement(index))
+            self._host.talk.say(sheet.announcement(index))
         changed = (role for role in Role if sheet.now.players[role] != self._told.players[role])
-        self._host.say(joined(*(words.standing(sheet.now, role) for role in changed)))
+        self._host.talk.say(joined(*(words.standing(sheet.now, role) for role in changed)))
         self._note_told()
 
     def score(self) -> str:
@@ -87,7 +89,7 @@ class FicletsDialogue:
         host = self._host
         dice = Choice(
             words.MENU_DICE,
-            lambda: host.ask(which_dice(host, self._change_dice)),
+            lambda: host.talk.ask(which_dice(host, self._change_dice)),
             label="Change the dice",
         )
         explain = Choice(
@@ -154,16 +156,16 @@ class FicletsDialogue:
             how = joined(words.COUNT_THE_DIE, or_let_go)
             prompt = replace(prompt, on_b=partial(self._count_face, 1))
         else:
-            how = joined("" if host.sees else words.COUNT_THE_DROP, or_let_go)
-            on_b = None if host.sees else host.count_drop
+            how = joined("" if host.senses.sees else words.COUNT_THE_DROP, or_let_go)
+            on_b = None if host.senses.sees else host.count_drop
             prompt = replace(prompt, on_b=on_b, drops=DropPolicy.TAKEN)
         in_full = joined(prompt.text, how)
         practised = state.round > PRACTISED_ROUNDS or state.pursuit
-        brief = practised and host.manner is not Manner.FULL
+        brief = practised and host.talk.manner is not Manner.FULL
         return replace(prompt, text=prompt.text if brief else in_full, reminder=in_full)
 
     def _count_face(self, face: int) -> None:
-        self._host.ask(
+        self._host.talk.ask(
             Prompt(
                 text=words.counted_face(face),
                 screen=OnScreen(text="Which number?"),
@@ -195,14 +197,14 @@ class FicletsDialogue:
         fewer = partial(self._ask_how_many, people - 1 or holds, first=False)
         marks = display.how_many(people)
         step = self._step(words.offer_of(people), words.FEWER, name_price, fewer, marks)
-        self._host.ask(replace(step, text=step.reminder) if first else step)
+        self._host.talk.ask(replace(step, text=step.reminder) if first else step)
 
     def _ask_price(self, offer: Offer) -> None:
         dearer = partial(self._ask_price, replace(offer, price=offer.price + PRICE_STEP))
         marks = display.price(offer.price // PRICE_STEP)
         step = self._step(words.price_of(offer), words.DEARER, self._playing(offer), dearer, marks)
         first = offer.price == LEAST_PRICE[self._sheet.now.turn]
-        self._host.ask(replace(step, text=step.reminder) if first else step)
+        self._host.talk.ask(replace(step, text=step.reminder) if first else step)
 
     def _help_prompt(self, turned_down: int) -> Prompt:
         ways = rules.ways_to_help(self._sheet.now)
@@ -211,7 +213,7 @@ class FicletsDialogue:
             words.will_you_help(helps),
             words.FEWER,
             self._playing(helps),
-            lambda: self._host.ask(self._help_prompt(turned_down + 1)),
+            lambda: self._host.talk.ask(self._help_prompt(turned_down + 1)),
             display.how_many(helps.total),
         )
         # Not eager at first, so that a B while the roll is read back still disputes the roll.

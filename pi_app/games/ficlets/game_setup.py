@@ -59,21 +59,23 @@ def preset_names(setup: TableSetup) -> dict[Role, str]:
 
 
 def explain_the_game(host: Host) -> None:
-    read_out(host.ask, words.HOW_TO_PLAY, words.SKIP_THE_RULES)
+    read_out(host.talk.ask, words.HOW_TO_PLAY, words.SKIP_THE_RULES)
 
 
 def which_dice(host: Host, take: Callable[[Dice], None], turned_down: int = 0) -> Prompt:
     """Offer each kind of dice in turn, over and over, until one is taken."""
-    kinds = [kind for kind in Dice if host.sees or kind != Dice.DISK]
+    kinds = [kind for kind in Dice if host.senses.sees or kind != Dice.DISK]
     kind = kinds[turned_down % len(kinds)]
     choices = (Choice("", partial(take, each), label=words.DICE_LABELS[each]) for each in kinds)
     return yes_or_no(
         joined(words.WHICH_DICE[kind], "" if turned_down else YES_OR_NO),
         partial(take, kind),
-        lambda: host.ask(which_dice(host, take, turned_down + 1)),
+        lambda: host.talk.ask(which_dice(host, take, turned_down + 1)),
         marks=ring_marks.asking_about(list(Dice).index(kind) + 1),
         drops=DropPolicy.IGNORED,
-        assumed=partial(take, Dice.DISK if host.sees or host.setup.unattended else Dice.TABLE),
+        assumed=partial(
+            take, Dice.DISK if host.senses.sees or host.setup.unattended else Dice.TABLE
+        ),
         screen=OnScreen(text="Which dice?", choices=tuple(choices)),
     )
 
@@ -114,14 +116,14 @@ class GameSetup:
         return at_once(self._begin)
 
     def _introduce(self) -> None:
-        self._host.say(words.NOTE)
+        self._host.talk.say(words.NOTE)
         self._fetch_board()
 
     def _fetch_board(self) -> None:
         try:
             self._take_board(tables_board(self._host.setup))
         except RuleError as error:
-            self._host.say(words.bad_board(str(error)))
+            self._host.talk.say(words.bad_board(str(error)))
             default = partial(self._take_board, edition())
             mend = yes_or_no(
                 words.MEND_THE_BOARD,
@@ -131,7 +133,7 @@ class GameSetup:
                 screen=OnScreen(text="Mend the board file.", a="It is mended", b="Go back"),
             )
             self._first = yes_or_no(
-                words.PLAY_THE_DEFAULT, default, partial(self._host.ask, mend), assumed=default
+                words.PLAY_THE_DEFAULT, default, partial(self._host.talk.ask, mend), assumed=default
             )
 
     def _take_board(self, board: PaperBoard) -> None:
@@ -142,7 +144,7 @@ class GameSetup:
         if taken:
             self._names[role] = words.numbered_player(len(self._names) + 1)
         if not (self._to_offer or self._names):
-            self._host.say(words.NOBODY_PLAYS)
+            self._host.talk.say(words.NOBODY_PLAYS)
             self._to_offer = list(Role)
 
     def _take_dice(self, dice: Dice) -> None:

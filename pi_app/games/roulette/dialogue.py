@@ -62,7 +62,7 @@ class RouletteDialogue:
         self._offered_plays_on = False
 
     def open(self) -> None:
-        self._host.say(announcements.opening(self._sheet), Chime.GOOD)
+        self._host.talk.say(announcements.opening(self._sheet), Chime.GOOD)
         self._seat_changes.open()
         self._note_told()
 
@@ -70,11 +70,11 @@ class RouletteDialogue:
         entry = self._sheet.entries[-1]
         if not self._targets.needs_no_announcement:
             brief = self._brief or self._targets.played_on
-            quips = self._quips if self._host.manner is Manner.BRIEF else None
+            quips = self._quips if self._host.talk.manner is Manner.BRIEF else None
             told = announcements.latest(self._sheet, quips, brief=brief)
             marked = tuple(occasions(entry.after.names, entry.outcomes))
-            self._host.narrate(told, announcements.chime(entry.outcomes), marked)
-        self._host.flash(display.event(entry.outcomes, entry.after, self._sheet.colours))
+            self._host.talk.narrate(told, announcements.chime(entry.outcomes), marked)
+        self._host.talk.flash(display.event(entry.outcomes, entry.after, self._sheet.colours))
         self._note_told()
 
     def amend(self, news: Sequence[int]) -> None:
@@ -82,8 +82,8 @@ class RouletteDialogue:
             announcements.marbles_moved(self._told, self._sheet.now)
         )
         told = announcements.amendment(self._sheet, news, self._told, moved, brief=self._brief)
-        self._host.say(told)
-        self._host.flash(display.pointing(moved, self._sheet.colours), display.POINTING_S)
+        self._host.talk.say(told)
+        self._host.talk.flash(display.pointing(moved, self._sheet.colours), display.POINTING_S)
         self._note_told()
 
     def score(self) -> str:
@@ -124,7 +124,7 @@ class RouletteDialogue:
         explain = Choice(words.MENU_RULES, self._newcomers.explain, label=_("Explain the game"))
         if state.phase in (Phase.TOSS, Phase.OVER):
             return GameMenu(game=[explain])
-        seat = None if self._host.sees else state.to_play
+        seat = None if self._host.senses.sees else state.to_play
         drops = [] if seat is None else self._drop_shortcuts(seat)
         return GameMenu([tired, explain], self._seat_changes.menu(), drops)
 
@@ -149,7 +149,7 @@ class RouletteDialogue:
 
     @property
     def _brief(self) -> bool:
-        manner = self._host.manner
+        manner = self._host.talk.manner
         return manner is Manner.CHIMES or (
             manner is not Manner.FULL and self._newcomers.all_practised
         )
@@ -190,12 +190,12 @@ class RouletteDialogue:
         if accepted:
             self._sheet.let_broke_play_on()
             self._note_heading()
-            self._host.say(words.BROKE_PLAYS_ON)
+            self._host.talk.say(words.BROKE_PLAYS_ON)
 
     def _ask_if_tired(self) -> None:
         void = "" if self._sheet.now.phase == Phase.TARGET else words.ROUND_WOULD_BE_VOID
         question = self._yes_or_no(joined(void, words.CONFIRM_TIRED), self._playing(Tired()))
-        self._host.ask(replace(question, caution=Caution.FINAL))
+        self._host.talk.ask(replace(question, caution=Caution.FINAL))
 
     # Drops
 
@@ -212,12 +212,12 @@ class RouletteDialogue:
             reminder=self._drop_words(seat, brief=False),
             marks=display.turn(state, seat, self._sheet.colours[seat]),
             on_a=partial(self._stand, seat),
-            on_b=None if host.sees else host.count_drop,
-            on_marble=partial(self._read_move, seat) if in_turn and not host.sees else None,
+            on_b=None if host.senses.sees else host.count_drop,
+            on_marble=partial(self._read_move, seat) if in_turn and not host.senses.sees else None,
             drops=DropPolicy.TAKEN,
-            eager=not host.sees,
+            eager=not host.senses.sees,
             caution=Caution.DELIBERATE,
-            urgency=Urgency.ROUTINE if host.sees else Urgency.USUAL,
+            urgency=Urgency.ROUTINE if host.senses.sees else Urgency.USUAL,
         )
 
     def _whose_turn(self, seat: int) -> str:
@@ -232,7 +232,7 @@ class RouletteDialogue:
 
     def _drop_words(self, seat: int, *, brief: bool) -> str:
         state, name = self._sheet.now, self._sheet.now.names[seat]
-        counted = not (self._host.sees or brief)
+        counted = not (self._host.senses.sees or brief)
         count_it = words.COUNT_IT if counted else ""
         if state.phase == Phase.ORDER:
             return joined(words.drop_for_order(name), count_it)
@@ -256,8 +256,8 @@ class RouletteDialogue:
         else:
             self._confirm_stand(seat)
             return
-        self._host.say(refusal, Chime.BAD)
-        self._host.flash(ring_marks.REFUSED)
+        self._host.talk.say(refusal, Chime.BAD)
+        self._host.talk.flash(ring_marks.REFUSED)
 
     def _confirm_stand(self, seat: int) -> None:
         """Ask first if the stand ends the round, or if a tap of B could not take it back."""
@@ -266,13 +266,13 @@ class RouletteDialogue:
         if rules.time_stands(terms, after):
             after = rules.play(terms, after, Stood(TIME_SEAT))[0]
         ends_round = after.phase != Phase.TURN
-        if self._host.sees and not ends_round:
+        if self._host.senses.sees and not ends_round:
             stand()
             return
         text = questions.confirm_stand(state.names[seat], ends_round=ends_round)
         question = self._yes_or_no(text, stand)
         caution = Caution.FINAL if ends_round else Caution.DELIBERATE
-        self._host.ask(replace(question, drops=PlayOn(nothing), caution=caution))
+        self._host.talk.ask(replace(question, drops=PlayOn(nothing), caution=caution))
 
     def _read_move(self, seat: int, spool: int) -> None:
         if (number := self._marbles.drop_shown_by(spool)) is None:
@@ -280,7 +280,7 @@ class RouletteDialogue:
         text = words.confirm_move(self._sheet.now.names[seat], number)
         yes = self._playing(Dropped(seat, number))
         question = yes_or_no(text, yes, marks=ring_marks.asking_about(number), assumed=yes)
-        self._host.ask(replace(question, on_marble=partial(self._read_move, seat)))
+        self._host.talk.ask(replace(question, on_marble=partial(self._read_move, seat)))
 
     def _drop_shortcuts(self, seat: int) -> list[Choice]:
         state = self._sheet.now

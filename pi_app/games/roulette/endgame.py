@@ -31,7 +31,7 @@ class Endgame:
 
     def _offer_to_stop(self, seat: int) -> Prompt:
         """Offer to stop, since with two players each lost toss starts another Endgame."""
-        stop, offer = self._playing(Toss.DECLINED), partial(self._host.ask, self._offer(seat))
+        stop, offer = self._playing(Toss.DECLINED), partial(self._host.talk.ask, self._offer(seat))
 
         def new_game() -> None:
             stop()
@@ -46,7 +46,7 @@ class Endgame:
         text = questions.stop_after_toss(self._sheet.now.names[seat])
         screen = OnScreen(text=without_buttons(text), choices=choices)
         or_new_game = question(questions.OFFER_NEW_GAME, new_game, offer, screen=screen)
-        stopping = question(text, stop, partial(self._host.ask, or_new_game), screen=screen)
+        stopping = question(text, stop, partial(self._host.talk.ask, or_new_game), screen=screen)
         return replace(stopping, caution=Caution.DELIBERATE)
 
     def _offer(self, seat: int) -> Prompt:
@@ -56,7 +56,7 @@ class Endgame:
             return replace(tossing, text=joined(words.TIME_RISKS_IT, tossing.text))
         return yes_or_no(
             words.risk_it_all(self._sheet.now.names[seat]),
-            lambda: self._host.ask(self._tossing(seat)),
+            lambda: self._host.talk.ask(self._tossing(seat)),
             decline,
             drops=DropPolicy.IGNORED,
             assumed=decline,
@@ -83,11 +83,11 @@ class Endgame:
         question = yes_or_no(
             text,
             self._playing(toss),
-            lambda: self._host.ask(self._tossing(seat)),
+            lambda: self._host.talk.ask(self._tossing(seat)),
             drops=DropPolicy.IGNORED,
             caution=Caution.FINAL,
         )
-        self._host.ask(question)
+        self._host.talk.ask(question)
 
     def _playing(self, toss: Toss) -> Callback:
         return partial(self._host.play, self._sheet.notation.write(toss))

@@ -72,7 +72,7 @@ class GameSetup:
         self._target = setup.target if preset else None
         self._settings = dict(setup.house_rules)
         self._counting = False
-        self._arriving = sorted(host.marbles)
+        self._arriving = sorted(host.senses.marbles)
         """Spools whose marbles have not been greeted yet."""
         if setup.numbering:
             self._settings["numbering"] = setup.numbering
@@ -114,7 +114,10 @@ class GameSetup:
             self._seats = seats
             del self._questions[:2]
 
-        is_stranger = {*self._host.marbles.values()} - {None, *(seat.marble for seat in seats)}
+        is_stranger = {*self._host.senses.marbles.values()} - {
+            None,
+            *(seat.marble for seat in seats),
+        }
         text = questions.same_players([seat.name for seat in seats])
         question = yes_or_no(text, seat_them, self._next, assumed=self._next)
         asked = at_once(self._next) if is_stranger or not seats else question
@@ -125,11 +128,13 @@ class GameSetup:
             waiting = await_colour(self._host, self._arriving[0], self._join)
             return replace(waiting, on_marble=self._arriving.append)
         for place, seat in enumerate(self._seats):
-            late = self._host.marbles.get(seat.joined_at or 0) if seat.marble is None else None
+            late = (
+                self._host.senses.marbles.get(seat.joined_at or 0) if seat.marble is None else None
+            )
             if late:
                 naming = at_once(partial(self._name_by_colour, place, late))
                 return replace(naming, on_marble=self._arriving.append)
-        if self._counting or not (self._host.senses_marbles or self._seats):
+        if self._counting or not (self._host.senses.detects_marbles or self._seats):
             return self._how_many()
         joining = Prompt(
             text=words.WHO_PLAYS,
@@ -170,14 +175,14 @@ class GameSetup:
 
     def _join(self) -> None:
         spool = self._arriving.pop(0)
-        colour = self._host.marbles.get(spool)
-        if spool not in self._host.marbles:
+        colour = self._host.senses.marbles.get(spool)
+        if spool not in self._host.senses.marbles:
             return
         if self._is_seated(colour):
             self._refuse_a_second(colour)
             return
         if len(self._seats) == FULL_TABLE:
-            self._host.say(words.TABLE_FULL, Chime.BAD)
+            self._host.talk.say(words.TABLE_FULL, Chime.BAD)
             return
         self._counting = False
         # Whoever joined at this spool before has taken their marble away.
@@ -186,31 +191,31 @@ class GameSetup:
         ]
         seat = _seat_for(self._host.setup, colour, self._seats)
         self._seats.append(seat if colour else replace(seat, joined_at=spool))
-        self._host.say(words.joins(self._seats[-1].name), Chime.GOOD)
+        self._host.talk.say(words.joins(self._seats[-1].name), Chime.GOOD)
 
     def _name_by_colour(self, place: int, colour: str) -> None:
         numbered = self._seats.pop(place).name
         if self._is_seated(colour):
             self._refuse_a_second(colour)
-            self._host.say(words.leaves(numbered))
+            self._host.talk.say(words.leaves(numbered))
             return
         seat = _seat_for(self._host.setup, colour, self._seats)
         self._seats.insert(place, seat)
         if seat.name != numbered:
-            self._host.say(words.renamed(numbered, seat.name))
+            self._host.talk.say(words.renamed(numbered, seat.name))
 
     def _refuse_a_second(self, colour: str | None) -> None:
         """Say that a colour is taken, unless its one marble has only been moved."""
-        if colour and list(self._host.marbles.values()).count(colour) > 1:
-            self._host.say(words.colour_taken(colour), Chime.BAD)
-            self._host.flash(ring_marks.REFUSED)
+        if colour and list(self._host.senses.marbles.values()).count(colour) > 1:
+            self._host.talk.say(words.colour_taken(colour), Chime.BAD)
+            self._host.talk.flash(ring_marks.REFUSED)
 
     def _is_seated(self, colour: str | None) -> bool:
         return colour is not None and any(seat.marble == colour for seat in self._seats)
 
     def _remove_last(self) -> None:
         if self._seats:
-            self._host.say(words.leaves(self._seats.pop().name))
+            self._host.talk.say(words.leaves(self._seats.pop().name))
 
     def _how_long(self) -> Prompt:
         def short() -> None:

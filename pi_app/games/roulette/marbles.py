@@ -32,8 +32,8 @@ COLOUR_WAIT_S = 3.0
 
 def await_colour(host: Host, spool: int, then: Callback) -> Prompt:
     """Return a silent prompt that lasts while the camera may yet tell whose marble this is."""
-    is_hidden = spool in host.marbles and host.marbles[spool] is None
-    if not (is_hidden and host.sees and (host.setup.learns_marbles or host.setup.marbles)):
+    is_hidden = spool in host.senses.marbles and host.senses.marbles[spool] is None
+    if not (is_hidden and host.senses.sees and (host.setup.learns_marbles or host.setup.marbles)):
         return at_once(then)
     return Prompt(
         text="", marks=ring_marks.WAITING, on_a=then, timeout=Timeout(COLOUR_WAIT_S, then)
@@ -43,11 +43,12 @@ def await_colour(host: Host, spool: int, then: Callback) -> Prompt:
 class MarbleChecker:
     def __init__(self, host: Host, sheet: Scoresheet) -> None:
         self._host = host
+        self._senses = host.senses
         self._sheet = sheet
         self._unheeded: Counter[int] = Counter()
         self._spoken = False
-        self._at_event = dict(host.marbles)
-        self._filled = set(host.marbles)
+        self._at_event = dict(host.senses.marbles)
+        self._filled = set(host.senses.marbles)
         self._unfinished: dict[int, int] = {}
         """By seat, the spool that its marble had yet to reach when the round ended."""
         self._counted_out: tuple[int, int] | None = None
@@ -55,15 +56,15 @@ class MarbleChecker:
 
     def reset(self) -> None:
         """Note that the scoresheet has changed, which allows one more prompt."""
-        self._at_event = dict(self._host.marbles)
-        self._filled = set(self._host.marbles)
+        self._at_event = dict(self._senses.marbles)
+        self._filled = set(self._senses.marbles)
         self._spoken = False
         self._unfinished = self._unfinished_moves()
         self._counted_out = self._overshot_to()
 
     def timeout(self) -> Timeout | None:
-        host, state = self._host, self._sheet.now
-        if not host.senses_marbles:
+        state = self._sheet.now
+        if not self._senses.detects_marbles:
             return None
         if state.phase not in (Phase.ORDER, Phase.TURN):
             return None
@@ -84,7 +85,7 @@ class MarbleChecker:
 
     def still_to_move(self, places: dict[int, int | None]) -> dict[int, int | None]:
         """Return `places` without the marbles that are already seen to be in place."""
-        seen, marbles = self._host.marbles, self._sheet.marbles
+        seen, marbles = self._senses.marbles, self._sheet.marbles
         spool_at = self._sheet.terms.spool_at
         return {
             seat: steps
@@ -101,7 +102,7 @@ class MarbleChecker:
         self._filled.add(spool)
         if end in state.steps and (first_filling or end in self._last_swap()):
             return None  # Whoever belongs there has only just arrived.
-        if start and end not in state.steps and terms.spool_at(start) in self._host.marbles:
+        if start and end not in state.steps and terms.spool_at(start) in self._senses.marbles:
             return None  # It is not this player's marble.
         return end - start if start < end <= state.target and end - start != FIVER else None
 
@@ -114,14 +115,14 @@ class MarbleChecker:
     def finishes_last_move(self, spool: int) -> bool:
         """Return whether a marble completes a move of the ended round. Each move counts once."""
         for seat, due in self._unfinished.items():
-            if due == spool and self._could_be(seat, self._host.marbles.get(spool)):
+            if due == spool and self._could_be(seat, self._senses.marbles.get(spool)):
                 del self._unfinished[seat]
                 return True
         counted_out, self._counted_out = self._counted_out, None
-        is_cleared = len(self._at_event) > 1 and set(self._host.marbles) == {spool}
+        is_cleared = len(self._at_event) > 1 and set(self._senses.marbles) == {spool}
         if counted_out is None or counted_out[1] != spool or is_cleared:
             return False
-        return self._could_be(counted_out[0], self._host.marbles.get(spool))
+        return self._could_be(counted_out[0], self._senses.marbles.get(spool))
 
     def forget_last_move(self) -> None:
         self._unfinished, self._counted_out = {}, None
@@ -139,7 +140,7 @@ class MarbleChecker:
         return None
 
     def _unfinished_moves(self) -> dict[int, int]:
-        sheet, seen = self._sheet, self._host.marbles
+        sheet, seen = self._sheet, self._senses.marbles
         if sheet.now.phase != Phase.TARGET or not sheet.entries:
             return {}
         last = sheet.entries[-1]
@@ -167,7 +168,7 @@ class MarbleChecker:
         """Return where each misplaced marble belongs: in steps, or None for off the board."""
         state, terms = self._sheet.now, self._sheet.terms
         belong = dict(enumerate(state.steps)) if state.steps else dict.fromkeys(state.playing, 0)
-        seen = self._host.marbles
+        seen = self._senses.marbles
         unclaimed = set(seen) - {terms.spool_at(steps) for steps in state.left.values() if steps}
         out_of_place: dict[int, int | None] = {}
         for seat, steps in belong.items():
@@ -201,7 +202,7 @@ class MarbleChecker:
 
     def _wrongly_filled(self) -> list[int]:
         """Return the spools on which a marble has been set wrongly since it was last spoken of."""
-        terms, seen = self._sheet.terms, self._host.marbles
+        terms, seen = self._sheet.terms, self._senses.marbles
         owners = {terms.spool_at(at): seat for seat, at in self._sheet.now.left.items() if at}
         return [
             spool
@@ -220,7 +221,7 @@ class MarbleChecker:
             if isinstance(drop, int) and drop != FIVER and start + drop <= before.target:
                 spool = sheet.terms.spool_at(start + drop)
                 if spool in wrongly_filled and self._could_be(
-                    event.seat, self._host.marbles[spool]
+                    event.seat, self._senses.marbles[spool]
                 ):
                     return drop
         return None
@@ -231,13 +232,13 @@ class MarbleChecker:
 
     def _reopen(self, drop: int) -> None:
         # If the answer is no, the marble is merely misplaced, and that has still to be said.
-        self._at_event = dict(self._host.marbles)
+        self._at_event = dict(self._senses.marbles)
         self._host.reopen_call(drop)
 
     def _point(self, out_of_place: dict[int, int | None]) -> None:
         self._spoken = True
-        self._at_event |= self._host.marbles
+        self._at_event |= self._senses.marbles
         self._unheeded.update(out_of_place.keys())
-        self._host.say(words.marbles_to(self._sheet.terms, self._sheet.now, out_of_place))
+        self._host.talk.say(words.marbles_to(self._sheet.terms, self._sheet.now, out_of_place))
         marks = display.pointing(out_of_place, self._sheet.colours)
-        self._host.flash(marks, display.POINTING_S)
+        self._host.talk.flash(marks, display.POINTING_S)

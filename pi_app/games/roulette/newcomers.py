@@ -59,7 +59,7 @@ class Newcomers:
         self._note_everybody()
         self._explained_at = len(self._sheet.round_winners())
         self.all_practised = False
-        read_out(self._host.ask, words.HOW_TO_PLAY, words.SKIP_THE_RULES)
+        read_out(self._host.talk.ask, words.HOW_TO_PLAY, words.SKIP_THE_RULES)
 
     def _are_all_practised(self) -> bool:
         if self._explained_at is None and self._host.setup.games_played >= PRACTISED_GAMES:

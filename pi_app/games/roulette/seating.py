@@ -4,7 +4,17 @@ from collections.abc import Collection
 from functools import partial
 
 from pi_app.dialogue import ring_marks
-from pi_app.dialogue.prompts import Callback, Choice, Prompt, Timeout, at_once, nothing, yes_or_no
+from pi_app.dialogue.phrasing import YES_OR_NO
+from pi_app.dialogue.prompts import (
+    Callback,
+    Choice,
+    Prompt,
+    Timeout,
+    at_once,
+    nothing,
+    offer_choices,
+    yes_or_no,
+)
 from pi_app.games.protocol import UNDO, Host, RuleError
 from pi_app.games.roulette import display, family, rules, words
 from pi_app.games.roulette.heading import Heading, heading_for, is_colour, settings_of
@@ -14,7 +24,7 @@ from pi_app.games.roulette.notation import joining_line, marble_in
 from pi_app.games.roulette.scoresheet import Scoresheet
 from pi_app.games.sheets import tidy
 from pi_app.language.names import player
-from pi_app.language.text import _
+from pi_app.language.text import _, joined
 from pi_app.messages.cues import Chime
 from pi_app.spelling import fold
 
@@ -24,6 +34,7 @@ class SeatChanges:
         self, host: Host, sheet: Scoresheet, marbles: MarbleChecker, note_heading: Callback
     ) -> None:
         self._host = host
+        self._senses, self._talk = host.senses, host.talk
         self._sheet = sheet
         self._marbles = marbles
         self._note_heading = note_heading
@@ -33,11 +44,11 @@ class SeatChanges:
 
     def open(self) -> None:
         """Ignore the marbles that are already on spools when a game begins or is resumed."""
-        self._handled_marbles = set(self._host.marbles.items())
+        self._handled_marbles = set(self._senses.marbles.items())
 
     def reset(self) -> None:
         """Catch up with a changed scoresheet, and ignore the marble of anybody who has left."""
-        seen, seated = set(self._host.marbles.items()), self._sheet.marbles
+        seen, seated = set(self._senses.marbles.items()), self._sheet.marbles
         gone = set(self._seated) - set(seated)
         self._handled_marbles = {
             marble for marble in seen if marble in self._handled_marbles or marble[1] in gone
@@ -58,7 +69,7 @@ class SeatChanges:
     def is_stray(self, spool: int) -> bool:
         """Return whether a spool has a marble that is no player's, and has not been handled."""
         host, seated = self._host, self._sheet.marbles
-        colour = host.marbles.get(spool)
+        colour = self._senses.marbles.get(spool)
         if host.setup.unattended or colour is None or (spool, colour) in self._handled_marbles:
             return False
         if colour in seated:
@@ -125,47 +136,47 @@ class SeatChanges:
         return family.name_for(self._host.setup, colour, taken)
 
     def _stray(self) -> int | None:
-        return next(filter(self.is_stray, self._host.marbles), None)
+        return next(filter(self.is_stray, self._senses.marbles), None)
 
     def _is_second(self, spool: int, colour: str) -> bool:
-        twins = {at for at, seen in self._host.marbles.items() if seen == colour} - {spool}
+        twins = {at for at, seen in self._senses.marbles.items() if seen == colour} - {spool}
         return bool(twins) and self._marbles.owner_of(spool) is None
 
     def _handle_stray(self, spool: int) -> None:
-        host, sheet = self._host, self._sheet
-        colour = host.marbles[spool]
+        sheet, seen = self._sheet, self._senses.marbles
+        colour = seen[spool]
         assert colour is not None
-        self._handled_marbles |= {marble for marble in host.marbles.items() if marble[1] == colour}
+        self._handled_marbles |= {marble for marble in seen.items() if marble[1] == colour}
         owner = self._marbles.owner_of(spool)
         if colour in sheet.marbles:
-            host.say(words.colour_taken(colour), Chime.BAD)
-        elif owner is not None and sheet.marbles[owner] not in host.marbles.values():
+            self._talk.say(words.colour_taken(colour), Chime.BAD)
+        elif owner is not None and sheet.marbles[owner] not in seen.values():
             name = sheet.now.names[owner]
             adopt = partial(self._adopt, name, colour)
-            host.ask(yes_or_no(words.offer_marble(name, colour), adopt, assumed=nothing))
+            self._talk.ask(yes_or_no(words.offer_marble(name, colour), adopt, assumed=nothing))
         else:
             self._add_to_waiting(colour)
 
     def _adopt(self, name: str, colour: str) -> None:
         self._sheet.give_marble(name, colour)
         self._note_heading()
-        self._host.say(words.marble_adopted(name, colour), Chime.GOOD)
+        self._talk.say(words.marble_adopted(name, colour), Chime.GOOD)
         self.reset()
 
     def _add_to_waiting(self, colour: str | None, name: str | None = None) -> None:
         if not self._has_room:
-            self._host.say(words.TABLE_FULL, Chime.BAD)
+            self._talk.say(words.TABLE_FULL, Chime.BAD)
             return
         name = self._free_name(name or self._sheet.player_of(colour), colour, dict(self._players()))
         self._sheet.waiting[name] = colour
         if self._sheet.now.phase != Phase.TARGET:
             self._note_heading()
-            self._host.say(words.joins_next_round(name), Chime.GOOD)
+            self._talk.say(words.joins_next_round(name), Chime.GOOD)
 
     def _remove_from_waiting(self, name: str) -> None:
         del self._sheet.waiting[name]
         self._note_heading()
-        self._host.say(words.leaves(name))
+        self._talk.say(words.leaves(name))
 
     def _seat_next(self) -> None:
         name, state = next(iter(self._sheet.waiting)), self._sheet.now
@@ -174,7 +185,7 @@ class SeatChanges:
         if rules.may_join(self._sheet.terms, state):
             self._host.play(joining_line(self._free_name(name, colour, state.names), colour))
         else:
-            self._host.say(words.TABLE_FULL, Chime.BAD)
+            self._talk.say(words.TABLE_FULL, Chime.BAD)
 
     def _ask_who_leaves(self) -> None:
         state, write = self._sheet.now, self._sheet.notation.write
@@ -189,4 +200,5 @@ class SeatChanges:
         ]
         stay = Choice(words.ALL_STAY, nothing, ring_marks.YES_OR_NO, _("Everybody stays"))
         void = "" if state.phase == Phase.TARGET else words.ROUND_WOULD_BE_VOID
-        self._host.choose([*choices, stay], void, title=_("Who is leaving?"))
+        ask, title = self._talk.ask, joined(void, _("Who is leaving?"))
+        offer_choices(ask, [*choices, stay], void, YES_OR_NO, title=title, assumed=nothing)

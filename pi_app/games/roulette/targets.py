@@ -64,7 +64,11 @@ class TargetChooser:
 
     def timeout(self) -> Timeout | None:
         host = self._host
-        if self._is_cleared or host.setup.unattended or not (host.sees and self._sheet.last_target):
+        if (
+            self._is_cleared
+            or host.setup.unattended
+            or not (host.senses.sees and self._sheet.last_target)
+        ):
             return None
         return Timeout(LAST_MOVE_S, self._forget_last_move)
 
@@ -77,7 +81,7 @@ class TargetChooser:
             return replace(waiting, on_marble=self._note_marble, drops=PlayOn(hurry))
 
         last = self._sheet.last_target
-        how = words.how_to_choose(sees=host.sees, senses_marbles=host.senses_marbles)
+        how = words.how_to_choose(sees=host.senses.sees, senses_marbles=host.senses.detects_marbles)
         in_full = joined(words.CHOOSE_TARGET, how, words.SAME_AGAIN if last else words.MY_CHOICE)
         asked = words.NEXT_TARGET if brief and last else words.CHOOSE_TARGET
         preset = host.setup.target if host.setup.unattended else None
@@ -90,10 +94,10 @@ class TargetChooser:
             reminder=in_full,
             marks=ring_marks.WAITING,
             on_a=self._taking(last or self._own_choice()),
-            on_b=None if host.sees else host.count_drop,
+            on_b=None if host.senses.sees else host.count_drop,
             on_marble=self._note_marble,
             drops=Proposal(on_call=propose, on_entry=self._take_entry),
-            eager=not host.sees,
+            eager=not host.senses.sees,
             caution=Caution.DELIBERATE,
             assumed=None if preset is None else self._taking(preset),
         )
@@ -112,7 +116,7 @@ class TargetChooser:
         self._marbles.forget_last_move()
 
     def _note_marble(self, spool: int, *, proposed: int | None = None) -> None:
-        is_plain = proposed is None and self._host.marbles.get(spool) is not None
+        is_plain = proposed is None and self._host.senses.marbles.get(spool) is not None
         if not (is_plain and self._marbles.finishes_last_move(spool)):
             self._arriving, self._interrupted = spool, proposed
 
@@ -126,9 +130,9 @@ class TargetChooser:
 
     def _propose(self, spool: Drop, *, brief: bool) -> None:
         if isinstance(spool, int):
-            self._host.ask(self._proposal(spool, brief=brief))
+            self._host.talk.ask(self._proposal(spool, brief=brief))
         else:
-            self._host.say(words.NO_SUCH_TARGET)
+            self._host.talk.say(words.NO_SUCH_TARGET)
 
     def _proposal(self, spool: int, *, brief: bool) -> Prompt:
         terms, take = self._sheet.terms, self._taking(spool)
@@ -142,7 +146,7 @@ class TargetChooser:
             marks=display.proposed_target(steps),
             on_marble=partial(self._note_marble, proposed=spool),
         )
-        if not self._host.sees:
+        if not self._host.senses.sees:
             return question
         opened = rules.play(terms, self._sheet.now, Target(spool))[0]
         assert opened.to_play is not None
@@ -161,14 +165,14 @@ class TargetChooser:
 
     def _play_on(self, spool: int, *, proposed: bool) -> None:
         self.played_on = True
-        self.needs_no_announcement = proposed and not self._host.speaking
+        self.needs_no_announcement = proposed and not self._host.talk.speaking
         self._taking(spool)()
 
     def _take_entry(self, spool: Drop) -> None:
         if isinstance(spool, int):
             self._taking(spool)()
         else:
-            self._host.say(words.NO_SUCH_TARGET)
+            self._host.talk.say(words.NO_SUCH_TARGET)
 
     def _taking(self, spool: int) -> Callback:
         return partial(self._host.play, self._sheet.notation.write(Target(spool)))

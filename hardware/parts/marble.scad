@@ -1,5 +1,5 @@
 // Print the half twice. The magnet is the dowel that lines the two up; epoxy holds them.
-// SWALLOWED MAGNETS CAN KILL A CHILD: read the warning in ../README.md first.
+// SWALLOWED MAGNETS CAN KILL A CHILD: read the warning in ../soldered.md first.
 include <common.scad>
 
 part = "half"; // [half]

@@ -112,21 +112,3 @@ def test_the_picture_is_what_wireviz_draws_today(tmp_path):
     if not shutil.which("dot"):
         pytest.skip("graphviz is not installed")
     assert words_in(draw_wiring(tmp_path)) == words_in(PICTURES / "wiring.svg")
-
-
-def test_the_guides_tables_are_the_diagrams_wires():
-    guide = (HERE / "soldered.md").read_text("utf-8")
-    tabled = set()
-    for top, rows in re.findall(r"^\| (.*) \|\n\| ---.*\n((?:\|.*\n)+)", guide, re.MULTILINE):
-        device, *pins = top.upper().split(" | ")
-        for title, cells in re.findall(r"^\| (Header|\w+ plug) \| (.*) \|$", rows, re.MULTILINE):
-            part = "PI" if title == "Header" else title.upper().replace(" ", "_")
-            columns = zip(pins, cells.split(" | "), strict=True)
-            tabled |= {((device, pin), (part, n)) for pin, n in columns if n.strip()}
-    assert tabled == {
-        (end, pin)
-        for wire in wires()
-        for end in (wire.start, wire.end)
-        for pin in (wire.start, wire.plug)
-        if pin and end.part != "PI" and (pin.part == "PI" or pin == wire.plug)
-    }

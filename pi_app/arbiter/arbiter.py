@@ -17,7 +17,7 @@ from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.presses import DOUBLE_TAP_S, PressHandler
 from pi_app.dialogue.prompter import Pacing, Prompter
 from pi_app.dialogue.prompts import Caution, DropPolicy, Prompt, Timeout
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import SpeechSetup, TableSetup
 from pi_app.dialogue.translator import Translator
 from pi_app.games import registry
 from pi_app.games.protocol import RuleError
@@ -56,13 +56,13 @@ class _TappedMove:
     """The game's ledger, and its revision just after the move."""
 
 
-def fixed_sentences(setup: TableSetup) -> list[str]:
+def fixed_sentences(setup: TableSetup, language: str = ENGLISH) -> list[str]:
     """Return the sentences that a voice should make ahead of time, the most urgent first."""
-    preset = [registry.named(setup.game)] if setup.game else []
-    games = dict.fromkeys([*(preset or [registry.DEFAULT]), *map(registry.named, setup.games)])
-    spoken = [game for game in games if setup.language == ENGLISH or game.translated]
+    first = registry.named(setup.presets.game) if setup.presets.game else registry.DEFAULT
+    games = dict.fromkeys([first, *map(registry.named, setup.presets.games)])
+    spoken = [game for game in games if language == ENGLISH or game.translated]
     texts = [text for game in spoken for text in game.sentences(setup)]
-    translator = Translator(setup.language, setup.spellings)
+    translator = Translator(language, setup.past.spellings)
     translator.remember([registry.DEFAULT.form(setup)])
     return translator.sentences([common_words.GREETING, *texts, *words.fixed_texts()])
 
@@ -70,10 +70,11 @@ def fixed_sentences(setup: TableSetup) -> list[str]:
 class Arbiter:
     """Referees the table. It raises `TimediskError` if the preset game cannot be played."""
 
-    def __init__(self, setup: TableSetup) -> None:
-        self._unattended = setup.unattended
-        self._conversation = conversation = Conversation(setup)
-        self._prompter = Prompter(conversation, PATIENT_PACING if setup.unattended else PACING)
+    def __init__(self, setup: TableSetup, speech: SpeechSetup) -> None:
+        self._unattended = setup.presets.unattended
+        self._conversation = conversation = Conversation(setup.fittings, speech)
+        conversation.translator.spellings = setup.past.spellings
+        self._prompter = Prompter(conversation, PATIENT_PACING if self._unattended else PACING)
         self._presses = PressHandler(conversation, self._prompter, self._prompter.refuse_early_tap)
         self._host = GameHost(setup, conversation)
         self._menu = Menu(conversation, self._host)
@@ -97,7 +98,7 @@ class Arbiter:
             self._take_action(message)
         elif isinstance(message, inputs.PhonesChanged):
             self._prompter.pacing = PATIENT_PACING
-        elif isinstance(message, GameResumed | inputs.GamesAmended):
+        elif isinstance(message, GameResumed | inputs.RecentGames):
             self._take_amendment(message)
         else:
             self._take_news(message)
@@ -121,8 +122,10 @@ class Arbiter:
         if (game := self._host.in_play) is None:
             return []
         match = game.ledger.match
-        setup = replace(self._host.setup, players=tuple(match.summary().players))
-        texts = registry.game_of(match.heading).sentences(setup)
+        presets = replace(self._host.setup.presets, players=match.summary().players)
+        texts = registry.game_of(match.heading).sentences(
+            replace(self._host.setup, presets=presets)
+        )
         return self._conversation.translator.sentences(texts)
 
     @property
@@ -159,9 +162,11 @@ class Arbiter:
             case observations.ClipEnded():
                 self._end_clip()
             case observations.MarbleLearned(colour):
-                setup = self._host.setup
-                known = dict.fromkeys((*setup.marbles, colour))
-                self._host.setup = replace(setup, marbles=tuple(known))
+                fittings = self._host.setup.fittings
+                fittings = replace(
+                    fittings, marbles=tuple(dict.fromkeys((*fittings.marbles, colour)))
+                )
+                self._host.setup = replace(self._host.setup, fittings=fittings)
             case observations.LookalikeSeen(colour) if self._host.in_play is None:
                 self._conversation.say(words.too_like(colour), Chime.BAD)
             case observations.Advised(advice):
@@ -172,7 +177,7 @@ class Arbiter:
                 return
         self._active_at = self._conversation.now
 
-    def _take_amendment(self, amendment: GameResumed | inputs.GamesAmended) -> None:
+    def _take_amendment(self, amendment: GameResumed | inputs.RecentGames) -> None:
         if isinstance(amendment, GameResumed):
             self._played_at = self._active_at = self._conversation.now
             self._host.resume(amendment.scoresheet, amendment.new_names)

@@ -38,7 +38,7 @@ class Forms:
 
 def _line_up(match: Match, setup: TableSetup) -> LineUp:
     line_up = match.line_up()
-    names = setup.new_names.get(match.heading, {})
+    names = setup.past.headings.get(match.heading, {})
     seats = (replace(seat, name=names.get(fold(seat.name), seat.name)) for seat in line_up.seats)
     return replace(line_up, seats=tuple(seats)) if names else line_up
 

@@ -1,7 +1,7 @@
 """Keeps track of the game at the table, and is the `Host` that the game talks to."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from pi_app.arbiter import words
@@ -30,7 +30,7 @@ from pi_app.games.sheets import SheetError
 from pi_app.language.catalogue import ENGLISH
 from pi_app.language.text import _, joined
 from pi_app.messages.cues import Mark
-from pi_app.messages.inputs import GamesAmended
+from pi_app.messages.inputs import RecentGame, RecentGames
 from pi_app.messages.observations import Drop
 from pi_app.messages.outcomes import OfferChanged
 from pi_app.messages.records import GameWithdrawn, HeadingChanged
@@ -78,10 +78,11 @@ class GameHost:
         """Whether any game has been played since the table was switched on."""
         self._offered_back: Ledger | None = None
         """The unfinished game that is shown while the players are asked whether to resume it."""
-        self._preset = registry.named(setup.game) if setup.game else None
+        self._preset = registry.named(setup.presets.game) if setup.presets.game else None
         self._game = self._preset or registry.DEFAULT
         self._game.check(setup)
-        self._on_offer = list(dict.fromkeys([registry.DEFAULT, *map(registry.named, setup.games)]))
+        others = map(registry.named, setup.presets.games)
+        self._on_offer = list(dict.fromkeys([registry.DEFAULT, *others]))
         self._forms = Forms()
         self.prompt_source: PromptSource = _SingleQuestion(
             Prompt(text=""), GameView(self._game.title)
@@ -106,9 +107,8 @@ class GameHost:
 
     def open(self) -> None:
         """Offer back an unfinished game, or else set up a new one."""
-        sheet = None if self.setup.unattended else self.setup.last_sheet
-        if sheet:
-            last = self._read(sheet, self.setup.last_names)
+        if self.setup.past.last.sheet and not self.setup.presets.unattended:
+            last = self._read(self.setup.past.last)
             if last is None:
                 self.talk.say(words.LAST_GAME_UNREADABLE)
             elif last.match.over:
@@ -141,9 +141,7 @@ class GameHost:
 
         Raises `RuleError`, and changes nothing.
         """
-        if self._offered_back and self.setup.last_sheet:
-            copy = self._ledger_for(registry.read(self.setup.last_sheet))
-            copy = self._renamed(copy, self.setup.last_names)
+        if self._offered_back and (copy := self._read(self.setup.past.last)):
             if not copy.dialogue.deferral(line):
                 copy.match.play(line)  # it may be refused
             self.talk.hush()
@@ -156,27 +154,24 @@ class GameHost:
         self._finished = None
         self._start_playing(self._renamed(self._ledger_for(registry.read(sheet)), new_names)).open()
 
-    def amend(self, games: GamesAmended) -> None:
+    def amend(self, past: RecentGames) -> None:
         """Apply the players' new names, and close the game if it has been struck out."""
-        headings = None if self.setup.headings is None else tuple(games.new_names)
-        were_renamed = any(
-            self.setup.new_names.get(h) != n for h, n in games.new_names.items() if n
-        )
-        self.setup = replace(self.setup, headings=headings, **asdict(games))
+        known = self.setup.past.headings
+        were_renamed = any(names and names != known.get(h) for h, names in past.headings.items())
+        self.setup = replace(self.setup, past=past)
         ledger = self.in_play.ledger if self.in_play else self._offered_back
-        sheet, names = games.last_sheet, games.last_names
-        if ledger and ledger.recorded:
-            sheet, names = games.previous_sheet, games.previous_names
-        self._finished = self._renamed(self._finished, names) if self._finished and sheet else None
+        before = past.previous if ledger and ledger.recorded else past.last
+        finished = self._finished if before.sheet else None
+        self._finished = finished and self._renamed(finished, before.new_names)
         if ledger is None:
             if were_renamed and self.prompt_source.view().seats:
                 self._new_game()  # those who have joined so far have their old names
-        elif ledger.recorded and games.last_sheet is None:
+        elif ledger.recorded and past.last.sheet is None:
             self.talk.hush()
             self.talk.say(STRUCK_OUT)
             self.in_play = self._finished = None
             self._new_game()
-        elif (renamed := self._renamed(ledger, games.last_names)) is not ledger:
+        elif (renamed := self._renamed(ledger, past.last.new_names)) is not ledger:
             self.talk.clear()
             self._remember(renamed.match.heading)
             self._start_playing(renamed) if self.in_play else self._offer_back(renamed)
@@ -263,8 +258,7 @@ class GameHost:
         )
 
     def _continue_game(self, ledger: Ledger) -> Ledger:
-        sheet = self.setup.previous_sheet
-        previous = self._read(sheet, self.setup.previous_names) if sheet else None
+        previous = self._read(self.setup.past.previous)
         self._finished = previous if previous and previous.match.over else None
         return self._start_playing(ledger)
 
@@ -279,8 +273,8 @@ class GameHost:
         self.talk.clear()
         self.talk.translator.language_override = None
         self._leave_game()
-        is_preset = preset and (self.setup.game or self.setup.players or self.setup.unattended)
-        if is_preset:
+        presets = self.setup.presets
+        if preset and (presets.game or presets.players or presets.unattended):
             self._set_up(self._game, preset=True)
         elif len(self._on_offer) == 1:
             self._set_up(self._on_offer[0], preset=preset)
@@ -322,22 +316,22 @@ class GameHost:
         return words.english_only(game.title) if is_news and not game.translated else ""
 
     def _remember(self, heading: str) -> None:
-        if self.setup.headings is not None:
-            headings, new_names = (
-                (*self.setup.headings, heading),
-                {**self.setup.new_names, heading: {}},
-            )
-            self.setup = replace(self.setup, headings=headings, new_names=new_names)
+        if self.setup.presets.remembers_players:
+            past = self.setup.past
+            others = {text: names for text, names in past.headings.items() if text != heading}
+            self.setup = replace(self.setup, past=replace(past, headings={**others, heading: {}}))
 
     def _ledger_for(self, match: Match, *, recorded: bool = True) -> Ledger:
         dialogue = registry.game_of(match.heading).dialogue(self, match)
         seats = self._finished.seats.for_next_game() if self._finished else Seats()
         return Ledger(self.talk, match, dialogue, seats, recorded=recorded)
 
-    def _read(self, sheet: str, new_names: Mapping[str, str]) -> Ledger | None:
-        """Open a saved game, or return None if it cannot be read."""
+    def _read(self, game: RecentGame) -> Ledger | None:
+        """Open a saved game, or return None if there is none or it cannot be read."""
+        if not game.sheet:
+            return None
         try:
-            return self._renamed(self._ledger_for(registry.read(sheet)), new_names)
+            return self._renamed(self._ledger_for(registry.read(game.sheet)), game.new_names)
         except SheetError:
             return None
 
@@ -367,7 +361,7 @@ class GameHost:
         self._just_restarted, self._has_played = False, True
         self._switch_to(registry.game_of(ledger.match.heading))
         corrections = Corrections(self.talk, ledger)
-        calls = Calls(self.talk, ledger, corrections, unattended=self.setup.unattended)
+        calls = Calls(self.talk, ledger, corrections, unattended=self.setup.presets.unattended)
         self.in_play, self._offered_back = InPlay(ledger, calls, corrections), None
         self._forms.follow(ledger.match)
         self.prompt_source = ledger.dialogue

@@ -139,7 +139,9 @@ class Menu:
             _Submenu(words.MENU_SOUND, sound),
             _Submenu(words.MENU_ENTER, own.drops) if own.drops else enter,
             _Submenu(words.MENU_PLAYERS, players),
-            _Submenu(words.MENU_PHONES, [phone, network]) if self._host.setup.hotspot else phone,
+            _Submenu(words.MENU_PHONES, [phone, network])
+            if self._host.setup.fittings.hotspot
+            else phone,
             Choice(words.MENU_CALIBRATE, partial(send, Calibrate())),
             Choice(words.MENU_SHUT_DOWN, self._ask_to_shut_down, label=_("Shut down")),
         ]

@@ -64,7 +64,7 @@ def calibrate(
 def _from_kit(source: Path, folder: DataFolder, out: Path | None, spools: Direction | None) -> None:
     from calibration.kit import Kit
     from calibration.review import fit_and_review
-    from pi_app.runtime.program import find_layout
+    from pi_app.runtime.modes import find_layout
     from pi_app.storage.calibration_store import CalibrationStore
     from pi_app.vision.calibrating.profile_updates import with_old_learning
 
@@ -96,7 +96,8 @@ def _by_wizard(folder: DataFolder, out: Path | None) -> None:
     from pi_app.announce.terminal import Terminal
     from pi_app.cli.play_options import CameraChoice
     from pi_app.cli.real_table import real_table
-    from pi_app.runtime.program import Opening, Program
+    from pi_app.runtime.modes import Opening
+    from pi_app.runtime.program import Program
     from pi_app.settings import load_settings
 
     settings = load_settings(folder.settings)

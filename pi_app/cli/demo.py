@@ -43,10 +43,10 @@ def demo(
     what it says. Unless it is --fast, a browser can watch and join in, and it goes on for as long
     as one does. Without --data-dir, nothing is kept.
     """
-    from pi_app.dialogue.table_setup import TableSetup
+    from pi_app.dialogue.table_setup import Presets, TableSetup
     from pi_app.games import registry
 
-    registry.named(game).check(TableSetup(players=players, game=game))
+    registry.named(game).check(TableSetup(presets=Presets(players=players, game=game)))
 
     from pi_app.cli.demo_runner import Demo
 

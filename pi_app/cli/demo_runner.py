@@ -7,10 +7,11 @@ from tempfile import TemporaryDirectory
 
 from pi_app.announce.terminal import JsonLines, Terminal
 from pi_app.cli.simulated_table import audible, learn_board, simulated_devices
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.games import registry
 from pi_app.messages.cues import Manner
-from pi_app.runtime.program import Opening, Program
+from pi_app.runtime.modes import Opening
+from pi_app.runtime.program import Program
 from pi_app.settings import DoubtSettings, GameSettings, load_settings
 from pi_app.sim.board import Board
 from pi_app.sim.ficlets_players import FicletsPlayers
@@ -93,13 +94,13 @@ class Demo:
     def _board(self) -> Board:
         return Board(fps=FAST_FPS) if self.fast else Board()
 
-    def _make_players(self, table: Table) -> tuple[Players | FicletsPlayers, TableSetup]:
+    def _make_players(self, table: Table) -> tuple[Players | FicletsPlayers, Presets]:
         count, rounds, seed = self.players, self.rounds, self.seed
         if registry.named(self.game) is registry.FICLETS:
-            presets = TableSetup(game=self.game, games=registry.FICLETS.names, seed=seed)
+            presets = Presets(game=self.game, games=registry.FICLETS.names, seed=seed)
             return FicletsPlayers(table, count=count, rounds=rounds, seed=seed), presets
         players = Players(table, count=count, game=int(self.game), rounds=rounds, seed=seed)
-        return players, TableSetup(seed=seed, headings=None)  # they answer only to their colours
+        return players, Presets(seed=seed, remembers_players=False)  # they go by their colours
 
     def _print_address(self, address: Address | None) -> None:
         if address:

@@ -3,6 +3,7 @@
 import sys
 import tempfile
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -58,9 +59,10 @@ def play(
     from pi_app.announce.terminal import JsonLines, Terminal
     from pi_app.cli import laptop
     from pi_app.cli.real_table import has_speaker_or_ring, real_table
-    from pi_app.dialogue.table_setup import TableSetup
+    from pi_app.dialogue.table_setup import Controls, Presets
     from pi_app.messages.inputs import Device
-    from pi_app.runtime.program import Opening, Program
+    from pi_app.runtime.modes import Opening
+    from pi_app.runtime.program import Program
     from pi_app.runtime.service import is_a_service, power_off
     from pi_app.runtime.stick_keeper import StickKeeper
     from pi_app.settings import ASK, settings_in_force
@@ -81,16 +83,11 @@ def play(
     serves_phones = settings.web.listen == "network" and not choice.clips
     hotspot = Hotspot.installed() if serves_phones else None
     invites_phone = serves_phones and Device.BUTTONS in devices.unproven
-    presets = TableSetup(
-        screen_only=screen_only or invites_phone,
-        invites_phone=invites_phone,
-        asks_language=settings.language == ASK,
-        hotspot=hotspot is not None,
-        players=seated,
-        game=game,
-        target=target,
-        unattended=bool(choice.clips),
-    )
+    usual = Controls.SCREEN if screen_only else Controls.BUTTONS
+    controls = Controls.PHONE if invites_phone else usual
+    devices = replace(devices, controls=controls, hotspot=hotspot is not None)
+    presets = Presets(players=seated, game=game, target=target, unattended=bool(choice.clips))
+    wizard = Opening.LANGUAGE if settings.language == ASK else Opening.WIZARD
     scratch = ExitStack()
     if choice.clips and data_dir is None:  # a game on film is no part of the table's history
         elsewhere = DataFolder(Path(scratch.enter_context(tempfile.TemporaryDirectory())))
@@ -109,7 +106,7 @@ def play(
                 *([] if choice.clips else [StickKeeper(folder)]),
             ],
             must_play=is_a_service(),
-            opening=Opening.GAME if profile or players or choice.clips else Opening.WIZARD,
+            opening=Opening.GAME if profile or players or choice.clips else wizard,
         ) as program,
     ):
         program.report(faults)
@@ -124,14 +121,15 @@ def play(
                 if screen_only:
                     laptop.print_link(page)
         program.run(fast=fast, page=page)
+    ending = program.ending
     if program.unsaved:
         complain(f"This play could not be saved in {folder.path}, so keep a copy of it:")
         print(*program.unsaved, sep="\n", end="", file=sys.stderr, flush=True)
-    if program.restarts and not (program.stopped or is_a_service()):  # systemd restarts a service
+    if ending.restarts and not (ending.stopped or is_a_service()):  # systemd restarts a service
         play(more_clips, camera, profile, language=language, data_dir=data_dir, json=json)
     elif json:
         print_json(program.state())
-    if program.shut_down and is_a_service() and pi_model():
+    if ending.shut_down and is_a_service() and pi_model():
         power_off()
     if program.unsaved:
         raise typer.Exit(1)

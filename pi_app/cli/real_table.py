@@ -14,7 +14,7 @@ from pi_app.camera import opening
 from pi_app.cli.play_options import CameraChoice
 from pi_app.messages.inputs import Device
 from pi_app.runtime.devices import Devices
-from pi_app.runtime.program import find_layout
+from pi_app.runtime.modes import find_layout
 from pi_app.runtime.service import is_a_service
 from pi_app.runtime.wired_parts import WIRED, known_parts
 from pi_app.settings import Settings

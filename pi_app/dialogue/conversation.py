@@ -10,7 +10,7 @@ from pi_app.dialogue.device_status import DeviceStatus
 from pi_app.dialogue.display import Display
 from pi_app.dialogue.prompts import Callback, Prompt, Urgency
 from pi_app.dialogue.speech_tracker import SpeechTracker, Utterance
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Controls, Fittings, SpeechSetup
 from pi_app.dialogue.translator import Translator
 from pi_app.language.catalogue import codes
 from pi_app.language.text import without_buttons
@@ -72,14 +72,14 @@ class PosedPrompt:
 class Conversation:
     """Gathers the outputs of one step, from `advance` to `flush`."""
 
-    def __init__(self, setup: TableSetup) -> None:
+    def __init__(self, fittings: Fittings, setup: SpeechSetup) -> None:
         self.now = 0.0
         self.volume = setup.volume
         self.manner = setup.manner
         self.speed = setup.speed
-        self.devices = DeviceStatus(setup)
+        self.devices = DeviceStatus(fittings, setup.told_of)
         self.outputs: list[Output] = []
-        self.translator = Translator(setup.language, setup.spellings)
+        self.translator = Translator(setup.language)
         self.speech = SpeechTracker(self._send_speech)
         self.display = Display(self.send, self.translator)
         self.narrated: list[str] = []
@@ -109,7 +109,7 @@ class Conversation:
             case inputs.SpeechEnded(say_id):
                 self.speech.ended(now, say_id)
             case inputs.ButtonDown() | Pressed():
-                self.devices.screen_only = False  # whoever uses a PC's keys must hear what they do
+                self.devices.controls = Controls.BUTTONS  # a PC's keys need explaining too
                 self.send(HoldTone(sounding=isinstance(message, inputs.ButtonDown)))
             case inputs.DeviceFailed(device, reason):
                 if self.devices.fail(now, device, reason):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from pi_app.dialogue import words
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Controls, Fittings
 from pi_app.messages.inputs import Device
 from pi_app.messages.observations import BLINDING, Advice
 
@@ -15,34 +15,38 @@ ADVICE_S = 8.0
 
 
 class DeviceStatus:
-    def __init__(self, setup: TableSetup) -> None:
+    def __init__(self, fittings: Fittings, told_of: frozenset[Device]) -> None:
         self.marbles: Mapping[int, str | None] = {}
         self.hands_over_board = False
         self.bead_in_play = False
-        self.screen_only = setup.screen_only
+        self.controls = fittings.controls
         self.phone_until = -math.inf
         """When the last phone went. It is infinite while one is connected."""
-        self._setup = setup
+        self._fittings = fittings
         self._failed: dict[Device, str] = {}
         self._blinded_by: Advice | None = None
         self._said_at: dict[Device | Advice, float] = {}
-        self._awaiting_return = set(setup.told_of)
+        self._awaiting_return = set(told_of)
         """Devices whose failure has been said, and whose return has not."""
 
     def works(self, device: Device) -> bool:
-        return self.may_work(device) and device not in self._setup.unproven
+        return self.may_work(device) and device not in self._fittings.unproven
 
     def may_work(self, device: Device) -> bool:
         """Return whether a device works, or is untried and has not been seen to fail."""
-        return device in self._setup.devices and device not in self._failed
+        return device in self._fittings.devices and device not in self._failed
 
     def find(self, device: Device) -> None:
-        self._setup = self._setup.with_device_found(device)
+        self._fittings = self._fittings.with_device_found(device)
+
+    @property
+    def screen_only(self) -> bool:
+        return self.controls is not Controls.BUTTONS
 
     @property
     def awaits_phone(self) -> bool:
         """Whether the table has no buttons in use, and is still waiting for its first phone."""
-        return self._setup.invites_phone and self.screen_only and self.phone_until == -math.inf
+        return self.controls is Controls.PHONE and self.phone_until == -math.inf
 
     @property
     def sees(self) -> bool:
@@ -52,7 +56,7 @@ class DeviceStatus:
     def detects_marbles(self) -> bool:
         # When one switch sticks the others go on working, and then marbles are still reported.
         feels = self.works(Device.HALLS) or (Device.HALLS in self._failed and bool(self.marbles))
-        return feels or (self.sees and (self._setup.learns_marbles or bool(self._setup.marbles)))
+        return feels or (self.sees and self._fittings.tells_colours)
 
     @property
     def faults(self) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from pi_app.doctor.house import check_mqtt, check_wled
 from pi_app.doctor.ring import check_ring
 from pi_app.doctor.sound import check_sounds, check_speaker, check_voice
 from pi_app.doctor.switches import check_buttons, check_gpio, check_halls
-from pi_app.runtime.program import find_layout
+from pi_app.runtime.modes import find_layout
 from pi_app.runtime.wired_parts import WIRED, known_parts
 from pi_app.storage.data_folder import DataFolder
 

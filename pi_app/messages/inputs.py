@@ -90,15 +90,25 @@ class JournalSetAside:
 
 
 @dataclass(frozen=True, slots=True)
-class GamesAmended:
-    """A game was struck out or a name changed. These replace the same `TableSetup` fields."""
+class RecentGame:
+    sheet: str | None = None
+    """Its scoresheet, or None if there is no such game or it is struck out."""
+    new_names: Mapping[str, str] = field(default_factory=dict)
+    """The present names of its players, by their folded names on the sheet."""
 
-    last_sheet: str | None
-    last_names: Mapping[str, str]
-    previous_sheet: str | None
-    previous_names: Mapping[str, str]
-    new_names: Mapping[str, Mapping[str, str]]
+
+@dataclass(frozen=True, slots=True)
+class RecentGames:
+    """What the table remembers. It is sent again when a game is struck out or a name changes."""
+
+    last: RecentGame = RecentGame()
+    """The latest game, which is offered back if it is unfinished."""
+    previous: RecentGame = RecentGame()
+    """The game before that, into which an undo can go back."""
+    headings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """Recent games' headings, oldest first, each with its players' present names."""
     spellings: Mapping[str, str] = field(default_factory=dict)
+    """By folded name, how to spell it for the voice."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,5 +133,5 @@ class Tick:
 DeviceNews = DeviceFailed | DeviceReturned
 SwitchInput = ButtonDown | Pressed | HallsFelt | DeviceFound | DeviceNews
 SpeechInput = SpeechBegan | SpeechEnded | DeviceNews
-JournalInput = JournalSetAside | GamesAmended
+JournalInput = JournalSetAside | RecentGames
 Input = SwitchInput | SpeechInput | CameraStarting | JournalInput | Notice | PhonesChanged | Tick

@@ -14,7 +14,7 @@ from pi_app.journal.store import Store
 from pi_app.language.catalogue import codes, language
 from pi_app.language.names import sayable
 from pi_app.language.text import _
-from pi_app.messages.inputs import GamesAmended
+from pi_app.messages.inputs import RecentGame, RecentGames
 from pi_app.messages.records import (
     Amendment,
     GameResumed,
@@ -72,13 +72,16 @@ def decide(request: HistoryRequest, journal: Path) -> Amendment:
             assert_never(request)
 
 
-def latest_games(journal: Journal) -> GamesAmended:
+def latest_games(journal: Journal) -> RecentGames:
     """Return what the table needs to know of the games before, as they stand."""
-    games = journal.game(), journal.game(games_back=1)
-    last, previous = (game.scoresheet if game and not game.struck else None for game in games)
-    last_names, previous_names = (journal.notes.new_names(game) if game else {} for game in games)
-    spellings = journal.notes.people.spellings
-    return GamesAmended(last, last_names, previous, previous_names, journal.headings, spellings)
+    notes = journal.notes
+    last, previous = (
+        RecentGame(None if game.struck else game.scoresheet, notes.new_names(game))
+        if game
+        else RecentGame()
+        for game in (journal.game(), journal.game(games_back=1))
+    )
+    return RecentGames(last, previous, journal.headings, notes.people.spellings)
 
 
 def _numbered(number: int, store: Store) -> tuple[SavedGame, bool]:

@@ -1,8 +1,9 @@
 """Builds the parts that work the devices, to run in one thread or in a thread each."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 
 from calibration.layout import Layout
 from pi_app.announce.lights import Lights
@@ -15,6 +16,7 @@ from pi_app.runtime.devices import Devices, Pins, SimulatedSensors
 from pi_app.runtime.live import Worker
 from pi_app.runtime.parts import BackgroundPart
 from pi_app.settings import RingSettings, Settings
+from pi_app.storage.data_folder import DataFolder
 from pi_app.storage.doubts import DoubtFolder
 
 
@@ -24,12 +26,13 @@ class DeviceParts:
         devices: Devices,
         settings: Settings,
         layout: Layout,
-        doubts: DoubtFolder | None,
-        own_sounds: OwnSounds,
+        folder: DataFolder,
+        profile: Path,
     ) -> None:
         self._devices = devices
-        self._doubts = doubts
-        self._own_sounds = own_sounds
+        doubts = DoubtFolder(folder.doubts, profile, settings.doubts.megabytes * 1_000_000)
+        self._doubts = doubts if settings.doubts.keep else None
+        self._own_sounds = OwnSounds(folder)
         sound = settings.sound
         speech = Speech(
             devices.speaker,
@@ -37,7 +40,7 @@ class DeviceParts:
             volume=sound.volume,
             speed=sound.speed,
             letter_s=SPEAKING_PER_LETTER_S if devices.page_may_speak else READING_PER_LETTER_S,
-            chime_of=own_sounds.chime_of,
+            chime_of=self._own_sounds.chime_of,
         )
         draw = partial(
             Lights,
@@ -82,10 +85,6 @@ class DeviceParts:
         parts |= {"pins": self._pins} if open_camera else self._sensors(slowdown=0)
         workers = [Worker(name, part, clock) for name, part in parts.items()]
         return [*workers, *([CameraProcess(open_camera, self._doubts)] if open_camera else [])]
-
-    def prepare_to_say(self, language: str, sentences: Callable[[], Iterable[str]]) -> None:
-        if self._devices.voice:
-            self._devices.voice.prepare_in(language, sentences())
 
     def close(self) -> None:
         """Blank the ring, free the pins and fall silent, each even if another fails."""

@@ -9,6 +9,7 @@ from firmware.ring import Ring
 from firmware.sound import Speaker
 from firmware.switches import Switches
 from firmware.voice import Voices
+from pi_app.dialogue.table_setup import Controls
 from pi_app.messages.inputs import Device, DeviceFound, Tick
 from pi_app.messages.part import Message, Part, Posted, earliest, is_due
 from pi_app.switches import Buttons, Halls
@@ -31,6 +32,9 @@ class Devices:
     voice: Voices | None = None
     unproven: frozenset[Device] = frozenset()
     """The devices that might not be fitted. Each is driven, but trusted only once found."""
+    controls: Controls = Controls.BUTTONS
+    hotspot: bool = False
+    """The Pi can make a Wi-Fi network of its own."""
     page_may_speak: bool = False
     """A browser says the words that no speaker does, so they take as long as speech."""
     table: Part | None = None

@@ -10,7 +10,7 @@ from pi_app.dialogue.phrasing import distinct_sentences
 from pi_app.dialogue.presses import PressHandler
 from pi_app.dialogue.prompter import Pacing, Prompter
 from pi_app.dialogue.prompts import Prompt, Timeout
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Fittings, SpeechSetup
 from pi_app.language.text import wording_in
 from pi_app.messages import inputs
 from pi_app.messages.calibration_progress import PICTURE_STEPS, WizardProgress
@@ -36,21 +36,23 @@ def fixed_sentences(language: str) -> Iterable[str]:
 class Wizard:
     def __init__(
         self,
-        setup: TableSetup,
+        fittings: Fittings,
+        speech: SpeechSetup,
         *,
         known: Layout | None,
         unfinished: WizardProgress | None,
         ring_pixels: int,
         asked_for: bool,
+        asks_language: bool = False,
     ) -> None:
         """Prepare the wizard. Unless `asked_for`, it ends at once if the board is as `known`."""
-        self._conversation = Conversation(setup)
+        self._conversation = Conversation(fittings, speech)
         self._prompter = Prompter(self._conversation, PACING)
         self._presses = PressHandler(self._conversation, self._prompter)
         self._context = WizardContext(self._conversation, known, ring_pixels)
         script = Script(self._context, unfinished)
         self._script = (
-            script.asked_for() if asked_for else script.power_on(asks_language=setup.asks_language)
+            script.asked_for() if asked_for else script.power_on(asks_language=asks_language)
         )
         self._ask: Ask | None = None
         self._leaving = False

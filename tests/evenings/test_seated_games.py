@@ -12,7 +12,7 @@ from random import Random
 
 import pytest
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.games import registry
 from pi_app.messages.cues import Say
 from pi_app.messages.observations import DropCalled
@@ -40,7 +40,7 @@ class SeatedGame(TableHarness):
         names = tuple(colour.capitalize() for colour in MARBLES[: dice.choice([2, 3, 4, 6])])
         target = board.steps_to(dice.randint(8, 12))
         self.timed = []
-        presets = TableSetup(
+        presets = Presets(
             players=names,
             game="1",
             target=target,

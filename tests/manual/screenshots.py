@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Controls, Presets
 from tests.pi_app.web.conftest import QUIET
 from tests.pi_app.web.served import Served
 
@@ -54,7 +54,7 @@ def side_by_side(pictures):
 if __name__ == "__main__":
     with (
         TemporaryDirectory() as scratch,
-        Served(Path(scratch), TableSetup(seed=1, screen_only=True), hardware=False) as served,
+        Served(Path(scratch), Presets(seed=1), controls=Controls.SCREEN, hardware=False) as served,
         sync_playwright() as driver,
     ):
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)

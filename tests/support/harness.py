@@ -16,13 +16,14 @@ from calibration.layout import Layout
 from calibration.profile_file import load_layout
 from pi_app.announce.lights import FRAME_S
 from pi_app.cli.simulated_table import learn_board, simulated_devices
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.messages.cues import Say
 from pi_app.messages.inputs import Button
 from pi_app.messages.observations import DropBegun, DropCalled
 from pi_app.messages.records import Played
 from pi_app.runtime.devices import Devices
-from pi_app.runtime.program import Opening, Program
+from pi_app.runtime.modes import Opening
+from pi_app.runtime.program import Program
 from pi_app.settings import Settings
 from pi_app.sim.board import MARBLES, Board
 from pi_app.sim.owner import Owner
@@ -57,12 +58,17 @@ def profile_of(board):
     return learn_board(board, scratch_folder())
 
 
+FITTINGS = ("unproven", "controls", "hotspot")
+"""The options of a harness that describe its `Devices`."""
+
+
 class Harness:
     """Starts the program, and closes it on leaving a `with`. The options are `Program`'s."""
 
-    def __init__(self, folder, devices, *, without=(), unproven=(), slowdown=0, **options):
+    def __init__(self, folder, devices, *, without=(), slowdown=0, **options):
         self.folder = folder
-        devices = replace(devices, unproven=frozenset(unproven))
+        fitted = {name: options.pop(name) for name in FITTINGS if name in options}
+        devices = replace(devices, **fitted)
         self.program = Program(folder, replace(devices, **dict.fromkeys(without)), **options)
         self.clock = self.program.simulate(slowdown=slowdown)
 
@@ -313,7 +319,7 @@ class FakeHarness(Harness):
                 speaker=self.speaker,
                 voice=self.voice,
             ),
-            presets=presets or TableSetup(players=("Ada", "Ben"), game="1", target=12),
+            presets=presets or Presets(players=("Ada", "Ben"), game="1", target=12),
             listeners=[self.loop, *listeners],
             layout=Layout(marbles=("red", "blue")),
             make_watcher=lambda camera: self.watcher,

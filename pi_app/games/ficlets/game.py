@@ -30,7 +30,7 @@ class Ficlets:
 
     def check(self, setup: TableSetup) -> None:
         game_setup.preset_names(setup)
-        if setup.target is not None:
+        if setup.presets.target is not None:
             raise RuleError("Ficlets has no target spool: leave out --target")
         _board(setup)
 

@@ -42,13 +42,15 @@ def tables_board(setup: TableSetup) -> PaperBoard:
 
 
 def fresh_seed(setup: TableSetup) -> int:
-    seed = None if setup.seed is None else f"{setup.seed} {setup.games_played}"
+    seed = None if setup.presets.seed is None else f"{setup.presets.seed} {setup.games_played}"
     return Random(seed).randrange(SEEDS)
 
 
 def preset_names(setup: TableSetup) -> dict[Role, str]:
     """Give the preset players roles from the outside in. The name "companion" skips a role."""
-    players = 1 if setup.players is None and setup.unattended else setup.players
+    players = (
+        1 if setup.presets.players is None and setup.presets.unattended else setup.presets.players
+    )
     if players is None:
         return {}
     count = players if isinstance(players, int) else len(players)
@@ -74,7 +76,7 @@ def which_dice(host: Host, take: Callable[[Dice], None], turned_down: int = 0) -
         marks=ring_marks.asking_about(list(Dice).index(kind) + 1),
         drops=DropPolicy.IGNORED,
         assumed=partial(
-            take, Dice.DISK if host.senses.sees or host.setup.unattended else Dice.TABLE
+            take, Dice.DISK if host.senses.sees or host.setup.presets.unattended else Dice.TABLE
         ),
         screen=OnScreen(text="Which dice?", choices=tuple(choices)),
     )

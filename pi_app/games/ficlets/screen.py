@@ -20,7 +20,7 @@ LEDGER_LINES = 10
 
 
 def form(setup: TableSetup, last: LineUp) -> Form:
-    usual = Dice.DISK if Device.CAMERA in setup.devices else Dice.TABLE
+    usual = Dice.DISK if Device.CAMERA in setup.fittings.devices else Dice.TABLE
     dice = last.options.get("dice", usual)
     return Form(
         name=NAME,

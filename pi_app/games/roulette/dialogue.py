@@ -23,16 +23,7 @@ from pi_app.games.protocol import GameMenu, Host
 from pi_app.games.roulette import announcements, display, questions, rules, words
 from pi_app.games.roulette.endgame import Endgame
 from pi_app.games.roulette.marbles import MarbleChecker
-from pi_app.games.roulette.model import (
-    FIVER,
-    TIME_SEAT,
-    Dropped,
-    Event,
-    Phase,
-    Stood,
-    Tired,
-    Toss,
-)
+from pi_app.games.roulette.model import FIVER, TIME_SEAT, Dropped, Event, Phase, Stood, Tired, Toss
 from pi_app.games.roulette.newcomers import Newcomers
 from pi_app.games.roulette.occasions import occasions
 from pi_app.games.roulette.quips import Quips
@@ -48,7 +39,7 @@ class RouletteDialogue:
     def __init__(self, host: Host, sheet: Scoresheet) -> None:
         self._host = host
         self._sheet = sheet
-        seed = f"{host.setup.seed} {host.setup.games_played}"
+        seed = f"{host.setup.presets.seed} {host.setup.games_played}"
         self._quips = Quips(seed)
         self._marbles = MarbleChecker(host, sheet)
         self._seat_changes = SeatChanges(host, sheet, self._marbles, self._note_heading)
@@ -308,5 +299,5 @@ class RouletteDialogue:
             drops=DropPolicy.IGNORED,
             caution=Caution.DELIBERATE,
             urgency=Urgency.PATIENT,
-            assumed=None if self._host.setup.unattended else self._rematch,
+            assumed=None if self._host.setup.presets.unattended else self._rematch,
         )

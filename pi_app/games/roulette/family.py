@@ -27,20 +27,24 @@ def with_spare_colours(marbles: Sequence[str | None]) -> tuple[str, ...]:
     return tuple(marble or next(spare) for marble in marbles)
 
 
+def headings(setup: TableSetup) -> Mapping[str, Mapping[str, str]]:
+    """Return the headings by which the table knows its players, with their present names."""
+    return setup.past.headings if setup.presets.remembers_players else {}
+
+
 def given_names(setup: TableSetup) -> Mapping[str, str]:
     """Return, by colour, the name that each marble was last given."""
-    headings = () if setup.unattended else setup.headings or ()
-    renamed = tuple((text, tuple(setup.new_names.get(text, {}).items())) for text in headings)
-    return _given_names(renamed, setup.marbles)
+    earlier = {} if setup.presets.unattended else headings(setup)
+    renamed = tuple((text, tuple(new_names.items())) for text, new_names in earlier.items())
+    return _given_names(renamed, setup.fittings.marbles)
 
 
 def known(setup: TableSetup) -> tuple[set[str], set[str]]:
     """Return the folded names, and the marbles, of those who have played lately."""
     names: set[str] = set()
     marbles: set[str] = set()
-    for text in setup.headings or ():
+    for text, new_names in headings(setup).items():
         if heading := _heading(text):
-            new_names = setup.new_names.get(text, {})
             written = map(fold, (*heading.terms.players, *heading.marbles))
             names.update(fold(new_names.get(name, name)) for name in written)
             marbles.update(heading.marbles.values())
@@ -71,11 +75,11 @@ def _heading(text: str) -> Heading | None:
 
 @lru_cache(maxsize=2)
 def _given_names(
-    headings: tuple[tuple[str, _NewNames], ...], colours: tuple[str, ...]
+    earlier: tuple[tuple[str, _NewNames], ...], colours: tuple[str, ...]
 ) -> Mapping[str, str]:
     stand_ins = set(map(fold, (*colours, *SPARE_COLOURS, *_NUMBERED, TIME)))
     names: dict[str, str] = {}
-    for text, new_names in headings:
+    for text, new_names in earlier:
         if heading := _heading(text):
             for written, colour in heading.marbles.items():
                 name = dict(new_names).get(fold(written), written)

@@ -25,12 +25,14 @@ class Roulette:
 
     def check(self, setup: TableSetup) -> None:
         names = [seat.name for seat in preset_seats(setup)] or [words.numbered_player(1)]
-        heading_for([(name, None) for name in names], setup.house_rules)
-        if setup.target is not None and not 1 <= setup.target <= SPOOLS:
-            raise TimediskError(f"there is no spool {setup.target}: choose a target from 1 to 12")
+        heading_for([(name, None) for name in names], setup.presets.house_rules)
+        if setup.presets.target is not None and not 1 <= setup.presets.target <= SPOOLS:
+            raise TimediskError(
+                f"there is no spool {setup.presets.target}: choose a target from 1 to 12"
+            )
 
     def equip(self, heading: str, setup: TableSetup) -> Scoresheet:
-        usual = {**setup.house_rules, "numbering": setup.numbering}
+        usual = {**setup.presets.house_rules, "numbering": setup.fittings.numbering}
         stated = {line.partition(":")[0] for line in heading.split("\n")}
         omitted = [f"{key}: {value}" for key, value in usual.items() if value and key not in stated]
         return Scoresheet.read("\n".join((*omitted, heading)))
@@ -49,5 +51,5 @@ class Roulette:
         return RouletteDialogue(host, match)
 
     def sentences(self, setup: TableSetup) -> Iterator[str]:
-        by_marble = [family.name_for(setup, colour, ()) for colour in setup.marbles]
+        by_marble = [family.name_for(setup, colour, ()) for colour in setup.fittings.marbles]
         return fixed_texts([seat.name for seat in preset_seats(setup)] or by_marble)

@@ -39,16 +39,16 @@ class Seat:
 
 
 def preset_seats(setup: TableSetup) -> list[Seat]:
-    players = setup.players
+    players = setup.presets.players
     if players is None:
-        players = UNATTENDED_PLAYERS if setup.unattended else ()
+        players = UNATTENDED_PLAYERS if setup.presets.unattended else ()
     if not isinstance(players, int):
         names = map(tidy, players)
-        return [Seat(n, n.lower() if n.lower() in setup.marbles else None) for n in names]
+        return [Seat(n, n.lower() if n.lower() in setup.fittings.marbles else None) for n in names]
     if not 1 <= players <= FULL_TABLE:
         raise RuleError(f"{players} cannot play: play with 1 to {FULL_TABLE}")
     coloured: list[Seat] = []
-    for colour in list(filter(is_colour, setup.marbles))[:players]:
+    for colour in list(filter(is_colour, setup.fittings.marbles))[:players]:
         coloured.append(_seat_for(setup, colour, coloured))
     return coloured if len(coloured) == players else _numbered_seats(players)
 
@@ -69,15 +69,15 @@ class GameSetup:
         setup = host.setup
         self._host = host
         self._seats = preset_seats(setup) if preset else []
-        self._target = setup.target if preset else None
-        self._settings = dict(setup.house_rules)
+        self._target = setup.presets.target if preset else None
+        self._settings = dict(setup.presets.house_rules)
         self._counting = False
         self._arriving = sorted(host.senses.marbles)
         """Spools whose marbles have not been greeted yet."""
-        if setup.numbering:
-            self._settings["numbering"] = setup.numbering
-        if preset and (setup.game or self._seats):
-            self._settings["game"] = setup.game or "1"
+        if setup.fittings.numbering:
+            self._settings["numbering"] = setup.fittings.numbering
+        if preset and (setup.presets.game or self._seats):
+            self._settings["game"] = setup.presets.game or "1"
 
         needed: list[tuple[Callable[[], Prompt], bool]] = [
             (self._same_players, not self._seats and bool(host.last_players)),

@@ -33,7 +33,7 @@ COLOUR_WAIT_S = 3.0
 def await_colour(host: Host, spool: int, then: Callback) -> Prompt:
     """Return a silent prompt that lasts while the camera may yet tell whose marble this is."""
     is_hidden = spool in host.senses.marbles and host.senses.marbles[spool] is None
-    if not (is_hidden and host.senses.sees and (host.setup.learns_marbles or host.setup.marbles)):
+    if not (is_hidden and host.senses.sees and host.setup.fittings.tells_colours):
         return at_once(then)
     return Prompt(
         text="", marks=ring_marks.WAITING, on_a=then, timeout=Timeout(COLOUR_WAIT_S, then)

@@ -2,12 +2,7 @@
 
 from dataclasses import replace
 
-from pi_app.dialogue.prompts import (
-    PlayOn,
-    Prompt,
-    read_out,
-    yes_or_no,
-)
+from pi_app.dialogue.prompts import PlayOn, Prompt, read_out, yes_or_no
 from pi_app.games.protocol import Host
 from pi_app.games.roulette import family, words
 from pi_app.games.roulette.model import TIME, Phase
@@ -28,8 +23,8 @@ class Newcomers:
         self._explained_at: int | None = None
         """How many rounds had ended when the game was last explained."""
         setup = host.setup
-        nothing_is_known = setup.games_played and not setup.headings
-        if sheet.entries or setup.players is not None or nothing_is_known:
+        nothing_is_known = setup.games_played and not family.headings(setup)
+        if sheet.entries or setup.presets.players is not None or nothing_is_known:
             self._note_everybody()
         self.all_practised = self._are_all_practised()
         """Whether everybody knows the game well enough for the brief manner."""
@@ -43,7 +38,9 @@ class Newcomers:
     def offer(self, following: Prompt) -> Prompt | None:
         """Return the offer, if one is due. A drop or a marble goes on to the `following` prompt."""
         names, marbles = self._at_the_table()
-        if self._host.setup.unattended or (names <= self._names and marbles <= self._marbles):
+        if self._host.setup.presets.unattended or (
+            names <= self._names and marbles <= self._marbles
+        ):
             return None
 
         def point_at(spool: int) -> None:

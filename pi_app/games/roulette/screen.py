@@ -99,9 +99,9 @@ def chances(terms: Terms, state: State) -> dict[str, list[int]]:
 
 
 def form(setup: TableSetup, last: LineUp, people: Sequence[str]) -> Form:
-    usual = {**setup.house_rules, **last.options}
-    if setup.numbering:
-        usual["numbering"] = setup.numbering
+    usual = {**setup.presets.house_rules, **last.options}
+    if setup.fittings.numbering:
+        usual["numbering"] = setup.fittings.numbering
     marbles = {name: colour for colour, name in family.given_names(setup).items()}
     return Form(
         name="1",
@@ -122,7 +122,7 @@ def _option(key: str, usual: str | None) -> Option:
 
 
 def _colours(setup: TableSetup) -> tuple[str, ...]:
-    return tuple(dict.fromkeys((*setup.marbles, *family.SPARE_COLOURS)))
+    return tuple(dict.fromkeys((*setup.fittings.marbles, *family.SPARE_COLOURS)))
 
 
 def heading(seats: Sequence[SeatChoice], options: Mapping[str, str]) -> str:

@@ -70,7 +70,11 @@ class SeatChanges:
         """Return whether a spool has a marble that is no player's, and has not been handled."""
         host, seated = self._host, self._sheet.marbles
         colour = self._senses.marbles.get(spool)
-        if host.setup.unattended or colour is None or (spool, colour) in self._handled_marbles:
+        if (
+            host.setup.presets.unattended
+            or colour is None
+            or (spool, colour) in self._handled_marbles
+        ):
             return False
         if colour in seated:
             return self._is_second(spool, colour)

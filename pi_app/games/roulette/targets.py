@@ -66,7 +66,7 @@ class TargetChooser:
         host = self._host
         if (
             self._is_cleared
-            or host.setup.unattended
+            or host.setup.presets.unattended
             or not (host.senses.sees and self._sheet.last_target)
         ):
             return None
@@ -84,7 +84,7 @@ class TargetChooser:
         how = words.how_to_choose(sees=host.senses.sees, senses_marbles=host.senses.detects_marbles)
         in_full = joined(words.CHOOSE_TARGET, how, words.SAME_AGAIN if last else words.MY_CHOICE)
         asked = words.NEXT_TARGET if brief and last else words.CHOOSE_TARGET
-        preset = host.setup.target if host.setup.unattended else None
+        preset = host.setup.presets.target if host.setup.presets.unattended else None
         return Prompt(
             text=joined(self._which_round(brief), asked if practised or brief else in_full),
             screen=OnScreen(

@@ -15,7 +15,7 @@ from firmware.voice.download import DEFAULT_VOICE, download
 from firmware.voice.espeak import Espeak
 from firmware.voice.piper_voice import Piper
 from pi_app.arbiter import fixed_sentences
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Fittings, TableSetup
 from tests.pi_app.announce.whisper import Whisper
 
 pytestmark = pytest.mark.long
@@ -38,7 +38,7 @@ def words(text):
 
 def sample(size):
     """One of each form of sentence before a second of any, whatever its colours and numbers."""
-    sentences = fixed_sentences(TableSetup(marbles=MARBLES))
+    sentences = fixed_sentences(TableSetup(fittings=Fittings(marbles=MARBLES)))
     random.Random(1).shuffle(sentences)
     forms = {}
     for sentence in sentences:

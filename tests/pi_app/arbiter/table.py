@@ -2,9 +2,10 @@
 
 import math
 from collections import deque
+from dataclasses import fields
 
 from pi_app.arbiter import Arbiter
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Fittings, Presets, SpeechSetup, TableSetup
 from pi_app.games import registry
 from pi_app.messages.cues import Hush, Light, Say
 from pi_app.messages.inputs import (
@@ -12,6 +13,8 @@ from pi_app.messages.inputs import (
     ButtonDown,
     Device,
     Pressed,
+    RecentGame,
+    RecentGames,
     SpeechBegan,
     SpeechEnded,
     Tick,
@@ -30,12 +33,23 @@ def without(*devices):
     return frozenset(Device) - set(devices)
 
 
+def arbiter_for(*, last_sheet=None, headings=(), **options):
+    """Each option goes to the part of the setup that has a field of its name."""
+
+    def part(kind):
+        return kind(**{f.name: options.pop(f.name) for f in fields(kind) if f.name in options})
+
+    fittings, presets, speech = part(Fittings), part(Presets), part(SpeechSetup)
+    past = RecentGames(RecentGame(last_sheet), headings={heading: {} for heading in headings})
+    return Arbiter(TableSetup(fittings=fittings, presets=presets, past=past, **options), speech)
+
+
 class Table:
     """Unless told `listen=False`, players hear the arbiter out after all that they do."""
 
     def __init__(self, **setup):
         setup = {"numbering": "counterclockwise", "marbles": MARBLES, "games_played": 1, **setup}
-        self.arbiter = Arbiter(TableSetup(**setup))
+        self.arbiter = arbiter_for(**setup)
         self.now = 1000.0
         self.said = []
         self.outputs = []

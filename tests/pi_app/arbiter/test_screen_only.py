@@ -6,6 +6,7 @@ import re
 import pytest
 
 from pi_app.dialogue.phrasing import DROPS
+from pi_app.dialogue.table_setup import Controls
 from pi_app.messages.inputs import Device
 from pi_app.messages.observations import Advice, Advised
 from pi_app.messages.requests import Choose, PlayLine
@@ -26,7 +27,7 @@ def click_something(host, chance):
 def test_no_button_is_spoken_of(seed):
     chance = random.Random(seed)
     devices = LAPTOP - {Device.CAMERA} if seed % 2 else LAPTOP
-    host = Table(devices=devices, screen_only=True, games=("ficlets",) * (seed > 3))
+    host = Table(devices=devices, controls=Controls.SCREEN, games=("ficlets",) * (seed > 3))
     for _ in range(100):
         click_something(host, chance)
         host.call(chance.choice(DROPS), sure=chance.random() < 0.8)
@@ -38,17 +39,17 @@ def test_no_button_is_spoken_of(seed):
 
 
 def test_the_rules_still_tell_of_standing():
-    host = Table.in_a_round(devices=LAPTOP, screen_only=True)
+    host = Table.in_a_round(devices=LAPTOP, controls=Controls.SCREEN)
     host.tell(Choose("Explain the game")).wait(90)
     assert "When you are near enough, stand." in " ".join(host.said)
 
 
 def test_a_question_waits_for_the_page_to_be_opened():
-    host = Table.in_a_round(game="2", devices=LAPTOP, screen_only=True)
+    host = Table.in_a_round(game="2", devices=LAPTOP, controls=Controls.SCREEN)
     assert host.play("Red 7", "Blue 5", "tired").wait(3600).state["phase"] == "toss"
 
 
 def test_whoever_uses_the_keys_hears_what_they_do():
-    host = Table.in_a_round(devices=LAPTOP | {Device.BUTTONS}, screen_only=True)
+    host = Table.in_a_round(devices=LAPTOP | {Device.BUTTONS}, controls=Controls.SCREEN)
     assert host.hold(A).heard("Tap B for the next")
     assert host.tap(B).heard("Sound and language.")

@@ -1,15 +1,13 @@
 import pytest
 
 from firmware.errors import TimediskError
-from pi_app.arbiter import Arbiter
-from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
 from pi_app.messages.inputs import Device
 from pi_app.messages.observations import ClipEnded
 from pi_app.messages.records import GameBegun
 from pi_app.messages.requests import BeginGame
 from pi_app.messages.views import SeatChoice
-from tests.pi_app.arbiter.table import MARBLES, A, B, Table, without
+from tests.pi_app.arbiter.table import MARBLES, A, B, Table, arbiter_for, without
 
 
 def joined(count, **setup):
@@ -160,7 +158,7 @@ def test_house_rules_go_on_the_scoresheet():
 )
 def test_presets_that_cannot_be_played_are_refused_at_once(setup, why):
     with pytest.raises(TimediskError, match=why):
-        Arbiter(TableSetup(**setup))
+        arbiter_for(**setup)
 
 
 class TestTarget:

@@ -66,7 +66,7 @@ def test_one_press_is_confirmed_or_undone_by_one_more(seeds):
 def b_counts_drops(host):
     """With no camera, a target or a rematch is taken back by holding B. Neither costs a turn."""
     is_harmless = not host.lines or host.lines[-1].startswith("target")
-    return is_harmless and Device.CAMERA not in host.arbiter._host.setup.devices
+    return is_harmless and Device.CAMERA not in host.arbiter._host.setup.fittings.devices
 
 
 @pytest.mark.parametrize("seeds", SEEDS, ids=["few", "many"])

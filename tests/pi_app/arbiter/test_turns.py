@@ -1,5 +1,5 @@
 from pi_app.arbiter import fixed_sentences
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Fittings, TableSetup
 from pi_app.language.template import sentences
 from pi_app.messages.cues import CalmRing, Hush, Layer, Manner, Say
 from pi_app.messages.inputs import Device, Pressed
@@ -59,7 +59,7 @@ def test_a_plain_game_needs_no_sentence_that_a_voice_could_not_make_ahead():
     host = Table.in_a_round().drop(2, 6, 4, "spill", 5, "sloppy", 1)
     said = sentences(host.put("red", 3).tap(A).drop(1, 2).tap(A, A).said[-1])
     said += sentences(" ".join(host.said[6:]))
-    assert set(said) <= set(fixed_sentences(TableSetup(marbles=MARBLES)))
+    assert set(said) <= set(fixed_sentences(TableSetup(fittings=Fittings(marbles=MARBLES))))
 
 
 def test_no_sentence_opens_with_the_article_that_a_voice_would_take_for_the_button():

@@ -8,7 +8,7 @@ import pytest
 
 from pi_app.arbiter import fixed_sentences
 from pi_app.dialogue.phrasing import DROPS
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Fittings, TableSetup
 from pi_app.games.roulette.quips import COMEBACK, NARROW_WIN, ON_A_STREAK, REMARKS
 from pi_app.language.catalogue import codes
 from pi_app.language.template import sentences
@@ -118,7 +118,7 @@ def test_a_short_game_takes_few_words_a_drop(players):
 
 
 def test_the_brief_manner_keeps_nobody_waiting_for_the_voice():
-    ahead = set(fixed_sentences(TableSetup(marbles=MARBLES)))
+    ahead = set(fixed_sentences(TableSetup(fittings=Fittings(marbles=MARBLES))))
     for seed in range(5):
         host, _ = short_game(seed, games_played=9)
         assert_made_ahead(host, ahead)

@@ -85,7 +85,7 @@ def test_a_game_is_on_the_stick_a_second_after_its_end(tmp_path, folder):
         assert files(folder) == before
         evening.clock.post(PlayLine("tired"))
         evening.wait(1)
-        assert evening.program.over
+        assert evening.program.state()["phase"] == "over"
         restore(new_card := DataFolder(tmp_path / "new"), max(folder.iterdir()))
         assert worth_keeping(new_card)[0] == worth_keeping(evening.folder)[0]
     assert last_backup.read(evening.folder).off_card.place is Place.STICK

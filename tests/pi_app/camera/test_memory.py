@@ -20,7 +20,7 @@ from pi_app.messages.inputs import DeviceFailed, Tick
 from pi_app.messages.records import CallReviewed
 from pi_app.messages.requests import Calibrate
 from pi_app.runtime.device_parts import DeviceParts
-from pi_app.runtime.program import Opening
+from pi_app.runtime.modes import Opening
 from pi_app.sim.board import Board
 from pi_app.storage.data_folder import DataFolder
 from pi_app.storage.doubts import DoubtFolder

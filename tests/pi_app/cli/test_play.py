@@ -172,7 +172,7 @@ def test_only_the_service_on_a_pi_powers_off(
     timedisk, monkeypatch, asked, as_service, model, powers_off
 ):
     done = []
-    monkeypatch.setattr(Program, "run", lambda self, **_: setattr(self, "shut_down", asked))
+    monkeypatch.setattr(Program, "run", lambda self, **_: setattr(self.ending, "shut_down", asked))
     monkeypatch.setattr(service, "is_a_service", lambda: as_service)
     monkeypatch.setattr("pi_app.web.page.listen", lambda *_, **__: None)
     monkeypatch.setattr(service, "power_off", lambda: done.append("off"))
@@ -195,7 +195,7 @@ def test_a_restore_starts_the_table_again_unless_it_is_stopped(timedisk, monkeyp
 
     def restore_and_the_second_time_stop(program, **_):
         runs.append(program)
-        program.restarts = len(runs) < 3
+        program.ending.restarts = len(runs) < 3
         if len(runs) == 2:
             program.stop()
 

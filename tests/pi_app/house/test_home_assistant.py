@@ -12,7 +12,7 @@ import pytest
 import yaml
 from platformdirs import user_cache_path
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.messages.inputs import Device, DeviceFailed
 from pi_app.messages.outcomes import VolumeChanged
 from tests.pi_app.house.peers import HOST, PASSWORD, USER, Table
@@ -119,7 +119,7 @@ def test_home_assistant_follows_a_game(python, tmp_path, mosquitto):
             table.until(lambda: house.state("binary_sensor.timedisk_halls_fault") == "on")
         eventually(lambda: house.state("event.timedisk_game") == "unavailable")
 
-        with Table(tmp_path / "table", mosquitto, TableSetup()) as table:  # no game is on
+        with Table(tmp_path / "table", mosquitto, Presets()) as table:  # no game is on
             table.until(lambda: house.state("number.timedisk_volume") == "70")
             assert house.state("sensor.timedisk_herds") == "unknown"
         assert watcher.on("lamp/rgb") == ["255,0,0"]

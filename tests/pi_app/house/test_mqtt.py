@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from firmware import broker
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.games import registry
 from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned
 from pi_app.messages.observations import Advice, Advised
@@ -70,7 +70,7 @@ def test_a_game_that_is_offered_back_wins_nothing_anew(tmp_path, mosquitto):
         table.play("Ada 1", "Ben 2", "Ada 7", "Ben 5")
         assert told(watcher, table)[-1] == "round_won Ada"
     watcher = mosquitto.watch()
-    with Table(tmp_path, mosquitto, TableSetup()) as table:
+    with Table(tmp_path, mosquitto, Presets()) as table:
         table.press("A")
         table.until(lambda: watcher.state["volume"] == 70 and watcher.state["round"] == 2)
         assert told(watcher, table) == []
@@ -95,7 +95,7 @@ def test_names_stay_out_of_topics_and_templates(tmp_path, mosquitto):
 
 def test_ficlets_sends_only_whose_turn_it_is(tmp_path, mosquitto):
     watcher, seats = mosquitto.start().watch(), [SeatChoice(name, "") for name in "ABCD"]
-    with Table(tmp_path, mosquitto, TableSetup(games=("ficlets",))) as table:
+    with Table(tmp_path, mosquitto, Presets(games=("ficlets",))) as table:
         table.clock.post(BeginGame(registry.FICLETS.heading(seats, {"dice": "table"})))
         for _ in range(8):
             table.play(table.loop.of(View)[-1].game.offers[0].line)

@@ -25,8 +25,8 @@ from tests.pi_app.journal.past import game, write_as_the_second_release, write_p
 COMMAND = "from pi_app.cli.app import main; main()"
 BOOT = """
 import pathlib, sys
-from tests.support.harness import FakeHarness, TableSetup
-with FakeHarness(pathlib.Path(sys.argv[-1]), presets=TableSetup()) as table:
+from tests.support.harness import FakeHarness, Presets
+with FakeHarness(pathlib.Path(sys.argv[-1]), presets=Presets()) as table:
     assert table.said
 """
 """The whole program on fake devices, through its first five seconds."""

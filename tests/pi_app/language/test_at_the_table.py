@@ -8,7 +8,7 @@ import pytest
 
 from pi_app.arbiter import fixed_sentences
 from pi_app.arbiter.words import standings
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Fittings, TableSetup
 from pi_app.language.catalogue import codes, language
 from pi_app.language.text import _, wording_in
 from pi_app.messages.cues import Say
@@ -83,7 +83,7 @@ def test_a_game_begun_in_one_language_resumes_in_another(code, call):
 
 @each_language
 def test_brief_stays_brief_and_is_made_ahead(code):
-    ahead = set(fixed_sentences(TableSetup(marbles=MARBLES, language=code)))
+    ahead = set(fixed_sentences(TableSetup(fittings=Fittings(marbles=MARBLES)), code))
     for seed in range(4):
         host, words_a_drop = short_game(seed, language=code, games_played=9)
         assert words_a_drop <= MOST_WORDS_A_DROP

@@ -5,12 +5,11 @@ import re
 
 import pytest
 
-from pi_app.dialogue.table_setup import TableSetup
 from pi_app.language.catalogue import codes
 from pi_app.language.text import wording_in
 from pi_app.messages.requests import SetLanguage
 from pi_app.runtime.devices import Devices
-from pi_app.runtime.program import Opening
+from pi_app.runtime.modes import Opening
 from pi_app.settings import load_settings
 from pi_app.storage.data_folder import DataFolder
 from pi_app.wizard import words
@@ -31,13 +30,11 @@ class NewTable(Harness):
             speaker=fakes.FakeSpeaker(),
             voice=self.voice,
         )
-        presets = TableSetup(asks_language=True)
         super().__init__(
             DataFolder(path),
             devices,
-            presets=presets,
             listeners=[self.loop],
-            opening=Opening.WIZARD,
+            opening=Opening.LANGUAGE,
             **options,
         )
 

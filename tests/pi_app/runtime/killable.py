@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.messages.records import GameBegun, Played
 from pi_app.messages.requests import BeginGame, PlayLine
 from tests.support.fakes import Listener
@@ -33,9 +33,7 @@ class Crier(Listener):
 def play(folder, seed):
     tell(os.getpid())
     dice = random.Random(seed)
-    with FakeHarness(
-        folder, presets=TableSetup(), listeners=[Crier()], without=["ring"]
-    ) as evening:
+    with FakeHarness(folder, presets=Presets(), listeners=[Crier()], without=["ring"]) as evening:
         if "unfinished game" in evening.said:
             evening.press("A")
         tell(json.dumps(evening.program.state()))

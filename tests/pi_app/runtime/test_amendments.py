@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.journal.journal import Journal
 from pi_app.journal.store import read_games
 from pi_app.messages.inputs import Device, DeviceFailed
@@ -41,7 +41,7 @@ def write_games(path, games=GAMES):
 
 
 def switched_on(path):
-    return FakeHarness(path, presets=TableSetup())
+    return FakeHarness(path, presets=Presets())
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from firmware.errors import TimediskError
 from pi_app.arbiter.words import MENU_SHUT_DOWN
 from pi_app.dialogue import words
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.journal.journal import Journal
 from pi_app.journal.store import read_games
 from pi_app.messages.cues import Say
@@ -15,7 +15,8 @@ from pi_app.messages.observations import DropCalled, MarblesSeen, MarblesSettled
 from pi_app.messages.records import GameBegun, Played
 from pi_app.messages.requests import Answer, SetVolume, ShutDown
 from pi_app.runtime.devices import Devices
-from pi_app.runtime.program import NOT_CALIBRATED, Opening, Program
+from pi_app.runtime.modes import NOT_CALIBRATED, Opening
+from pi_app.runtime.program import Program
 from pi_app.settings import Settings, load_settings
 from pi_app.storage.data_folder import DataFolder
 from tests.pi_app.journal.past import write_past
@@ -125,7 +126,7 @@ def test_an_unfinished_game_is_offered_back_and_carried_on(tmp_path):
     with FakeHarness(tmp_path) as first:
         first.draw_the_order()
         first.drop(7)
-    with FakeHarness(tmp_path, presets=TableSetup()) as second:
+    with FakeHarness(tmp_path, presets=Presets()) as second:
         assert "unfinished game, of Ada and Ben" in second.said
         second.press("A")
         second.drop(3)
@@ -171,9 +172,9 @@ def test_the_menu_asks_for_a_shut_down(evening):
             break
         evening.press("B")
     evening.press("A")
-    assert not evening.program.shut_down
+    assert not evening.program.ending.shut_down
     evening.press("A")
-    assert evening.program.shut_down
+    assert evening.program.ending.shut_down
 
 
 def test_a_shut_down_ends_the_run_once_all_has_been_said(tmp_path):
@@ -245,5 +246,5 @@ def test_a_name_stays_with_its_marble_after_the_plug_is_pulled(tmp_path):
     with closing(Journal(DataFolder(tmp_path).journal)) as journal:
         journal.write(0, [GameBegun("players: Ada, Blue\n# marbles: red, blue")])
         journal.write(0, [GameBegun("players: Una, Vic"), Played("tired")])
-    with FakeHarness(tmp_path, presets=TableSetup(players=2)) as table:
+    with FakeHarness(tmp_path, presets=Presets(players=2)) as table:
         assert list(table.program.state()["herds"]) == ["Ada", "Blue"]

@@ -81,7 +81,7 @@ def test_a_tap_has_one_verdict_and_no_listener_hears_the_request(table, asked, i
     if in_the_wizard:
         table.clock.post(Calibrate())
     *facts, verdict = tap(table, asked)
-    table.program.restores = False  # no backup has been unpacked for it
+    table.program.ending.restores = False  # no backup has been unpacked for it
     assert table.loop.of(Request | Tap) == []
     assert table.loop.of(Refused | TapGranted) == [verdict]
     if isinstance(verdict, Refused):

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.messages.observations import DropCalled
 from pi_app.runtime.seat_keeper import load_seats
 from tests.support.harness import FakeHarness
@@ -21,7 +21,7 @@ def test_a_stand_is_noticed_straight_after_a_restart_and_no_sleeve_is_stored(tmp
         for side, drop in ((0.0, 1), (3.0, 2), (0.0, 10), (3.0, 2)):
             drop_from(table, side, drop)
     assert (tmp_path / "seats.json").read_text() == VERSION_1
-    with FakeHarness(tmp_path, presets=TableSetup()) as table:
+    with FakeHarness(tmp_path, presets=Presets()) as table:
         table.press("A")
         drop_from(table, math.pi, 4)
         assert table.program.state()["steps"] == {"Ada": 10, "Ben": 6}

@@ -2,7 +2,7 @@
 
 import random
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.games import registry
 from pi_app.journal.log import WITHDRAWN
 from pi_app.journal.store import read_games
@@ -17,7 +17,7 @@ ADA_WINS = ("target 7", "Ada 1", "Ben 2", *("Ada 7", "Ben 5", "target 7") * 5, "
 
 
 def switched_on(path):
-    return FakeHarness(path, presets=TableSetup())
+    return FakeHarness(path, presets=Presets())
 
 
 def play(table, *lines):

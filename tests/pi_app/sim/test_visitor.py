@@ -4,7 +4,7 @@ import pytest
 
 from firmware.errors import TimediskError
 from pi_app.cli.simulated_table import simulated_devices
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.games import registry
 from pi_app.messages.cues import Say
 from pi_app.messages.inputs import Button
@@ -43,7 +43,7 @@ def test_a_visitor_names_the_players_plays_a_turn_and_hands_the_table_back(tmp_p
     devices = simulated_devices(Simulation(table, [visitor]))
     settings = Settings(doubts={"keep": False})
     with Program(
-        folder, devices, settings=settings, presets=TableSetup(), listeners=[loop]
+        folder, devices, settings=settings, presets=Presets(), listeners=[loop]
     ) as program:
         clock = program.simulate()
 

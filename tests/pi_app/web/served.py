@@ -9,11 +9,12 @@ from contextlib import contextmanager
 import httpx
 
 from calibration.layout import Layout
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Controls, Presets
 from pi_app.messages.observations import DropCalled
 from pi_app.messages.records import Played
 from pi_app.runtime.devices import Devices
-from pi_app.runtime.program import Opening, Program
+from pi_app.runtime.modes import Opening
+from pi_app.runtime.program import Program
 from pi_app.settings import Settings, WebSettings
 from pi_app.storage.data_folder import DataFolder
 from pi_app.web.page import Page
@@ -22,7 +23,7 @@ from tests.support import fakes
 
 PATIENCE_S = 30.0
 """Only a failing test waits this long."""
-ADA_AND_BEN = TableSetup(players=("Ada", "Ben"), game="1", target=9)
+ADA_AND_BEN = Presets(players=("Ada", "Ben"), game="1", target=9)
 
 
 def eventually(condition):
@@ -35,15 +36,24 @@ def eventually(condition):
 
 class Served:
     def __init__(
-        self, path, presets=ADA_AND_BEN, *, hardware=True, port=0, listen="loopback", **settings
+        self,
+        path,
+        presets=ADA_AND_BEN,
+        *,
+        opening=Opening.GAME,
+        controls=Controls.BUTTONS,
+        hardware=True,
+        port=0,
+        listen="loopback",
+        **settings,
     ):
         self.folder = DataFolder(path)
         self.pairings = Pairings(self.folder.pairing)
         self.watcher, self.loop = fakes.PromptedWatcher(), fakes.Listener()
         self.speaker, self.halls = fakes.FakeSpeaker(), fakes.FakeSwitches(12)
         self.camera, self.voice = fakes.FakeCamera(), fakes.QuickVoice()
-        self._presets = presets
-        self._devices = Devices(speaker=self.speaker, voice=self.voice)
+        self._presets, self._opening = presets, opening
+        self._devices = Devices(speaker=self.speaker, voice=self.voice, controls=controls)
         if hardware:
             self._devices = Devices(
                 table=fakes.StillTable(),
@@ -52,6 +62,7 @@ class Served:
                 buttons=fakes.FakeSwitches(2),
                 speaker=self.speaker,
                 voice=self.voice,
+                controls=controls,
             )
         web = WebSettings.model_construct(listen=listen, port=port)
         self._settings = Settings(doubts={"keep": False}, web=web, **settings)
@@ -75,7 +86,7 @@ class Served:
         self._thread.join(PATIENCE_S)
 
     def _run(self):
-        is_new = self._presets.asks_language
+        is_new = self._opening is Opening.LANGUAGE
         with Program(
             self.folder,
             self._devices,
@@ -83,14 +94,14 @@ class Served:
             presets=self._presets,
             listeners=[self.loop],
             layout=None if is_new else Layout(marbles=("red", "blue")),
-            opening=Opening.WIZARD if is_new else Opening.GAME,
+            opening=self._opening,
             make_watcher=lambda camera: self.watcher,
         ) as self._program:
             self._program.run(page=self.page)
 
     @property
     def restores(self):
-        return self._program.restores
+        return self._program.ending.restores
 
     @property
     def events(self):

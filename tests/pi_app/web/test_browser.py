@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.games import registry
 from pi_app.messages.observations import Advice, Advised
 from tests.pi_app.web.served import Served, eventually, with_voices
@@ -43,7 +43,7 @@ def key(page, group, name):
 
 
 def test_a_whole_game_from_the_page_alone(tmp_path, browse):
-    with Served(tmp_path, TableSetup(), hardware=False) as table:
+    with Served(tmp_path, Presets(), hardware=False) as table:
         page = browse(table.url)
         page.get_by_label("Code").fill("12")
         tap(page, "Pair")
@@ -159,7 +159,7 @@ def test_a_phone_catches_up_after_a_restart_and_can_speak(tmp_path, browse):
         table.drop(7)
         eventually(lambda: any("Ada, seven" in text for text in page.evaluate("spoken")))
     expect(page.get_by_role("status")).to_contain_text("out of reach")
-    with Served(tmp_path, TableSetup(), port=table.page.address.port) as table:
+    with Served(tmp_path, Presets(), port=table.page.address.port) as table:
         expect(page.locator("#prompt")).to_contain_text("unfinished game")
         expect(page.get_by_role("status")).to_be_hidden()
         tap(page, "Carry on")

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 from firmware import computer
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.games import registry
 from pi_app.messages.inputs import PhonesChanged
 from pi_app.messages.requests import BeginGame, OfferGame, PlayLine
@@ -33,7 +33,7 @@ HIDE = """(hidden) => {
 def restarted(tmp_path):
     """A table with no buttons or camera, which offers back a game with Ben to drop."""
     write_games(tmp_path, [*GAMES[1:], GAMES[0]])
-    with Served(tmp_path, TableSetup(), hardware=False) as table:
+    with Served(tmp_path, Presets(), hardware=False) as table:
         yield table
 
 
@@ -112,7 +112,7 @@ def test_ficlets_is_not_played_again_once_it_is_switched_off(tmp_path, browse):
     host = Table(game="ficlets", players=1, seed=1).tell(BeginGame(FICLETS))
     while not host.arbiter.over:
         host.tap(A)
-    with Served(tmp_path, TableSetup(games=("ficlets",)), hardware=False) as table:
+    with Served(tmp_path, Presets(games=("ficlets",)), hardware=False) as table:
         match = registry.read(host.sheet)
         moves = map(match.move, range(len(match)))
         post(table, BeginGame(match.heading), *(move.line for move in moves if not move.forced))
@@ -202,7 +202,7 @@ def test_history_is_live_and_can_be_amended(restarted, browse):
 def test_the_page_tells_the_time_and_tells_red_from_rot(tmp_path, browse, monkeypatch):
     monkeypatch.setattr(computer, "is_clock_set", lambda: False)
     write_games(tmp_path, ["players: Red, Rot|target 7|Red 1|Rot 2"])
-    with Served(tmp_path, TableSetup(), hardware=False, language="de") as table:
+    with Served(tmp_path, Presets(), hardware=False, language="de") as table:
         page = browse(link(table), script="Date.now = () => Date.UTC(2099, 5, 15);")
         page.locator("nav a[href='#history']").click()
         expect(page.get_by_role("rowheader")).to_have_text(["Red", "Rot"])

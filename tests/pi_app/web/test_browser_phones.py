@@ -1,6 +1,6 @@
 """What a phone or a TV keeps, and what it is told, as people move between the tabs."""
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.web.pairing import id_of
 from tests.pi_app.runtime.test_amendments import write_games
 from tests.pi_app.web.served import Served, with_voices
@@ -24,7 +24,7 @@ def set_language(table, code):
 
 
 def test_new_game_keeps_what_was_typed_until_the_game_begins(tmp_path, browse):
-    with Served(tmp_path, TableSetup(), hardware=False) as table:
+    with Served(tmp_path, Presets(), hardware=False) as table:
         page = browse(link(table))
         tap(page, "New game", "link")
         page.get_by_role("radio", name="5").check()
@@ -54,7 +54,7 @@ def test_new_game_keeps_what_was_typed_until_the_game_begins(tmp_path, browse):
 
 def test_history_keeps_a_hebrew_name_in_its_place_and_has_one_kind_of_number(tmp_path, browse):
     write_games(tmp_path, [f"players: {SARAH}, {DAVID}|target 7|{SARAH} 1|tired"])
-    with Served(tmp_path, TableSetup(), hardware=False) as table:
+    with Served(tmp_path, Presets(), hardware=False) as table:
         page = browse(link(table), size=(1280, 720))
         tap(page, "History", "link")
         expect(page.locator(".past small")).to_contain_text("No. 1 · Roulette · ")
@@ -72,7 +72,7 @@ def test_a_tv_is_still_a_tv_once_it_has_paired_and_has_no_speech_button(table, b
 
 
 def test_ficlets_on_a_german_table(tmp_path, browse):
-    with Served(tmp_path, TableSetup(games=("ficlets",), seed=1), hardware=False) as table:
+    with Served(tmp_path, Presets(games=("ficlets",), seed=1), hardware=False) as table:
         set_language(table, "de")
         page = browse(link(table), size=SMALL)
         page.locator("nav [href='#new-game']").click()
@@ -131,7 +131,7 @@ def test_the_menu_asks_a_latecomer_for_a_name_and_a_restart_does_not_forget_it(t
         page.get_by_role("radio", name="Join with purple").check()
         tap(page, "Join")
         expect(page.locator("#news")).to_have_text("Wyn joins at the next round.")
-    with Served(tmp_path, TableSetup(), hardware=False) as table:
+    with Served(tmp_path, Presets(), hardware=False) as table:
         page = browse(link(table))
         key(page, "Ada's drop", "7")
         key(page, "Ben's drop", "5")

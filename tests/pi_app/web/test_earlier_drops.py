@@ -2,7 +2,7 @@
 
 import pytest
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from tests.pi_app.web.served import Served
 from tests.pi_app.web.test_browser import link, tap
 from tests.pi_app.web.test_screens import SMALL_PHONE, expect, play
@@ -11,7 +11,7 @@ pytestmark = pytest.mark.long
 
 
 def test_a_drop_is_changed_put_in_and_struck_out(tmp_path, browse):
-    setup = TableSetup(players=("Ada", "Ben"), game="1", target=12)
+    setup = Presets(players=("Ada", "Ben"), game="1", target=12)
     with Served(tmp_path, setup, hardware=False) as table:
         play(table, "Ada 1", "Ben 2", "Ada 3", "Ben 4", "Ada 6")
         page = browse(link(table), size=SMALL_PHONE)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.web import duplicate_taps
 from tests.pi_app.web.served import PATIENCE_S, Served, eventually
 from tests.pi_app.web.test_browser import expect, key, link, tap
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.long
 @pytest.fixture
 def keypad_table(tmp_path):
     """A table with no camera, at which Ada is the first to drop for spool 9."""
-    setup = TableSetup(players=("Ada", "Ben"), game="1", target=9)
+    setup = Presets(players=("Ada", "Ben"), game="1", target=9)
     with Served(tmp_path, setup, hardware=False) as table:
         play(table, "Ada 1", "Ben 2")
         yield table

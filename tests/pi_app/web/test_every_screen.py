@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Controls, Presets
 from pi_app.language.catalogue import ENGLISH, codes, language
+from pi_app.runtime.modes import Opening
 from tests.pi_app.runtime.test_amendments import write_games
 from tests.pi_app.web.served import Served, with_voices
 from tests.pi_app.web.test_browser import expect, link
@@ -238,7 +239,7 @@ def tour_the_tv(tour):
 )
 def test_every_screen(tmp_path, browse, code, legs):
     write_games(tmp_path)
-    setup = TableSetup(players=NAMES[:4], game="1", games=("ficlets",), seed=1)
+    setup = Presets(players=NAMES[:4], game="1", games=("ficlets",), seed=1)
     with Served(tmp_path, setup, language=code) as table:
         tour = Tour(browse(link(table), script=with_voices() + AXE), code, table)
         expect(tour.page.locator("#prompt")).to_be_visible()
@@ -249,7 +250,7 @@ def test_every_screen(tmp_path, browse, code, legs):
 
 @pytest.mark.parametrize("code", codes())
 def test_the_first_screens(tmp_path, browse, code):
-    with Served(tmp_path, TableSetup(), hardware=False, language=code) as table:
+    with Served(tmp_path, Presets(), hardware=False, language=code) as table:
         tour = Tour(browse(table.url, script=with_voices() + AXE), code, table)
         tour.look("pairing", "#code")
         tour.page.locator("#code").fill(table.pairings.invite())
@@ -264,8 +265,8 @@ def test_the_first_screens(tmp_path, browse, code):
 
 
 def test_the_offer_of_each_language(tmp_path, browse):
-    setup = TableSetup(asks_language=True, screen_only=True)
-    with Served(tmp_path, setup, hardware=False) as table:
+    first_boot = {"opening": Opening.LANGUAGE, "controls": Controls.SCREEN}
+    with Served(tmp_path, Presets(), hardware=False, **first_boot) as table:
         tour = Tour(browse(link(table), script=AXE), ENGLISH)
         for code in codes():
             tour.look(f"language-{code}", f".answers button:text-is('{language(code).name}')")

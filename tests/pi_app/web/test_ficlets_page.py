@@ -1,6 +1,6 @@
 import pytest
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from tests.pi_app.web.served import Served, eventually
 from tests.pi_app.web.test_browser import MARKUP, key, link, tap
 
@@ -9,7 +9,7 @@ expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not in
 
 @pytest.mark.long
 def test_ficlets_from_the_page_alone(tmp_path, browse):
-    with Served(tmp_path, TableSetup(games=("ficlets",), seed=1), hardware=False) as table:
+    with Served(tmp_path, Presets(games=("ficlets",), seed=1), hardware=False) as table:
         page = browse(link(table))
         tap(page, "New game", "link")
         tap(page, "Ficlets")

@@ -1,7 +1,5 @@
 """The Pi's own network, from the buttons to a script that stands in for nmcli."""
 
-from dataclasses import replace
-
 import pytest
 
 from firmware import hotspot
@@ -47,8 +45,7 @@ def tools(tmp_path, monkeypatch):
 @pytest.fixture
 def table(tools, tmp_path):
     switch = HotspotSwitch(Hotspot("123456789012"))
-    presets = replace(ADA_AND_BEN, hotspot=True)
-    with FakeHarness(tmp_path, presets=presets, listeners=[switch]) as harness:
+    with FakeHarness(tmp_path, presets=ADA_AND_BEN, hotspot=True, listeners=[switch]) as harness:
         yield harness
 
 
@@ -85,9 +82,10 @@ def test_the_buttons_raise_it_and_a_phone_goes_back(table, tools):
 @pytest.mark.parametrize("language", ["en", "de"])
 def test_neither_the_password_nor_a_code_is_logged(tools, tmp_path, capsys, language):
     listeners = [HotspotSwitch(Hotspot("888888888888")), Terminal(), JsonLines()]
-    presets = replace(ADA_AND_BEN, hotspot=True)
     settings = Settings(language=language)
-    with FakeHarness(tmp_path, presets=presets, listeners=listeners, settings=settings) as table:
+    with FakeHarness(
+        tmp_path, presets=ADA_AND_BEN, hotspot=True, listeners=listeners, settings=settings
+    ) as table:
         choose(table, "The table's own")
         table.clock.post(Notice(words.code("888888")))
         table.wait(60)

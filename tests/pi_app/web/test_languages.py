@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.language import catalogue
 from pi_app.language.catalogue import Language, codes, language
 from pi_app.language.documents import MARKDOWN, read_markdown, translate_markdown
@@ -22,7 +22,7 @@ from tests.support import pseudo_language
 from tests.support.pseudo_language import CODE, ROOT, pseudo
 
 NARROW = (320, 640)
-RED_AND_BLUE = TableSetup(players=("Red", "Blue"), game="1", target=9)
+RED_AND_BLUE = Presets(players=("Red", "Blue"), game="1", target=9)
 A_VOICE = with_voices() + "speechSynthesis.speak = ({ lang, text }) => spoken.push([lang, text]);"
 # All that can be seen or is read out, except commands and what is marked as English.
 WORDS = """() => [...document.querySelectorAll("body *")]
@@ -202,7 +202,7 @@ def test_the_tables_own_names_are_shown_translated_and_sent_as_they_are(messages
     write_games(
         tmp_path, [f"players: {name}, Cy|target 7|{name} 1|tired" for name in ("Red", "Ada")]
     )
-    setup = TableSetup(players=("Red", "Player 2"), game="1", target=9)
+    setup = Presets(players=("Red", "Player 2"), game="1", target=9)
     with Served(tmp_path, setup, language=CODE) as table:
         page = browse(link(table))
         tap(page, "New game", "link")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from tests.pi_app.web.served import Served, eventually
 from tests.pi_app.web.test_browser import MARKUP, key, link, tap
 
@@ -41,7 +41,7 @@ def play(table, *lines):
 
 
 def test_a_turn_of_six_long_names_fits_a_small_phone_and_a_win_shows(tmp_path, browse):
-    with Served(tmp_path, TableSetup(players=SIX, game="1", target=12), hardware=False) as table:
+    with Served(tmp_path, Presets(players=SIX, game="1", target=12), hardware=False) as table:
         order = (f"{name} {drop}" for drop, name in enumerate(SIX, 1))
         turns = (f"{name} {drop}" for drop, name in zip((9, 1, 2, 3, 4, 6), SIX, strict=True))
         play(table, *order, *turns)
@@ -63,7 +63,7 @@ def test_a_turn_of_six_long_names_fits_a_small_phone_and_a_win_shows(tmp_path, b
 
 @pytest.mark.parametrize(("dice", "keys"), [("table", "roll"), ("disk", "drop")])
 def test_a_turn_of_ficlets_fits_a_small_phone(tmp_path, browse, dice, keys):
-    with Served(tmp_path, TableSetup(games=("ficlets",), seed=1), hardware=False) as table:
+    with Served(tmp_path, Presets(games=("ficlets",), seed=1), hardware=False) as table:
         page = browse(link(table), size=SMALL_PHONE)
         seats = [{"name": name, "colour": ""} for name in SIX[:4]]
         table.phone().act("begin", game="ficlets", seats=seats, options={"dice": dice})
@@ -75,7 +75,7 @@ def test_a_turn_of_ficlets_fits_a_small_phone(tmp_path, browse, dice, keys):
 
 
 def test_a_game_is_set_up_by_labelled_choices_and_the_menu_is_there(tmp_path, browse):
-    with Served(tmp_path, TableSetup(), hardware=False) as table:
+    with Served(tmp_path, Presets(), hardware=False) as table:
         page = browse(link(table), script=NO_DIALOGS)
         for question, answer in (
             ("How many play?", "3"),

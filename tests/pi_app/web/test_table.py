@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Presets
 from pi_app.games import registry
 from pi_app.messages.camera_orders import TakePicture
 from pi_app.messages.cues import Layer, Light, Mark, Say
@@ -207,7 +207,7 @@ def test_every_game_has_its_rules_and_a_name_stays_on_its_line(table):
 
 def test_a_game_begins_as_it_is_named_and_takes_the_tables_rules(tmp_path):
     seats = [{"name": "Una", "colour": "red"}, {"name": "Vic", "colour": "blue"}]
-    with Served(tmp_path, TableSetup(), house_rules={"order": "each-round"}) as table:
+    with Served(tmp_path, Presets(), house_rules={"order": "each-round"}) as table:
         phone = table.phone()
         assert phone.act("begin", game="2", seats=seats, options={"game": "1"}).status_code == 409
         phone.act("begin", game="2", seats=seats).raise_for_status()

@@ -8,7 +8,7 @@ import pytest
 from calibration.profile import Profile
 from pi_app.camera.opening import open_in_focus
 from pi_app.dialogue.words import GREETING
-from pi_app.runtime.program import Opening
+from pi_app.runtime.modes import Opening
 from pi_app.sim.board import MARBLES
 from pi_app.sim.players import Players
 from pi_app.sim.scene import Nudge, Setting

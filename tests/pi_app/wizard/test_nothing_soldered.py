@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from calibration.layout import Layout
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.table_setup import Controls
 from pi_app.language.catalogue import codes
 from pi_app.language.text import wording_in
 from pi_app.messages.inputs import Device, DeviceFailed, PhonesChanged
@@ -14,7 +14,7 @@ from pi_app.messages.requests import Answer, Calibrate, Choose
 from pi_app.messages.views import View
 from pi_app.runtime import program
 from pi_app.runtime.devices import Devices
-from pi_app.runtime.program import Opening
+from pi_app.runtime.modes import Opening, find_layout
 from pi_app.runtime.wired_parts import WIRED, known_parts
 from pi_app.settings import load_settings
 from pi_app.sim.owner import Owner
@@ -34,19 +34,19 @@ def page(monkeypatch):
     monkeypatch.setattr(program, "NO_PHONE", ADDRESS)
 
 
-def unproven_setup(folder, **presets):
-    unproven = WIRED - known_parts(folder.parts, program.find_layout(folder, None))
-    blind = Device.BUTTONS in unproven
-    return unproven, TableSetup(screen_only=blind, invites_phone=blind, **presets)
+def as_unproven(folder):
+    unproven = WIRED - known_parts(folder.parts, find_layout(folder, None))
+    controls = Controls.PHONE if Device.BUTTONS in unproven else Controls.BUTTONS
+    return {"unproven": unproven, "controls": controls}
 
 
 class BarePi(Harness):
     said = FakeHarness.said
 
-    def __init__(self, path, **presets):
+    def __init__(self, path, opening=Opening.WIZARD):
         self.pins, self.usb = fakes.FakeSwitches(2), fakes.FakeSwitches(2)
         self.loop = fakes.Listener()
-        unproven, setup = unproven_setup(DataFolder(path), **presets)
+        folder = DataFolder(path)
         devices = Devices(
             table=fakes.StillTable(),
             buttons=self.pins,
@@ -54,8 +54,9 @@ class BarePi(Harness):
             speaker=fakes.FakeSpeaker(),
             voice=fakes.QuickVoice(),
         )
-        options = {"presets": setup, "listeners": [self.loop], "opening": Opening.WIZARD}
-        super().__init__(DataFolder(path), devices, unproven=unproven, **options)
+        super().__init__(
+            folder, devices, listeners=[self.loop], opening=opening, **as_unproven(folder)
+        )
         self.wait(5)
 
     def press_a(self, switches):
@@ -78,7 +79,7 @@ class BarePi(Harness):
 
 
 def test_the_first_boot_invites_a_phone_in_each_language_and_then_falls_silent(tmp_path):
-    with BarePi(tmp_path, asks_language=True) as table:
+    with BarePi(tmp_path, Opening.LANGUAGE) as table:
         assert ADDRESS in table.said
         table.wait(1200)
         assert table.said.count(ADDRESS) == INVITATIONS
@@ -155,8 +156,7 @@ def test_the_first_version_of_the_file_is_read_and_a_damaged_one_is_no_error(tmp
 def new_table(tmp_path):
     with ExitStack() as power:
         folder = DataFolder(tmp_path)
-        unproven, presets = unproven_setup(folder)
-        options = {"unproven": unproven, "presets": presets, "opening": Opening.WIZARD}
+        options = {**as_unproven(folder), "opening": Opening.WIZARD}
         yield power.enter_context(TableHarness(folder, make_owner=Owner, **options))
 
 

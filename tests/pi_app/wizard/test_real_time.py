@@ -13,7 +13,8 @@ from pi_app.messages.calibration_tasks import FitPictures, TaskDone, TaskReport
 from pi_app.messages.camera_orders import TaskOrder
 from pi_app.messages.cues import Say
 from pi_app.runtime.devices import Devices
-from pi_app.runtime.program import Opening, Program
+from pi_app.runtime.modes import Opening
+from pi_app.runtime.program import Program
 from pi_app.sim.table import Table
 from pi_app.storage.data_folder import DataFolder
 from pi_app.vision.calibrating.draft_kit import DraftKit

@@ -9,7 +9,7 @@ from pi_app.messages.calibration_tasks import Fault
 from pi_app.messages.outcomes import Refused
 from pi_app.messages.requests import Answer, PlayLine
 from pi_app.messages.views import View
-from pi_app.runtime.program import Opening
+from pi_app.runtime.modes import Opening
 from pi_app.sim.owner import Owner
 from pi_app.wizard import step_marks, words
 from tests.support.harness import BOARD, RING_TWELVE, WIRING, A, B

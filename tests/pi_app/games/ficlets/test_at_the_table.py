@@ -6,8 +6,7 @@ from random import Random
 import pytest
 
 from firmware.errors import TimediskError
-from pi_app.arbiter import Arbiter, ledger
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.arbiter import ledger
 from pi_app.games import registry
 from pi_app.games.ficlets import words
 from pi_app.messages.cues import Layer, Light, Say
@@ -15,7 +14,7 @@ from pi_app.messages.inputs import Device
 from pi_app.messages.outcomes import Refused
 from pi_app.messages.requests import BeginGame, CorrectCall, OfferGame, PlayLine
 from pi_app.messages.views import SeatChoice
-from tests.pi_app.arbiter.table import A, B, Table, without
+from tests.pi_app.arbiter.table import A, B, Table, arbiter_for, without
 from tests.pi_app.games.ficlets.game import SMALL_BOARD
 
 EVERYBODY = "owner: Ada\ntrader: Ben\nhunter: Cy\nconductor: Di"
@@ -64,7 +63,7 @@ def test_the_phones_form_begins_a_game_with_the_note():
 )
 def test_what_cannot_be_played_is_refused(presets):
     with pytest.raises(TimediskError):
-        Arbiter(TableSetup(game="ficlets", **presets))
+        arbiter_for(game="ficlets", **presets)
 
 
 def test_the_disk_is_the_die_and_a_spill_is_dropped_again():

@@ -29,6 +29,10 @@ class Rewrite:
     """How many later events would no longer be legal."""
 
 
+def _names_at(match: Match) -> tuple[str, ...]:
+    return tuple(seat.name for seat in match.line_up().seats if seat.name)
+
+
 class Ledger:
     def __init__(
         self,
@@ -49,6 +53,7 @@ class Ledger:
         self.revision = 0
         """It rises with every line that is written, an undo included."""
         self._conversation = conversation
+        self._seated = _names_at(match)
         self._calls: dict[int, Call] = {}
         """The calls by event index. A silent move shares the call of the drop that revealed it."""
         self._announcements: dict[int, Utterance] = {}
@@ -65,7 +70,7 @@ class Ledger:
         match, send = self.match, self._conversation.send
         if not self.recorded:
             send(GameBegun(match.heading))
-            send(Seated(self._seated()))
+            send(Seated(self._seated))
         elif self.unrecorded_names:
             lines = [match.move(index).line for index in range(len(match))]
             send(SheetRewritten(self.unrecorded_names, match.heading, lines))
@@ -194,13 +199,14 @@ class Ledger:
                 yield index
 
     def _write(self, line: str, call: Call | None) -> None:
-        index, position, seated = len(self.match), self.match.position(), self._seated()
+        index, position = len(self.match), self.match.position()
         written = self.match.play(line)
+        seated, self._seated = self._seated, _names_at(self.match)
         self.revision += 1
         if not self.recorded:
             self.record()
         self._conversation.send(Played(written))
-        if written != UNDO and (newcomers := tuple(n for n in self._seated() if n not in seated)):
+        if written != UNDO and (newcomers := tuple(n for n in self._seated if n not in seated)):
             self._conversation.send(Seated(newcomers))
         for remembered in (self._calls, self._announcements):
             remembered.pop(min(index, len(self.match)), None)
@@ -211,9 +217,6 @@ class Ledger:
             self._calls[index] = call
         if position and position.player and len(self.match) > index:
             self._learn(index, position, call)
-
-    def _seated(self) -> tuple[str, ...]:
-        return tuple(seat.name for seat in self.match.line_up().seats if seat.name)
 
     def _learn(self, index: int, before: Position, call: Call | None) -> None:
         """Learn seats and habits from a call by the camera, or a stand that players entered."""

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import assert_never
@@ -37,6 +38,11 @@ OVERLAY = (
 )
 
 News = DeviceFailed | DeviceReturned | JournalSetAside | Notice
+
+
+@lru_cache(maxsize=1)
+def _notes_in(content: bytes) -> Notes:
+    return Notes(log.decode(content))
 
 
 class Journal:
@@ -77,7 +83,7 @@ class Journal:
 
     @property
     def notes(self) -> Notes:
-        return Notes(log.decode(self._logs[NOTES]))
+        return _notes_in(self._logs[NOTES])
 
     def game(self, games_back: int = 0) -> SavedGame | None:
         """Return the latest game, or the one that would be the latest if that were withdrawn."""

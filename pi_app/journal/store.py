@@ -197,8 +197,3 @@ class Store:
         logs = old.logs(self.content(NOTES) or NO_NOTES, {own: n for n, own in taken.items()})
         self.in_memory, self.old_damage = logs, old.damaged
         del self.notes
-
-
-def read_games(path: Path) -> list[SavedGame]:
-    """Return the games that were not withdrawn, with the one that was played last at the end."""
-    return list(Store(path).latest_games())[::-1]

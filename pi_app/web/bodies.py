@@ -213,14 +213,14 @@ class _Unmerge(OnView):
         return requests.UndoMerge(self.identity)
 
 
-class Adjustment(_Body):
+class AtAnyTime(_Body):
     """A setting, which may be changed whatever the table is doing."""
 
     def request(self) -> requests.Request:
         raise NotImplementedError
 
 
-class _Level(Adjustment):
+class _Level(AtAnyTime):
     do: Literal["volume", "brightness"]
     level: Annotated[float, Field(ge=0, le=1)]
 
@@ -229,7 +229,7 @@ class _Level(Adjustment):
         return kind(self.level)
 
 
-class _Manner(Adjustment):
+class _Manner(AtAnyTime):
     do: Literal["manner"]
     manner: Manner
 
@@ -237,7 +237,7 @@ class _Manner(Adjustment):
         return requests.SetManner(self.manner)
 
 
-class _Speed(Adjustment):
+class _Speed(AtAnyTime):
     do: Literal["speed"]
     level: Annotated[float, Field(ge=SLOWEST, le=FASTEST)]
 
@@ -245,7 +245,7 @@ class _Speed(Adjustment):
         return requests.SetSpeed(self.level)
 
 
-class _Language(Adjustment):
+class _Language(AtAnyTime):
     do: Literal["language"]
     language: _Short
 
@@ -256,7 +256,7 @@ class _Language(Adjustment):
             raise HTTPException(400, str(error)) from error
 
 
-class _Time(Adjustment):
+class _Time(AtAnyTime):
     do: Literal["time"]
     seconds: Annotated[float, Field(ge=0, le=LAST_CREDIBLE_TIME)]
 

@@ -106,7 +106,7 @@ class _Table:
 
     async def act(self, request: Request) -> Response:
         act, bridge = await bodies.read(request, bodies.ACT), self._context.bridge
-        if isinstance(act, bodies.Adjustment):
+        if isinstance(act, bodies.AtAnyTime):
             bridge.post(act.request())
         elif isinstance(act, bodies.VisitorRequest):
             with _as_refusal():

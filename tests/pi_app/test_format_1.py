@@ -15,7 +15,6 @@ from calibration.profile import Profile
 from calibration.profile_file import load_layout
 from firmware.camera import Optics
 from pi_app.journal.journal import Journal
-from pi_app.journal.store import read_games
 from pi_app.messages.records import Played
 from pi_app.runtime.history import History
 from pi_app.settings import Settings, load_settings
@@ -23,6 +22,7 @@ from pi_app.storage.calibration_store import CalibrationStore
 from pi_app.storage.data_folder import DataFolder
 from pi_app.vision.reader import BoardReader
 from pi_app.web.pairing import Pairings
+from tests.support.saved_games import read_games
 
 STORED = Path(__file__).with_name("format-1")
 UNFINISHED = """\

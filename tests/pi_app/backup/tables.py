@@ -4,8 +4,8 @@ from contextlib import closing
 
 from pi_app.backup.reading import read_backup
 from pi_app.journal.journal import Journal
-from pi_app.journal.store import read_games
 from pi_app.messages.records import GameBegun, Played, PlayerRenamed
+from tests.support.saved_games import read_games
 
 KEPT = (
     *("settings.toml", "profile.json", "ficlets.toml", "seats.json"),

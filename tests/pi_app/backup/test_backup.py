@@ -14,7 +14,6 @@ from pi_app.backup.restoring import restore
 from pi_app.backup.saving import save
 from pi_app.journal import snapshot
 from pi_app.journal.journal import Journal
-from pi_app.journal.store import read_games
 from pi_app.messages.records import GameStruck
 from pi_app.settings import settings_in_force
 from pi_app.storage.data_folder import DataFolder
@@ -22,6 +21,7 @@ from tests.pi_app.backup.tables import files, games_in, play_a_game, rename_ada
 from tests.pi_app.journal.past import stored_files
 from tests.pi_app.journal.test_journal import full_disk
 from tests.pi_app.test_format_1 import STORED
+from tests.support.saved_games import read_games
 
 NOT_BACKED_UP = {
     "phrases": "the voice makes them again",

@@ -16,7 +16,6 @@ from pi_app.backup.restoring import restore
 from pi_app.backup.saving import save
 from pi_app.journal import snapshot
 from pi_app.journal.journal import Journal
-from pi_app.journal.store import read_games
 from pi_app.messages.records import Played
 from pi_app.runtime.seat_keeper import load_seats
 from pi_app.storage.data_folder import DataFolder
@@ -25,6 +24,7 @@ from tests.pi_app.backup.tables import files, worth_keeping
 from tests.pi_app.journal.test_damage import HARMS, harm, seeds
 from tests.pi_app.journal.test_journal import full_disk
 from tests.pi_app.test_format_1 import STORED
+from tests.support.saved_games import read_games
 
 
 def members(file):

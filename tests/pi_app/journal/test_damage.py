@@ -11,13 +11,14 @@ import pytest
 
 from pi_app.journal import writer
 from pi_app.journal.journal import Journal
-from pi_app.journal.store import Store, beside, read_games
+from pi_app.journal.store import Store, beside
 from pi_app.messages import records
 from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned, JournalSetAside
 from pi_app.messages.records import GameBegun, Played
 from pi_app.runtime import past_games
 from pi_app.runtime.history import History
 from tests.pi_app.journal.past import copy_of, read_events, write_past
+from tests.support.saved_games import read_games
 
 GAMES = 8
 PAGE = 4096

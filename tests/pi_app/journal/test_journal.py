@@ -8,11 +8,12 @@ from firmware import computer
 from firmware.errors import TimediskError
 from pi_app.journal import log
 from pi_app.journal.journal import LOST_AT_POWER_OFF, Journal
-from pi_app.journal.store import IN_MEMORY, Store, read_games
+from pi_app.journal.store import IN_MEMORY, Store
 from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned, Notice
 from pi_app.messages.records import GameBegun, GameWithdrawn, HeadingChanged, Played
 from pi_app.storage.lock import claim
 from tests.pi_app.journal.past import copy_of
+from tests.support.saved_games import read_games
 
 BEGUN = GameBegun("players: Ada, Zoë\ngame: 1\n")
 

@@ -11,7 +11,7 @@ import pytest
 from firmware.errors import TimediskError
 from pi_app.journal import old_formats
 from pi_app.journal.journal import Journal
-from pi_app.journal.store import Store, read_games
+from pi_app.journal.store import Store
 from pi_app.messages.inputs import Device, DeviceReturned
 from pi_app.messages.records import GameBegun, Played, PlayerRenamed
 from pi_app.runtime.history import History
@@ -26,6 +26,7 @@ from tests.pi_app.journal.test_damage import (
     zero_a_page,
 )
 from tests.pi_app.journal.test_journal import full_disk, sheets
+from tests.support.saved_games import read_games
 
 CUT = Path(__file__).parents[4] / "shared" / "cases" / "journal-cut.sqlite"
 GAMES = [*map(past.game, range(1, 7)), (LONG_HEADING.strip(), ["target 7"])]

@@ -7,11 +7,11 @@ from firmware.errors import TimediskError
 from pi_app.journal import snapshot
 from pi_app.journal.journal import Journal
 from pi_app.journal.snapshot import JournalSnapshot
-from pi_app.journal.store import read_games
 from pi_app.messages.records import GameBegun, GameStruck, Played
 from pi_app.storage.data_folder import DataFolder
 from tests.pi_app.journal.past import write_past
 from tests.pi_app.journal.test_journal import full_disk
+from tests.support.saved_games import read_games
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ import pytest
 
 from pi_app.dialogue.table_setup import Presets
 from pi_app.journal.journal import Journal
-from pi_app.journal.store import read_games
 from pi_app.messages.inputs import Device, DeviceFailed
 from pi_app.messages.outcomes import Refused
 from pi_app.messages.records import GameBegun, Played
@@ -24,6 +23,7 @@ from pi_app.runtime.history import History
 from pi_app.storage.data_folder import DataFolder
 from tests.pi_app.journal.past import read_events
 from tests.support.harness import FakeHarness
+from tests.support.saved_games import read_games
 
 GAMES = (
     "players: Ada, Ben|target 7|Ada 1|Ben 2|Ada 3",

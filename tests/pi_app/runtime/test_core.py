@@ -4,7 +4,6 @@ from contextlib import closing
 import pytest
 
 from pi_app.journal.journal import Journal
-from pi_app.journal.store import read_games
 from pi_app.messages.cues import Layer, Light, Say
 from pi_app.messages.inbox import stopwatch
 from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned, HallsFelt, SpeechEnded
@@ -16,6 +15,7 @@ from pi_app.runtime.core import Core, TakeCharge
 from pi_app.runtime.live import Worker, run_live
 from pi_app.runtime.simulated import SimulatedClock
 from tests.support.fakes import Listener
+from tests.support.saved_games import read_games
 
 NO_RING = DeviceFailed(Device.RING, "SPI is off.")
 

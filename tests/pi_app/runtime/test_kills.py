@@ -10,8 +10,8 @@ import time
 import pytest
 
 from pi_app.games import registry
-from pi_app.journal.store import read_games
 from tests.pi_app.journal.past import copy_of
+from tests.support.saved_games import read_games
 
 
 def all_events(games):

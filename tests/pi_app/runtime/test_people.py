@@ -6,7 +6,6 @@ import pytest
 
 from firmware.errors import TimediskError
 from pi_app.games import registry
-from pi_app.journal.store import read_games
 from pi_app.messages.cues import Say
 from pi_app.messages.inputs import Button
 from pi_app.messages.requests import (
@@ -26,6 +25,7 @@ from pi_app.runtime.history import History
 from pi_app.web import spreadsheet
 from tests.pi_app.runtime.test_amendments import GAMES, ask, past, switched_on, write_games
 from tests.support.harness import FakeHarness
+from tests.support.saved_games import read_games
 
 FIRST_ROUND = ("target 7", "Ann 1", "Ben 2", "Ann 7", "Ben 5")
 FICLETS = "game: ficlets\nowner: Ann\ndice: table"

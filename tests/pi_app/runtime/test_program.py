@@ -8,7 +8,6 @@ from pi_app.arbiter.words import MENU_SHUT_DOWN
 from pi_app.dialogue import words
 from pi_app.dialogue.table_setup import Presets
 from pi_app.journal.journal import Journal
-from pi_app.journal.store import read_games
 from pi_app.messages.cues import Say
 from pi_app.messages.inputs import Button, Device, DeviceFailed, SpeechEnded
 from pi_app.messages.observations import DropCalled, MarblesSeen, MarblesSettled
@@ -23,6 +22,7 @@ from tests.pi_app.journal.past import write_past
 from tests.pi_app.journal.test_journal import contents, full_disk, make_newer
 from tests.support.fakes import FakeCamera, FakeSwitches, Listener
 from tests.support.harness import FakeHarness
+from tests.support.saved_games import read_games
 
 
 @pytest.fixture

@@ -5,13 +5,13 @@ import random
 from pi_app.dialogue.table_setup import Presets
 from pi_app.games import registry
 from pi_app.journal.log import WITHDRAWN
-from pi_app.journal.store import read_games
 from pi_app.messages.inputs import Button
 from pi_app.messages.requests import Answer, BeginGame, PlayLine, TakeBack
 from pi_app.messages.views import View
 from pi_app.runtime.history import History
 from tests.pi_app.journal.past import read_events
 from tests.support.harness import FakeHarness
+from tests.support.saved_games import read_games
 
 ADA_WINS = ("target 7", "Ada 1", "Ben 2", *("Ada 7", "Ben 5", "target 7") * 5, "Ada 7", "Ben 5")
 

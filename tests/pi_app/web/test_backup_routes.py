@@ -5,11 +5,11 @@ import pytest
 from pi_app.backup import last_backup, reading
 from pi_app.backup.restoring import restore
 from pi_app.backup.saving import save
-from pi_app.journal.store import read_games
 from pi_app.storage.data_folder import DataFolder
 from tests.pi_app.journal.past import write_past
 from tests.pi_app.journal.test_journal import full_disk
 from tests.pi_app.web.served import Served, eventually
+from tests.support.saved_games import read_games
 
 
 @pytest.fixture

@@ -121,11 +121,9 @@ class Arbiter:
         """Return the game's fixed sentences with its players' names, or none before a game."""
         if (game := self._host.in_play) is None:
             return []
-        match = game.ledger.match
-        presets = replace(self._host.setup.presets, players=match.summary().players)
-        texts = registry.game_of(match.heading).sentences(
-            replace(self._host.setup, presets=presets)
-        )
+        match, setup = game.ledger.match, self._host.setup
+        setup = replace(setup, presets=replace(setup.presets, players=match.summary().players))
+        texts = registry.game_of(match.heading).sentences(setup)
         return self._conversation.translator.sentences(texts)
 
     @property
@@ -162,11 +160,9 @@ class Arbiter:
             case observations.ClipEnded():
                 self._end_clip()
             case observations.MarbleLearned(colour):
-                fittings = self._host.setup.fittings
-                fittings = replace(
-                    fittings, marbles=tuple(dict.fromkeys((*fittings.marbles, colour)))
-                )
-                self._host.setup = replace(self._host.setup, fittings=fittings)
+                setup = self._host.setup
+                known = tuple(dict.fromkeys((*setup.fittings.marbles, colour)))
+                self._host.setup = replace(setup, fittings=replace(setup.fittings, marbles=known))
             case observations.LookalikeSeen(colour) if self._host.in_play is None:
                 self._conversation.say(words.too_like(colour), Chime.BAD)
             case observations.Advised(advice):

@@ -10,9 +10,10 @@ from pi_app.arbiter.ledger import Ledger
 from pi_app.arbiter.readings import ANYBODY, CallSighting, DueMove, Reading, SheetEvent
 from pi_app.arbiter.seats import Seats
 from pi_app.arbiter.weighing import Claim, Weighing
+from pi_app.dialogue.asking import yes_or_no
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import DROPS, YES_OR_NO
-from pi_app.dialogue.prompts import DropPolicy, yes_or_no
+from pi_app.dialogue.prompts import DropPolicy
 from pi_app.games.protocol import Position
 from pi_app.language.text import joined
 from pi_app.messages.cues import Chime

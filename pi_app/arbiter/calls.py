@@ -12,18 +12,10 @@ from pi_app.arbiter.corrections import RUNNERS_UP, Corrections, guess, review
 from pi_app.arbiter.entry import count_drop
 from pi_app.arbiter.ledger import Ledger
 from pi_app.dialogue import ring_marks
+from pi_app.dialogue.asking import offer_choices, yes_or_no
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import DROPS, YES_OR_NO
-from pi_app.dialogue.prompts import (
-    Choice,
-    DropPolicy,
-    OnScreen,
-    PlayOn,
-    Prompt,
-    Proposal,
-    offer_choices,
-    yes_or_no,
-)
+from pi_app.dialogue.prompts import Choice, DropPolicy, OnScreen, PlayOn, Prompt, Proposal
 from pi_app.games.protocol import RuleError
 from pi_app.language.text import _, joined
 from pi_app.messages.cues import Chime

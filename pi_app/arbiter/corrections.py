@@ -8,17 +8,10 @@ from pi_app.arbiter.call import Call
 from pi_app.arbiter.entry import count_drop
 from pi_app.arbiter.ledger import Ledger, Rewrite
 from pi_app.dialogue import ring_marks
+from pi_app.dialogue.asking import offer_choices, yes_or_no
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import YES_OR_NO, a_drop
-from pi_app.dialogue.prompts import (
-    Callback,
-    Choice,
-    DropPolicy,
-    OnScreen,
-    Timeout,
-    offer_choices,
-    yes_or_no,
-)
+from pi_app.dialogue.prompts import Callback, Choice, DropPolicy, OnScreen, Timeout
 from pi_app.games.protocol import UNDO
 from pi_app.language.names import player
 from pi_app.language.text import _, capital, joined

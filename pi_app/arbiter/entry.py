@@ -6,9 +6,10 @@ from functools import partial
 
 from pi_app.arbiter import words
 from pi_app.dialogue import ring_marks
+from pi_app.dialogue.asking import nothing
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import DROPS, key_label
-from pi_app.dialogue.prompts import Callback, Choice, OnScreen, Prompt, nothing
+from pi_app.dialogue.prompts import Callback, Choice, OnScreen, Prompt
 from pi_app.language.text import _, joined
 from pi_app.messages.observations import Drop
 

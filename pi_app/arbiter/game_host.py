@@ -11,18 +11,10 @@ from pi_app.arbiter.entry import count_drop
 from pi_app.arbiter.forms import Forms
 from pi_app.arbiter.ledger import Ledger
 from pi_app.arbiter.seats import Seats
+from pi_app.dialogue.asking import at_once, offer_choices, yes_or_no
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.phrasing import YES_OR_NO
-from pi_app.dialogue.prompts import (
-    Caution,
-    Choice,
-    DropPolicy,
-    OnScreen,
-    Prompt,
-    at_once,
-    offer_choices,
-    yes_or_no,
-)
+from pi_app.dialogue.prompts import Caution, Choice, DropPolicy, OnScreen, Prompt
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games import registry
 from pi_app.games.protocol import Game, Match, PromptSource, RuleError
@@ -292,13 +284,8 @@ class GameHost:
             )
             for game in self._on_offer
         ]
-        offer_choices(
-            self.talk.ask,
-            choices,
-            hint=YES_OR_NO,
-            title=_("Which game?"),
-            assumed=choices[0].callback,
-        )
+        title, first = _("Which game?"), choices[0].callback
+        offer_choices(self.talk.ask, choices, hint=YES_OR_NO, title=title, assumed=first)
 
     def _set_up(self, game: Game, *, preset: bool = False) -> None:
         if not self._replace_if_switched_off(game):

@@ -12,6 +12,7 @@ from pi_app.arbiter import words
 from pi_app.arbiter.entry import count_drop
 from pi_app.arbiter.game_host import GameHost
 from pi_app.dialogue import ring_marks
+from pi_app.dialogue.asking import nothing, offer_choices, yes_or_no
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.prompts import (
     Callback,
@@ -22,25 +23,13 @@ from pi_app.dialogue.prompts import (
     Prompt,
     Timeout,
     Urgency,
-    nothing,
-    offer_choices,
-    yes_or_no,
 )
 from pi_app.games.protocol import GameMenu
 from pi_app.language.catalogue import codes, language
 from pi_app.language.text import _, joined
+from pi_app.messages import requests
 from pi_app.messages.outcomes import NetworkChosen
-from pi_app.messages.requests import (
-    Adjustment,
-    Calibrate,
-    SayPhoneAddress,
-    SayStandings,
-    SetLanguage,
-    SetManner,
-    SetSpeed,
-    SetVolume,
-    ShutDown,
-)
+from pi_app.messages.requests import Adjustment, SetLanguage, SetManner, SetSpeed, SetVolume
 
 SILENCE_S = 10.0
 SCALE_SILENCE_S = 5.0
@@ -100,14 +89,8 @@ class Menu:
         shown = [Choice("", callback, label=label) for label, callback in self.buttons().items()]
         shown.append(Choice("", nothing, label=_("Leave the menu")))
         spoken = [replace(choice, label="") for choice in choices]
-        offer_choices(
-            self._conversation.ask,
-            [*spoken, *shown],
-            preamble,
-            title=_("Menu"),
-            eager=True,
-            timeout=_LEAVE,
-        )
+        ask, title = self._conversation.ask, _("Menu")
+        offer_choices(ask, [*spoken, *shown], preamble, title=title, eager=True, timeout=_LEAVE)
 
     def _leaves(self) -> Iterator[Choice]:
         for item in self._items():
@@ -129,20 +112,19 @@ class Menu:
             Choice(words.MENU_SPEED, self._speed),
             Choice(words.MENU_LANGUAGE, self._language),
         ]
-        standings = partial(send, SayStandings())
+        standings = partial(send, requests.SayStandings())
         players = [*own.players, Choice(words.MENU_STANDINGS, standings, label=_("The standings"))]
         enter = Choice(words.MENU_ENTER, self._enter_drop)
-        phone = Choice(words.MENU_PHONE, partial(send, SayPhoneAddress()))
+        phone = Choice(words.MENU_PHONE, partial(send, requests.SayPhoneAddress()))
         network = Choice(words.MENU_NETWORK, self._ask_which_network, label=_("Wi-Fi network"))
+        phones = _Submenu(words.MENU_PHONES, [phone, network])
         return [
             _Submenu(words.MENU_GAME, this_game),
             _Submenu(words.MENU_SOUND, sound),
             _Submenu(words.MENU_ENTER, own.drops) if own.drops else enter,
             _Submenu(words.MENU_PLAYERS, players),
-            _Submenu(words.MENU_PHONES, [phone, network])
-            if self._host.setup.fittings.hotspot
-            else phone,
-            Choice(words.MENU_CALIBRATE, partial(send, Calibrate())),
+            phones if self._host.setup.fittings.hotspot else phone,
+            Choice(words.MENU_CALIBRATE, partial(send, requests.Calibrate())),
             Choice(words.MENU_SHUT_DOWN, self._ask_to_shut_down, label=_("Shut down")),
         ]
 
@@ -265,7 +247,7 @@ class Menu:
 
     def _shut_down(self) -> None:
         self._conversation.say(words.FAREWELL)
-        self._conversation.send(ShutDown())
+        self._conversation.send(requests.ShutDown())
         # If the machine stays on after all, a tap takes up the game again.
         self._conversation.ask(
             Prompt(

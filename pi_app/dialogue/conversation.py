@@ -14,7 +14,7 @@ from pi_app.dialogue.table_setup import Controls, Fittings, SpeechSetup
 from pi_app.dialogue.translator import Translator
 from pi_app.language.catalogue import codes
 from pi_app.language.text import without_buttons
-from pi_app.messages import inputs
+from pi_app.messages import inputs, outcomes, requests
 from pi_app.messages.cues import (
     FASTEST,
     SLOWEST,
@@ -30,24 +30,9 @@ from pi_app.messages.cues import (
 )
 from pi_app.messages.inputs import Device, Notice, Pressed
 from pi_app.messages.observations import BLINDING, Advice
-from pi_app.messages.outcomes import (
-    BrightnessChanged,
-    LanguageChanged,
-    MannerChanged,
-    Refused,
-    SpeedChanged,
-    VolumeChanged,
-)
+from pi_app.messages.outcomes import Refused
 from pi_app.messages.part import Message, Output
-from pi_app.messages.requests import (
-    Adjustment,
-    ModeRequest,
-    SetBrightness,
-    SetLanguage,
-    SetManner,
-    SetSpeed,
-    SetVolume,
-)
+from pi_app.messages.requests import Adjustment, ModeRequest
 
 FAULT_SHOWN_S = 5.0
 """A fault hides the game on the ring, so it is shown just long enough to be read."""
@@ -130,25 +115,25 @@ class Conversation:
     def adjust(self, request: Adjustment) -> None:
         """Change a setting and announce the change, or else refuse it."""
         match request:
-            case SetVolume(level):
+            case requests.SetVolume(level):
                 self.volume = level
-                self.send(VolumeChanged(level))
-            case SetBrightness(level):
-                self.send(BrightnessChanged(level))
-            case SetManner(manner):
+                self.send(outcomes.VolumeChanged(level))
+            case requests.SetBrightness(level):
+                self.send(outcomes.BrightnessChanged(level))
+            case requests.SetManner(manner):
                 self.manner = manner
-                self.send(MannerChanged(manner))
-            case SetSpeed(speed) if SLOWEST <= speed <= FASTEST:
+                self.send(outcomes.MannerChanged(manner))
+            case requests.SetSpeed(speed) if SLOWEST <= speed <= FASTEST:
                 self.speed = speed
-                self.send(SpeedChanged(speed))
-            case SetSpeed(speed):
+                self.send(outcomes.SpeedChanged(speed))
+            case requests.SetSpeed(speed):
                 self.send(Refused(f"{speed} is no speed of speech: give {SLOWEST} to {FASTEST}"))
-            case SetLanguage(code) if code in codes():
+            case requests.SetLanguage(code) if code in codes():
                 self.translator.language = code
-                self.send(LanguageChanged(code))
+                self.send(outcomes.LanguageChanged(code))
                 self.speech.cut_off_prompt(self.now)
                 self.repeat()
-            case SetLanguage():
+            case requests.SetLanguage():
                 self.send(Refused(f"there is no such language: choose one of {', '.join(codes())}"))
 
     def flush(self) -> list[Output]:

@@ -2,9 +2,10 @@
 
 import math
 
+from pi_app.dialogue.asking import nothing
 from pi_app.dialogue.conversation import Conversation
 from pi_app.dialogue.prompter import Prompter
-from pi_app.dialogue.prompts import Callback, Caution, Prompt, nothing
+from pi_app.dialogue.prompts import Callback, Caution, Prompt
 from pi_app.messages.inputs import Button, Pressed
 
 DOUBLE_TAP_S = 0.7

@@ -18,16 +18,10 @@ from pi_app.dialogue.table_setup import Fittings, Presets, SpeechSetup, TableSet
 from pi_app.journal.journal import Journal
 from pi_app.language.text import _
 from pi_app.marbles.sense import MarbleSense
+from pi_app.messages import outcomes
 from pi_app.messages.camera_orders import FrameWatcher
 from pi_app.messages.inputs import Device, DeviceFailed, DeviceFound, DeviceReturned, Notice
 from pi_app.messages.observations import MarbleLearned
-from pi_app.messages.outcomes import (
-    LanguageChanged,
-    MannerChanged,
-    OfferChanged,
-    SpeedChanged,
-    VolumeChanged,
-)
 from pi_app.messages.part import Message
 from pi_app.messages.records import NameSpelled
 from pi_app.messages.views import View
@@ -155,18 +149,18 @@ class Modes:
 
     def _keep_setting(self, message: Message) -> None:
         match message:
-            case VolumeChanged(level):
+            case outcomes.VolumeChanged(level):
                 self._speech = replace(self._speech, volume=level)
-            case MannerChanged(manner):
+            case outcomes.MannerChanged(manner):
                 self._speech = replace(self._speech, manner=manner)
-            case SpeedChanged(speed):
+            case outcomes.SpeedChanged(speed):
                 self._speech = replace(self._speech, speed=speed)
-            case LanguageChanged(code):
+            case outcomes.LanguageChanged(code):
                 self._speech = replace(self._speech, language=code)
                 self._sentences.for_play(self._setup, code)
                 if self.in_the_wizard:
                     self._sentences.for_wizard(code)
-            case OfferChanged(name, offered):
+            case outcomes.OfferChanged(name, offered):
                 others = tuple(game for game in self._presets.games if game != name)
                 self._presets = replace(self._presets, games=(*others, name) if offered else others)
 

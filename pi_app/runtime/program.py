@@ -16,27 +16,13 @@ from pi_app.journal.journal import Journal
 from pi_app.journal.store import Store
 from pi_app.language.names import player
 from pi_app.language.text import _
+from pi_app.messages import requests
 from pi_app.messages.inbox import stopwatch
 from pi_app.messages.inputs import Device, Notice
 from pi_app.messages.outcomes import Finished, PhoneInvited, Refused, SettingsFault, WizardFinished
 from pi_app.messages.part import Message, Part
 from pi_app.messages.records import GameStruck, NameSpelled, PlayerRenamed, PlayersMerged, TimeTold
-from pi_app.messages.requests import (
-    Calibrate,
-    HistoryRequest,
-    ProgramRequest,
-    RenamePlayer,
-    Restart,
-    RestoreBackup,
-    ResumeGame,
-    SayPhoneAddress,
-    SayStandings,
-    ShutDown,
-    SpellName,
-    StrikeGame,
-    TellTime,
-    UndoMerge,
-)
+from pi_app.messages.requests import HistoryRequest, ProgramRequest
 from pi_app.runtime import amendments
 from pi_app.runtime.core import Core, TakeCharge
 from pi_app.runtime.device_parts import DeviceParts
@@ -201,32 +187,32 @@ class Program:
 
     def _answer(self, request: ProgramRequest) -> list[Message | TakeCharge]:
         match request:
-            case ShutDown():
+            case requests.ShutDown():
                 self.ending.shut_down = True
                 self._journal.save()
                 return [Notice(UNSAVED), Finished()] if self.unsaved else [Finished()]
-            case RestoreBackup():
+            case requests.RestoreBackup():
                 self.ending.restores = self.ending.restarts = True
                 return [Notice(RESTORING), Finished()]
-            case Restart():
+            case requests.Restart():
                 is_saving = Device.JOURNAL not in self._modes.failed  # or the game would be lost
                 self.ending.restarts = is_saving
                 return [Notice(RESTARTING), Finished()] if is_saving else [Refused(NOT_SAVING)]
-            case Calibrate() if self._devices.clips:
+            case requests.Calibrate() if self._devices.clips:
                 return [Notice(HOW_TO_CALIBRATE)]
-            case Calibrate():
+            case requests.Calibrate():
                 return [self._modes.calibrate()]
-            case SayPhoneAddress():
+            case requests.SayPhoneAddress():
                 return [PhoneInvited() if self._has_page else Notice(NO_PHONE)]
-            case SayStandings():
+            case requests.SayStandings():
                 return [Notice(self._standings())]
-            case ResumeGame() if self._modes.in_the_wizard:
+            case requests.ResumeGame() if self._modes.in_the_wizard:
                 return [Refused(BUSY)]
-            case RenamePlayer() | UndoMerge() if self._awaits_an_answer:
+            case requests.RenamePlayer() | requests.UndoMerge() if self._awaits_an_answer:
                 return [Refused(ANSWER_FIRST)]
-            case ResumeGame() | StrikeGame() | RenamePlayer() | SpellName() | UndoMerge():
+            case _ if isinstance(request, HistoryRequest):
                 return [self._amend(request)]
-            case TellTime(seconds):
+            case requests.TellTime(seconds):
                 return [TimeTold(seconds)]
             case _:
                 assert_never(request)

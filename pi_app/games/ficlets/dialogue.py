@@ -9,16 +9,8 @@ from dataclasses import replace
 from functools import partial
 
 from pi_app.dialogue import ring_marks
-from pi_app.dialogue.prompts import (
-    Callback,
-    Caution,
-    Choice,
-    DropPolicy,
-    OnScreen,
-    Prompt,
-    Urgency,
-    yes_or_no,
-)
+from pi_app.dialogue.asking import yes_or_no
+from pi_app.dialogue.prompts import Callback, Caution, Choice, DropPolicy, OnScreen, Prompt, Urgency
 from pi_app.games.ficlets import display, model, rules, screen, words
 from pi_app.games.ficlets.board import Role
 from pi_app.games.ficlets.game_setup import SEEDS, explain_the_game, which_dice
@@ -38,6 +30,7 @@ PRACTISED_ROUNDS = 2
 class FicletsDialogue:
     def __init__(self, host: Host, sheet: Scoresheet) -> None:
         self._host = host
+        self._talk = host.talk
         self._sheet = sheet
         self._told = sheet.now
         self._view: GameView | None = None
@@ -45,28 +38,26 @@ class FicletsDialogue:
     def open(self) -> None:
         sheet = self._sheet
         note = "" if sheet.introduced else words.NOTE
-        self._host.talk.say(joined(note, words.cast(sheet.terms.names)))
+        self._talk.say(joined(note, words.cast(sheet.terms.names)))
         if sheet.entries:
-            self._host.talk.say(words.standings(sheet.now))
+            self._talk.say(words.standings(sheet.now))
         else:
-            self._host.talk.say(
-                joined(words.PIECES_TO_START, words.narration(sheet.opening_outcomes))
-            )
+            self._talk.say(joined(words.PIECES_TO_START, words.narration(sheet.opening_outcomes)))
         self._note_told()
 
     def announce(self) -> None:
-        self._host.talk.say(self._sheet.announcement(len(self._sheet) - 1))
+        self._talk.say(self._sheet.announcement(len(self._sheet) - 1))
         if not (self._sheet.move(len(self._sheet) - 1).forced or self._sheet.over):
-            self._host.talk.flash(display.move(self._sheet.entries[-1].outcomes))
+            self._talk.flash(display.move(self._sheet.entries[-1].outcomes))
         self._note_told()
 
     def amend(self, news: Sequence[int]) -> None:
         """Announce the new events, and then the standing of each player whom they changed."""
         sheet = self._sheet
         for index in news:
-            self._host.talk.say(sheet.announcement(index))
+            self._talk.say(sheet.announcement(index))
         changed = (role for role in Role if sheet.now.players[role] != self._told.players[role])
-        self._host.talk.say(joined(*(words.standing(sheet.now, role) for role in changed)))
+        self._talk.say(joined(*(words.standing(sheet.now, role) for role in changed)))
         self._note_told()
 
     def score(self) -> str:
@@ -165,7 +156,7 @@ class FicletsDialogue:
         return replace(prompt, text=prompt.text if brief else in_full, reminder=in_full)
 
     def _count_face(self, face: int) -> None:
-        self._host.talk.ask(
+        self._talk.ask(
             Prompt(
                 text=words.counted_face(face),
                 screen=OnScreen(text="Which number?"),
@@ -197,14 +188,14 @@ class FicletsDialogue:
         fewer = partial(self._ask_how_many, people - 1 or holds, first=False)
         marks = display.how_many(people)
         step = self._step(words.offer_of(people), words.FEWER, name_price, fewer, marks)
-        self._host.talk.ask(replace(step, text=step.reminder) if first else step)
+        self._talk.ask(replace(step, text=step.reminder) if first else step)
 
     def _ask_price(self, offer: Offer) -> None:
         dearer = partial(self._ask_price, replace(offer, price=offer.price + PRICE_STEP))
         marks = display.price(offer.price // PRICE_STEP)
         step = self._step(words.price_of(offer), words.DEARER, self._playing(offer), dearer, marks)
         first = offer.price == LEAST_PRICE[self._sheet.now.turn]
-        self._host.talk.ask(replace(step, text=step.reminder) if first else step)
+        self._talk.ask(replace(step, text=step.reminder) if first else step)
 
     def _help_prompt(self, turned_down: int) -> Prompt:
         ways = rules.ways_to_help(self._sheet.now)
@@ -213,7 +204,7 @@ class FicletsDialogue:
             words.will_you_help(helps),
             words.FEWER,
             self._playing(helps),
-            lambda: self._host.talk.ask(self._help_prompt(turned_down + 1)),
+            lambda: self._talk.ask(self._help_prompt(turned_down + 1)),
             display.how_many(helps.total),
         )
         # Not eager at first, so that a B while the roll is read back still disputes the roll.

@@ -29,7 +29,7 @@ class Ficlets:
         return Scoresheet.read(sheet)
 
     def check(self, setup: TableSetup) -> None:
-        game_setup.preset_names(setup)
+        game_setup.preset_names(setup.presets)
         if setup.presets.target is not None:
             raise RuleError("Ficlets has no target spool: leave out --target")
         _board(setup)

@@ -6,18 +6,10 @@ from functools import partial
 from random import Random
 
 from pi_app.dialogue import ring_marks
+from pi_app.dialogue.asking import at_once, nothing, read_out, yes_or_no
 from pi_app.dialogue.phrasing import YES_OR_NO
-from pi_app.dialogue.prompts import (
-    Choice,
-    DropPolicy,
-    OnScreen,
-    Prompt,
-    at_once,
-    nothing,
-    read_out,
-    yes_or_no,
-)
-from pi_app.dialogue.table_setup import TableSetup
+from pi_app.dialogue.prompts import Choice, DropPolicy, OnScreen, Prompt
+from pi_app.dialogue.table_setup import Presets, TableSetup
 from pi_app.games.ficlets import display, words
 from pi_app.games.ficlets.board import PaperBoard, Role
 from pi_app.games.ficlets.board_file import MOST_BYTES, edition, read_board, text_of
@@ -46,11 +38,9 @@ def fresh_seed(setup: TableSetup) -> int:
     return Random(seed).randrange(SEEDS)
 
 
-def preset_names(setup: TableSetup) -> dict[Role, str]:
+def preset_names(presets: Presets) -> dict[Role, str]:
     """Give the preset players roles from the outside in. The name "companion" skips a role."""
-    players = (
-        1 if setup.presets.players is None and setup.presets.unattended else setup.presets.players
-    )
+    players = 1 if presets.players is None and presets.unattended else presets.players
     if players is None:
         return {}
     count = players if isinstance(players, int) else len(players)
@@ -68,6 +58,7 @@ def which_dice(host: Host, take: Callable[[Dice], None], turned_down: int = 0) -
     """Offer each kind of dice in turn, over and over, until one is taken."""
     kinds = [kind for kind in Dice if host.senses.sees or kind != Dice.DISK]
     kind = kinds[turned_down % len(kinds)]
+    usual = Dice.DISK if host.senses.sees or host.setup.presets.unattended else Dice.TABLE
     choices = (Choice("", partial(take, each), label=words.DICE_LABELS[each]) for each in kinds)
     return yes_or_no(
         joined(words.WHICH_DICE[kind], "" if turned_down else YES_OR_NO),
@@ -75,9 +66,7 @@ def which_dice(host: Host, take: Callable[[Dice], None], turned_down: int = 0) -
         lambda: host.talk.ask(which_dice(host, take, turned_down + 1)),
         marks=ring_marks.asking_about(list(Dice).index(kind) + 1),
         drops=DropPolicy.IGNORED,
-        assumed=partial(
-            take, Dice.DISK if host.senses.sees or host.setup.presets.unattended else Dice.TABLE
-        ),
+        assumed=partial(take, usual),
         screen=OnScreen(text="Which dice?", choices=tuple(choices)),
     )
 
@@ -87,7 +76,7 @@ class GameSetup:
 
     def __init__(self, host: Host, *, preset: bool) -> None:
         self._host = host
-        self._names = preset_names(host.setup) if preset else {}
+        self._names = preset_names(host.setup.presets) if preset else {}
         self._to_offer = [] if self._names else list(Role)
         self._offer_rules = not self._names
         self._board: PaperBoard | None = None

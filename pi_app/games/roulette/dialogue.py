@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from pi_app.dialogue import ring_marks
+from pi_app.dialogue.asking import nothing, yes_or_no
 from pi_app.dialogue.phrasing import YES_OR_NO
 from pi_app.dialogue.prompts import (
     Callback,
@@ -16,8 +17,6 @@ from pi_app.dialogue.prompts import (
     Prompt,
     Timeout,
     Urgency,
-    nothing,
-    yes_or_no,
 )
 from pi_app.games.protocol import GameMenu, Host
 from pi_app.games.roulette import announcements, display, questions, rules, words

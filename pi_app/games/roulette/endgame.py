@@ -3,15 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from pi_app.dialogue.prompts import (
-    Callback,
-    Caution,
-    Choice,
-    DropPolicy,
-    OnScreen,
-    Prompt,
-    yes_or_no,
-)
+from pi_app.dialogue.asking import yes_or_no
+from pi_app.dialogue.prompts import Callback, Caution, Choice, DropPolicy, OnScreen, Prompt
 from pi_app.games.protocol import Host
 from pi_app.games.roulette import questions, words
 from pi_app.games.roulette.model import Toss

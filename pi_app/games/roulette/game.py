@@ -26,10 +26,8 @@ class Roulette:
     def check(self, setup: TableSetup) -> None:
         names = [seat.name for seat in preset_seats(setup)] or [words.numbered_player(1)]
         heading_for([(name, None) for name in names], setup.presets.house_rules)
-        if setup.presets.target is not None and not 1 <= setup.presets.target <= SPOOLS:
-            raise TimediskError(
-                f"there is no spool {setup.presets.target}: choose a target from 1 to 12"
-            )
+        if (target := setup.presets.target) is not None and not 1 <= target <= SPOOLS:
+            raise TimediskError(f"there is no spool {target}: choose a target from 1 to 12")
 
     def equip(self, heading: str, setup: TableSetup) -> Scoresheet:
         usual = {**setup.presets.house_rules, "numbering": setup.fittings.numbering}

@@ -5,15 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from pi_app.dialogue import ring_marks
-from pi_app.dialogue.prompts import (
-    Callback,
-    Choice,
-    DropPolicy,
-    OnScreen,
-    Prompt,
-    at_once,
-    yes_or_no,
-)
+from pi_app.dialogue.asking import at_once, yes_or_no
+from pi_app.dialogue.prompts import Callback, Choice, DropPolicy, OnScreen, Prompt
 from pi_app.dialogue.table_setup import TableSetup
 from pi_app.games.protocol import Host, RuleError
 from pi_app.games.roulette import family, questions, words
@@ -68,6 +61,7 @@ class GameSetup:
     def __init__(self, host: Host, *, preset: bool) -> None:
         setup = host.setup
         self._host = host
+        self._senses = host.senses
         self._seats = preset_seats(setup) if preset else []
         self._target = setup.presets.target if preset else None
         self._settings = dict(setup.presets.house_rules)
@@ -114,10 +108,7 @@ class GameSetup:
             self._seats = seats
             del self._questions[:2]
 
-        is_stranger = {*self._host.senses.marbles.values()} - {
-            None,
-            *(seat.marble for seat in seats),
-        }
+        is_stranger = {*self._senses.marbles.values()} - {None, *(seat.marble for seat in seats)}
         text = questions.same_players([seat.name for seat in seats])
         question = yes_or_no(text, seat_them, self._next, assumed=self._next)
         asked = at_once(self._next) if is_stranger or not seats else question
@@ -128,13 +119,11 @@ class GameSetup:
             waiting = await_colour(self._host, self._arriving[0], self._join)
             return replace(waiting, on_marble=self._arriving.append)
         for place, seat in enumerate(self._seats):
-            late = (
-                self._host.senses.marbles.get(seat.joined_at or 0) if seat.marble is None else None
-            )
+            late = self._senses.marbles.get(seat.joined_at or 0) if seat.marble is None else None
             if late:
                 naming = at_once(partial(self._name_by_colour, place, late))
                 return replace(naming, on_marble=self._arriving.append)
-        if self._counting or not (self._host.senses.detects_marbles or self._seats):
+        if self._counting or not (self._senses.detects_marbles or self._seats):
             return self._how_many()
         joining = Prompt(
             text=words.WHO_PLAYS,
@@ -175,8 +164,8 @@ class GameSetup:
 
     def _join(self) -> None:
         spool = self._arriving.pop(0)
-        colour = self._host.senses.marbles.get(spool)
-        if spool not in self._host.senses.marbles:
+        colour = self._senses.marbles.get(spool)
+        if spool not in self._senses.marbles:
             return
         if self._is_seated(colour):
             self._refuse_a_second(colour)
@@ -206,7 +195,7 @@ class GameSetup:
 
     def _refuse_a_second(self, colour: str | None) -> None:
         """Say that a colour is taken, unless its one marble has only been moved."""
-        if colour and list(self._host.senses.marbles.values()).count(colour) > 1:
+        if colour and list(self._senses.marbles.values()).count(colour) > 1:
             self._host.talk.say(words.colour_taken(colour), Chime.BAD)
             self._host.talk.flash(ring_marks.REFUSED)
 

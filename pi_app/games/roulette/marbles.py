@@ -4,7 +4,8 @@ from collections import Counter
 from functools import partial
 
 from pi_app.dialogue import ring_marks
-from pi_app.dialogue.prompts import Callback, Prompt, Timeout, at_once
+from pi_app.dialogue.asking import at_once
+from pi_app.dialogue.prompts import Callback, Prompt, Timeout
 from pi_app.games.protocol import Host
 from pi_app.games.roulette import display, words
 from pi_app.games.roulette.model import (

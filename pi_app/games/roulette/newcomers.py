@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from pi_app.dialogue.prompts import PlayOn, Prompt, read_out, yes_or_no
+from pi_app.dialogue.asking import read_out, yes_or_no
+from pi_app.dialogue.prompts import PlayOn, Prompt
 from pi_app.games.protocol import Host
 from pi_app.games.roulette import family, words
 from pi_app.games.roulette.model import TIME, Phase
@@ -38,9 +39,8 @@ class Newcomers:
     def offer(self, following: Prompt) -> Prompt | None:
         """Return the offer, if one is due. A drop or a marble goes on to the `following` prompt."""
         names, marbles = self._at_the_table()
-        if self._host.setup.presets.unattended or (
-            names <= self._names and marbles <= self._marbles
-        ):
+        all_known = names <= self._names and marbles <= self._marbles
+        if all_known or self._host.setup.presets.unattended:
             return None
 
         def point_at(spool: int) -> None:

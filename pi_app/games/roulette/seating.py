@@ -4,17 +4,9 @@ from collections.abc import Collection
 from functools import partial
 
 from pi_app.dialogue import ring_marks
+from pi_app.dialogue.asking import at_once, nothing, offer_choices, yes_or_no
 from pi_app.dialogue.phrasing import YES_OR_NO
-from pi_app.dialogue.prompts import (
-    Callback,
-    Choice,
-    Prompt,
-    Timeout,
-    at_once,
-    nothing,
-    offer_choices,
-    yes_or_no,
-)
+from pi_app.dialogue.prompts import Callback, Choice, Prompt, Timeout
 from pi_app.games.protocol import UNDO, Host, RuleError
 from pi_app.games.roulette import display, family, rules, words
 from pi_app.games.roulette.heading import Heading, heading_for, is_colour, settings_of
@@ -68,13 +60,9 @@ class SeatChanges:
 
     def is_stray(self, spool: int) -> bool:
         """Return whether a spool has a marble that is no player's, and has not been handled."""
-        host, seated = self._host, self._sheet.marbles
-        colour = self._senses.marbles.get(spool)
-        if (
-            host.setup.presets.unattended
-            or colour is None
-            or (spool, colour) in self._handled_marbles
-        ):
+        colour, seated = self._senses.marbles.get(spool), self._sheet.marbles
+        is_handled = (spool, colour) in self._handled_marbles
+        if self._host.setup.presets.unattended or colour is None or is_handled:
             return False
         if colour in seated:
             return self._is_second(spool, colour)

@@ -6,17 +6,9 @@ from functools import partial
 from random import Random
 
 from pi_app.dialogue import ring_marks
+from pi_app.dialogue.asking import yes_or_no
 from pi_app.dialogue.phrasing import YES_OR_NO
-from pi_app.dialogue.prompts import (
-    Callback,
-    Caution,
-    OnScreen,
-    PlayOn,
-    Prompt,
-    Proposal,
-    Timeout,
-    yes_or_no,
-)
+from pi_app.dialogue.prompts import Callback, Caution, OnScreen, PlayOn, Prompt, Proposal, Timeout
 from pi_app.games.protocol import Host
 from pi_app.games.roulette import display, rules, words
 from pi_app.games.roulette.marbles import MarbleChecker, await_colour
@@ -63,12 +55,8 @@ class TargetChooser:
         self._arriving = self._interrupted = None
 
     def timeout(self) -> Timeout | None:
-        host = self._host
-        if (
-            self._is_cleared
-            or host.setup.presets.unattended
-            or not (host.senses.sees and self._sheet.last_target)
-        ):
+        may_finish = self._host.senses.sees and self._sheet.last_target and not self._is_cleared
+        if not may_finish or self._host.setup.presets.unattended:
             return None
         return Timeout(LAST_MOVE_S, self._forget_last_move)
 

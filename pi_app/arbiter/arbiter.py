@@ -127,10 +127,6 @@ class Arbiter:
         return self._conversation.translator.sentences(texts)
 
     @property
-    def over(self) -> bool:
-        return self._host.in_play is not None and self._host.in_play.ledger.match.over
-
-    @property
     def awaits_an_answer(self) -> bool:
         """Whether a drop is waiting on an answer, and would be lost if the game were reloaded."""
         question = self._conversation.question

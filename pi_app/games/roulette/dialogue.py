@@ -22,7 +22,7 @@ from pi_app.games.protocol import GameMenu, Host
 from pi_app.games.roulette import announcements, display, questions, rules, words
 from pi_app.games.roulette.endgame import Endgame
 from pi_app.games.roulette.marbles import MarbleChecker
-from pi_app.games.roulette.model import FIVER, TIME_SEAT, Dropped, Event, Phase, Stood, Tired, Toss
+from pi_app.games.roulette.model import FIVER, Dropped, Event, Phase, Stood, Tired, Toss
 from pi_app.games.roulette.newcomers import Newcomers
 from pi_app.games.roulette.occasions import occasions
 from pi_app.games.roulette.quips import Quips
@@ -252,10 +252,7 @@ class RouletteDialogue:
     def _confirm_stand(self, seat: int) -> None:
         """Ask first if the stand ends the round, or if a tap of B could not take it back."""
         stand, state = self._playing(Stood(seat)), self._sheet.now
-        after = rules.play(terms := self._sheet.terms, state, Stood(seat))[0]
-        if rules.time_stands(terms, after):
-            after = rules.play(terms, after, Stood(TIME_SEAT))[0]
-        ends_round = after.phase != Phase.TURN
+        ends_round = self._sheet.position().after_stand().state.phase != Phase.TURN
         if self._host.senses.sees and not ends_round:
             stand()
             return

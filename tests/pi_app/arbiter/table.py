@@ -78,6 +78,10 @@ class Table:
         return self.arbiter.state()
 
     @property
+    def over(self):
+        return self.state.get("phase") == "over"
+
+    @property
     def sheet(self):
         return "\n".join(self.games[-1])
 

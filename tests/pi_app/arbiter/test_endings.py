@@ -22,7 +22,7 @@ def test_being_tired_is_asked_about_and_then_ends_the_game():
     host = red_ahead().hold(A).choose("We are tired.")
     assert host.state["phase"] == "target"
     assert host.tap(A).heard("Red wins the game.")
-    assert host.arbiter.over
+    assert host.over
 
 
 def test_in_mid_round_it_warns_that_the_round_is_void():

@@ -65,7 +65,7 @@ def test_the_form_has_the_same_people_and_choices():
 def test_a_game_that_is_switched_off_is_not_played_again():
     host = Table(game="ficlets", players=1, seed=1, games=("ficlets",))
     host.tell(BeginGame(FICLETS)).tell(OfferGame("ficlets", offered=False))
-    while not host.arbiter.over:
+    while not host.over:
         host.tap(A)
     assert host.wait(5).tap(A).heard("Ficlets is switched off.")
     assert "Ficlets" not in host.arbiter.view.game.title

@@ -38,7 +38,7 @@ def short_game(seed, players=4, **setup):
     rules = {"rounds": "8", "broke": "plays-on"}
     host = Table.in_a_round(players=players, house_rules=rules, seed=seed, **setup)
     drops = early = 0
-    while not host.arbiter.over:
+    while not host.over:
         counts = len(host.state["round_winners"]) >= 2
         if host.state["phase"] == "target":
             host.put("red", chance.randint(8, 12)).put("red", None)

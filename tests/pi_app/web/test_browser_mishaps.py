@@ -110,7 +110,7 @@ def test_new_game_has_the_same_people_and_choices(restarted, browse):
 
 def test_ficlets_is_not_played_again_once_it_is_switched_off(tmp_path, browse):
     host = Table(game="ficlets", players=1, seed=1).tell(BeginGame(FICLETS))
-    while not host.arbiter.over:
+    while not host.over:
         host.tap(A)
     with Served(tmp_path, Presets(games=("ficlets",)), hardware=False) as table:
         match = registry.read(host.sheet)

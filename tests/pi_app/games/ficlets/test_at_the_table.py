@@ -171,13 +171,13 @@ def test_a_mistake_in_the_board_file_is_said_and_can_be_mended():
 def test_the_voice_is_plain_and_only_a_move_is_flashed():
     table = begun(dice="companion", board=SMALL_BOARD.encode())
     del table.outputs[:]
-    while not table.arbiter.over:
+    while not table.over:
         seen, played = len(table.outputs), table.state["phase"]
         table.tap(A)
         flashes = [
             o for o in table.outputs[seen:] if isinstance(o, Light) and o.layer == Layer.EVENT
         ]
-        assert not flashes or (played == "move" and not table.arbiter.over)
+        assert not flashes or (played == "move" and not table.over)
     said = " ".join(say.text for say in table.sent(Say))
     assert all(word in said for word in ("buys", "catches", "wins.", "enslaved"))
     assert not re.search(r"!|\bslaves?\b", said)

@@ -355,7 +355,7 @@ class Arbiter:
             conversation.posed.text,
             conversation.devices.faults,
             self.view.revision + records,
-            answers=not prompt.takes_drops and bool(prompt.on_a or prompt.on_b),
+            awaits_buttons=not prompt.takes_drops and bool(prompt.on_a or prompt.on_b),
             call=game.calls.view() if game else None,
             recent=game.calls.recent() if game else (),
             undo=self._host.undoable,

@@ -48,7 +48,7 @@ class Translator:
         """Translate a view, and note whose marble is whose."""
         self.remember(view.forms)
         self._absent |= self._seated
-        seats = view.game.seats if view.game.drawing == "spools" else ()  # others have no marbles
+        seats = view.game.seats if view.game.has_marbles else ()
         self._seated = {seat.name: seat.colour for seat in seats}
         shown: View = self._screen_wording(self.active_language).render_all(replace(view, forms=()))
         forms = self._screen_wording(self.language).render_all(view.forms)

@@ -155,7 +155,7 @@ class View:
     faults: tuple[str, ...] = ()
     revision: int = 0
     """Rises with every record."""
-    answers: bool = False
+    awaits_buttons: bool = False
     """Whether the game waits for a press of a button, and not for a drop."""
     call: CallView | None = None
     recent: tuple[RecentDrop, ...] = ()

@@ -67,8 +67,8 @@ class Visitor:
         if self._view.steps or self.skips:
             return {"skip": not self.skips}
         return {
-            "drop": bool(game.state) and not self._view.answers,
-            "stand": game.state.get("may_stand") is True and not self._view.answers,
+            "drop": bool(game.state) and not self._view.awaits_buttons,
+            "stand": game.state.get("may_stand") is True and not self._view.awaits_buttons,
             "misplace": bool(self._places()),
             "bump": bool(game.state),
             "autoplay": self._playing and bool(game.spools) == self._auto_players_use_marbles,

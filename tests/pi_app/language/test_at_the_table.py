@@ -62,7 +62,7 @@ def test_the_records_are_the_same_in_every_language(code):
         host.put("red", 1).put("blue", 2).tap(A, B, A).tap(A)
         while not host.over:
             host.tap(A) if host.state["phase"] == "target" else host.drop(chance.randint(1, 12))
-            if host.arbiter.view.answers and not host.over:
+            if host.arbiter.view.awaits_buttons and not host.over:
                 host.tap(A)
         return host.sent(Record), host.state
 

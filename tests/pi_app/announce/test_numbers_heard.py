@@ -1,6 +1,7 @@
 """Multilingual Whisper listens to every number, in calls such as "Rot, sieben". Run with -s."""
 
 import contextlib
+import functools
 import re
 import shutil
 
@@ -59,7 +60,26 @@ def test_every_number_that_piper_calls_is_understood(whisper, code, request):
     assert numbers_understood(whisper, Piper(model, code), code) == (CALLS, CALLS)
 
 
-@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng")
+@pytest.fixture(scope="module")
+def espeak_understood(whisper):
+    """Listen to each language only once, since that takes minutes."""
+    if not shutil.which("espeak-ng"):
+        pytest.skip("needs espeak-ng")
+    return functools.cache(lambda code: numbers_understood(whisper, Espeak(code), code))
+
+
+@pytest.mark.xfail(
+    reason="espeak-ng's consonants are unclear: 'nine' is heard as 'lion', and 'diez' as 'yes'",
+    raises=AssertionError,
+    strict=True,
+)
 @pytest.mark.parametrize("code", codes())
-def test_every_number_that_espeak_calls_can_be_told_from_the_others(whisper, code):
-    assert numbers_understood(whisper, Espeak(code), code)[1] == CALLS
+def test_every_number_that_espeak_calls_is_written_down_rightly(espeak_understood, code):
+    written, _ = espeak_understood(code)
+    assert written == CALLS
+
+
+@pytest.mark.parametrize("code", codes())
+def test_every_number_that_espeak_calls_can_be_told_from_the_others(espeak_understood, code):
+    _, picked = espeak_understood(code)
+    assert picked == CALLS

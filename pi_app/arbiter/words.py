@@ -6,12 +6,15 @@ from pi_app.arbiter.call import Call
 from pi_app.dialogue import words as common_words
 from pi_app.dialogue.phrasing import DROPS, YES_OR_NO, a_drop, drop_name, number, players
 from pi_app.language.names import marble, player
-from pi_app.language.text import Text, _, joined, ngettext
+from pi_app.language.tags import Tag
+from pi_app.language.text import Text, _, joined, ngettext, tagged
 from pi_app.messages.cues import Manner
 from pi_app.messages.observations import Drop
 
-CARRY_ON = joined(_("Carry on with it?"), YES_OR_NO)
-CONFIRM_NEW_GAME = joined(_("Leave this game unfinished, and start a new one?"), YES_OR_NO)
+CARRY_ON = joined(tagged(Tag.CARRY_ON, _("Carry on with it?")), YES_OR_NO)
+CONFIRM_NEW_GAME = joined(
+    tagged(Tag.CONFIRM, _("Leave this game unfinished, and start a new one?")), YES_OR_NO
+)
 LAST_GAME_UNREADABLE = _("I cannot read the last game. It stays where it is.")
 NEVER_MIND = _("Never mind.")
 
@@ -22,32 +25,34 @@ BEAD_UNSEEN = _("I could not see the bead.")
 BEAD_MOVED = _("The bead has moved.")
 TOO_UNSURE = _("I am not sure of that drop, so it does not count.")
 NOT_COUNTED = _("It does not count.")
-ANOTHER_NUMBER = _("Was it another number?")
-COUNT_IT_OUT = _("Will you count the number for me?")
-MISSED_DROP = _("Did I miss a drop before it?")
-STRIKE_IT = _("Shall I strike it out?")
-STILL_OPEN = _("That drop is still open. [Tap B to hear the choices again.]")
+ANOTHER_NUMBER = tagged(Tag.OFFER_COUNTING, _("Was it another number?"))
+COUNT_IT_OUT = tagged(Tag.OFFER_COUNTING, _("Will you count the number for me?"))
+MISSED_DROP = tagged(Tag.OTHER_CORRECTION, _("Did I miss a drop before it?"))
+STRIKE_IT = tagged(Tag.OTHER_CORRECTION, _("Shall I strike it out?"))
+STILL_OPEN = tagged(
+    Tag.OTHER_CORRECTION, _("That drop is still open. [Tap B to hear the choices again.]")
+)
 DOUBT_LEFT_OUT = _("The unclear drop does not count.")
-EARLIER_CALL = _("Was an earlier call wrong?")
+EARLIER_CALL = tagged(Tag.OTHER_CORRECTION, _("Was an earlier call wrong?"))
 CALL_STANDS = _("It stays as it was.")
 CORRECTED = _("Corrected.")
 TAKEN_BACK = _("Taken back.")
 NOTHING_TO_TAKE_BACK = _("There is nothing to take back.")
 THE_REMATCH = _("the rematch")
 THE_NEW_GAME = _("the new game")
-COUNT_IT = _("[Tap B that many times, then A.]")
+COUNT_IT = tagged(Tag.COUNT_NUMBER, _("[Tap B that many times, then A.]"))
 COUNT_HELP = _("[Tap A if that is right, or B to count on. Hold B to cancel.]")
 
 MENU = _("Menu. [Tap B for the next, A to choose.]")
-MENU_GAME = _("This game.")
+MENU_GAME = tagged(Tag.MENU_GAME, _("This game."))
 MENU_SOUND = _("Sound and language.")
 MENU_PLAYERS = _("The players.")
 MENU_PHONES = _("Phones and Wi-Fi.")
-MENU_AGAIN = _("Say it again.")
-MENU_SCORE = _("The score.")
+MENU_AGAIN = tagged(Tag.MENU_OTHER, _("Say it again."))
+MENU_SCORE = tagged(Tag.MENU_OTHER, _("The score."))
 MENU_ENTER = _("Enter a drop.")
-MENU_PAUSE = _("Take a break.")
-MENU_NEW_GAME = _("New game.")
+MENU_PAUSE = tagged(Tag.MENU_OTHER, _("Take a break."))
+MENU_NEW_GAME = tagged(Tag.MENU_OTHER, _("New game."))
 MENU_STANDINGS = _("The standings.")
 MENU_VOLUME = _("Volume.")
 MENU_MANNER = _("How much I say.")
@@ -57,7 +62,7 @@ MENU_PHONE = _("Phone address and code.")
 MENU_NETWORK = _("Wi-Fi network.")
 MENU_CALIBRATE = _("Calibrate.")
 MENU_SHUT_DOWN = _("Shut down.")
-MENU_BACK = _("Back to the menu.")
+MENU_BACK = tagged(Tag.MENU_OTHER, _("Back to the menu."))
 MENU_LEAVE = _("Leave the menu.")
 NO_GAME_YET = _("The game has not begun.")
 NO_DROP_DUE = _("No drop is due just now.")
@@ -85,11 +90,15 @@ PLACES_SAID = 3
 
 
 def unfinished_game(names: Sequence[str]) -> str:
-    return _("There is an unfinished game, of {names}.", names=players(names))
+    return tagged(
+        Tag.UNFINISHED_GAME,
+        _("There is an unfinished game, of {names}.", names=players(names)),
+        *names,
+    )
 
 
 def offer_game(title: str) -> str:
-    return _("Play {title}?", title=title)
+    return tagged(Tag.OFFER_GAME, _("Play {title}?", title=title), title)
 
 
 def english_only(title: str) -> str:
@@ -108,22 +117,25 @@ def too_like(colour: str) -> str:
 
 
 def was_that(drop: Drop) -> str:
-    return _("Was that {drop}?", drop=a_drop(drop))
+    return tagged(Tag.CHECK_DROP, _("Was that {drop}?", drop=a_drop(drop)), drop)
 
 
 def was_it(drop: Drop) -> str:
     # Translators: It is asked after a call has been disputed.
-    return _("Was it {drop}?", drop=a_drop(drop))
+    return tagged(Tag.CHECK_DROP, _("Was it {drop}?", drop=a_drop(drop)), drop)
 
 
 def whose_drop(name: str) -> str:
-    return _("Was it {name} who dropped?", name=player(name))
+    return tagged(Tag.WHOSE_DROP, _("Was it {name} who dropped?", name=player(name)), name)
 
 
 def does_it_count(drop: Drop | None) -> str:
     if drop is None:
-        return joined(_("Does that drop count?"), YES_OR_NO)
-    return joined(_("Does that {the_drop} count?", the_drop=drop_name(drop)), YES_OR_NO)
+        return joined(tagged(Tag.DOES_IT_COUNT, _("Does that drop count?")), YES_OR_NO)
+    return joined(
+        tagged(Tag.CHECK_DROP, _("Does that {the_drop} count?", the_drop=drop_name(drop)), drop),
+        YES_OR_NO,
+    )
 
 
 def left_out(call: Call) -> str:
@@ -151,13 +163,13 @@ def would_lose(events: int) -> str:
         events,
         count=number(events),
     )
-    return joined(loss, _("Go ahead?"), YES_OR_NO)
+    return joined(loss, tagged(Tag.CONFIRM, _("Go ahead?")), YES_OR_NO)
 
 
 def count(drop: Drop) -> str:
     if isinstance(drop, int):
-        return _("{number}.", number=number(drop))
-    return _("That is {drop}.", drop=a_drop(drop))
+        return tagged(Tag.CHECK_DROP, _("{number}.", number=number(drop)), drop)
+    return tagged(Tag.CHECK_DROP, _("That is {drop}.", drop=a_drop(drop)), drop)
 
 
 def volume(notch: int) -> str:

@@ -30,10 +30,9 @@ class Translator:
 
     def say(self, say: Say) -> Say:
         shown = self._screen_wording(say.language, [say.text])
-        text, spoken = (
-            shown.render(say.text),
-            self._voice_wording([say.text], say.language).render(say.text),
-        )
+        text = shown.render(say.text)
+        voice = self._voice_wording([say.text], say.language)
+        spoken, meanings = voice.render_with_meanings(say.text)
         on_screen = shown.render(without_buttons(say.text))
         in_log = replace(shown, secrets=False).render(say.text)
         return replace(
@@ -42,6 +41,7 @@ class Translator:
             spoken=None if spoken == text else spoken,
             on_screen=None if on_screen == text else on_screen,
             in_log=None if in_log == text else in_log,
+            meanings=meanings,
         )
 
     def view(self, view: View) -> View:

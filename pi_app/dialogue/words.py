@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from pi_app.language.text import _, joined
+from pi_app.language.tags import Tag
+from pi_app.language.text import _, joined, tagged
 from pi_app.messages.inputs import Device
 from pi_app.messages.observations import Advice
 
@@ -18,7 +19,9 @@ TOO_SOON = _("That tap was too soon.")
 NO_SUCH_CHOICE = _("that is not one of the choices: see what is asked")
 
 FAILED = {
-    Device.CAMERA: _("The camera is not working. [Count each drop with the buttons.]"),
+    Device.CAMERA: tagged(
+        Tag.CAMERA_LOST, _("The camera is not working. [Count each drop with the buttons.]")
+    ),
     Device.HALLS: _("The switches in the spools are not all working. Play goes on."),
     Device.BUTTONS: _("The buttons are not working. I will answer my own questions."),
     Device.RING: _("The ring of lights is not working. Play goes on."),
@@ -26,7 +29,7 @@ FAILED = {
     Device.JOURNAL: _("The game is not being saved. Play goes on, but do not unplug me."),
 }
 RETURNED = {
-    Device.CAMERA: _("The camera is back."),
+    Device.CAMERA: tagged(Tag.CAMERA_BACK, _("The camera is back.")),
     Device.HALLS: _("The switches are back."),
     Device.BUTTONS: _("The buttons are back."),
     Device.RING: _("The ring is back."),

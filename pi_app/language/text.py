@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, Self
 
 from pi_app.language.catalogue import ENGLISH, Language, language
+from pi_app.language.tags import Meaning, Tag
 from pi_app.language.template import is_sentence, pieces
 
 _SENTENCE_BEGINS = re.compile(r"(^|[.!?] )[¿¡]?$")
@@ -29,10 +30,17 @@ class Wording:
     """Gives the name to use for a player."""
     names: frozenset[str] = frozenset()
     """The players' names in lower case. No other name is translated into one of these."""
+    on_tagged: Callable[[Meaning], None] | None = None
+    """Called for each tagged text that is rendered."""
 
     def render(self, text: str) -> str:
         """Return a `Text` in this wording. Any other string is returned as it is."""
         return text.worded(self) if isinstance(text, Text) and self is not _SOURCE else text
+
+    def render_with_meanings(self, text: str) -> tuple[str, tuple[Meaning, ...]]:
+        """Return a text in this wording, and its tagged parts in the order of speaking."""
+        meanings: list[Meaning] = []
+        return replace(self, on_tagged=meanings.append).render(text), tuple(meanings)
 
     def render_all(self, shown: Any) -> Any:
         """Return a copy of a dataclass, tuple or mapping, with every `Text` in it rendered."""
@@ -128,6 +136,18 @@ def without_buttons(text: str) -> Text:
 def secret(text: str) -> Text:
     """Mark a password or a code, which is said and shown but never logged."""
     return Text(lambda wording: wording.render(text) if wording.secrets else "***")
+
+
+def tagged(tag: Tag, text: str, *values: object) -> Text:
+    """Give a text an identifier and values, by which a program can tell what it means."""
+
+    def worded(wording: Wording) -> str:
+        words = wording.render(text)
+        if wording.on_tagged:
+            wording.on_tagged(Meaning(tag, values, words))
+        return words
+
+    return Text(worded)
 
 
 def _translated(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum, StrEnum, auto
 
 from pi_app.language.catalogue import ENGLISH
+from pi_app.language.tags import Meaning
 
 SLOWEST, FASTEST = 0.7, 1.5
 """The limits of speech speed, where 1 is the voice's usual pace. Beyond them words are lost."""
@@ -65,6 +66,8 @@ class Say:
     """The text without any password or code, or None if that is the same."""
     occasions: tuple[Occasion, ...] = ()
     """The occasions whose sounds may replace the chime, with the greatest first."""
+    meanings: tuple[Meaning, ...] = ()
+    """The tagged parts of what is spoken. The simulated people go by these."""
 
 
 @dataclass(frozen=True, slots=True)

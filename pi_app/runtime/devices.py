@@ -93,6 +93,7 @@ class SimulatedSensors:
 
     def step(self, now: float, message: Message) -> Sequence[Posted]:
         if not isinstance(message, Tick):
+            self._table.step(now, message)
             return self._feed.step(now, message) if self._feed else ()
         news = [*self._table.step(now, message), *self._pins.step(now, message)]
         if self._feed and is_due(self._feed.deadline(), now):

@@ -1,34 +1,22 @@
-"""How the simulated people match what they hear with patterns, and answer it."""
+"""How the simulated people answer what they hear. They go by its tag, never by its words."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
 
 from firmware.errors import TimediskError
+from pi_app.language.tags import Tag
 from pi_app.messages.inputs import Button
 from pi_app.messages.observations import Drop
-from pi_app.sim.simulation import Simulation
+from pi_app.sim.simulation import Heard, Simulation
 from pi_app.sim.table import Table, Truth
 
-Responses = dict[str, Callable[..., object]]
-"""Responses by pattern. Each is given what filled its `<name>`, `<number>`, `<drop>` or group."""
+Responses = dict[Tag, Callable[..., object]]
+"""What to do on hearing each tag. A response is given the tag's values."""
 
 REACTION_S = 0.3
 LOST_AFTER_S = 900.0
 """After this long with no call or toss, the players have misunderstood something for good."""
-NUMBER_WORDS = (
-    *("one", "two", "three", "four", "five", "six"),
-    *("seven", "eight", "nine", "ten", "eleven", "twelve"),
-)
-DROPS: dict[str, Drop] = {word: number for number, word in enumerate(NUMBER_WORDS, start=1)}
-DROPS |= {"spill": "spill", "sloppy-drop": "sloppy", "fiver": 5}
-
-_BLANKS = {
-    "<name>": r"([^,]+?)",
-    "<number>": f"({'|'.join(NUMBER_WORDS)})",
-    "<drop>": f"(?:an? )?({'|'.join(DROPS)})",
-}
 
 
 class LostError(TimediskError):
@@ -40,20 +28,9 @@ class LostError(TimediskError):
         )
 
 
-class ResponseTable:
-    """What to do on hearing each kind of sentence. The first pattern that fits its start wins."""
-
-    def __init__(self, responses: Responses) -> None:
-        self._responses = [
-            (re.compile(re.sub(r"<\w+>", lambda blank: _BLANKS[blank[0]], pattern), re.I), response)
-            for pattern, response in responses.items()
-        ]
-
-    def hear(self, sentence: str) -> None:
-        for pattern, response in self._responses:
-            if match := pattern.match(sentence):
-                response(*(DROPS.get(word.lower(), word) for word in match.groups()))
-                return
+def respond(responses: Responses, heard: Heard) -> None:
+    if heard.tag in responses:
+        responses[heard.tag](*heard.values)
 
 
 class Listener(ABC):
@@ -64,12 +41,12 @@ class Listener(ABC):
         self._table = table
         self._pending_answer: Callable[[], object] | None = None
         """The answer that they will give when the speaker falls silent."""
-        self._last_heard = ""
-        self._response_table = ResponseTable(self._responses())
+        self._last_heard = Heard("")
+        self._responses_by_tag = self._responses()
 
-    def hear(self, sentence: str) -> None:
-        self._last_heard = sentence
-        self._response_table.hear(sentence)
+    def hear(self, heard: Heard) -> None:
+        self._last_heard = heard
+        respond(self._responses_by_tag, heard)
 
     @abstractmethod
     def act(self, simulation: Simulation) -> None: ...
@@ -118,6 +95,17 @@ class GamePlayers(Listener):
         self._intended, self._progressed_at = last_drop or self._intended, self._table.now
         self._awaiting_call = self._called_wrongly = False
 
+    def _responses(self) -> Responses:
+        """Return the responses that suit any game."""
+        yes, no = self._then(self._yes), self._then(self._no)
+        return {
+            **dict.fromkeys((Tag.CONFIRM, Tag.DOES_IT_COUNT, Tag.OFFER_COUNTING), yes),
+            **dict.fromkeys((Tag.OFFER_RULES, Tag.OTHER_CORRECTION, Tag.MENU_OTHER), no),
+            Tag.MENU_GAME: yes,
+            Tag.CALL: lambda name, drop: self._check_call(drop),
+            Tag.CHECK_DROP: self._then(lambda drop: self._say(drop == self._intended)),
+        }
+
     def _expect_call(self, truth: Truth) -> None:
         self.drops.append(truth)
         self._intended, self._awaiting_call = truth.call, True
@@ -126,9 +114,6 @@ class GamePlayers(Listener):
         if self._awaiting_call:
             self._awaiting_call, self._called_wrongly = False, called != self._intended
 
-    def _confirm(self, heard: Drop) -> None:
-        self._say(heard == self._intended)
-
     def _check_progress(self) -> None:
         if self._table.now - self._progressed_at > LOST_AFTER_S and not self.done:
-            raise LostError("players", self._last_heard)
+            raise LostError("players", self._last_heard.sentence)

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from functools import partial
 
+from pi_app.language.tags import Tag
 from pi_app.messages.observations import Drop
 from pi_app.sim.board import MARBLES
-from pi_app.sim.hearing import ResponseTable
+from pi_app.sim.hearing import Responses, respond
+from pi_app.sim.simulation import Heard
 from pi_app.sim.table import Table
 
 START, OFF = 0, -1
@@ -23,33 +25,25 @@ class MarbleKeeper:
         self._drops_for_order = False
         """Whether the drops are for the order, and so move no marble."""
         self._named = ""
-        """The marble last spoken of."""
-        self._response_table = ResponseTable(
-            {
-                r"The target is spool \w+, <number> step": self._aim,
-                r"Target <number>\.": self._aim_at_spool,
-                r"(?:Spool )?<number>(?: as the target)?\?": self._aim_at_spool,
-                r"All marbles beside twelve": self._all_to_start,
-                r"[^,]+, drop for the order|Each drops once": partial(
-                    self._set_drops_for_order, True
-                ),
-                r"The order is|[^,]+ starts": partial(self._set_drops_for_order, False),
-                r"<name>, <drop>[.!]": self._follow_call,
-                r"<name>, too far": self._name,
-                r"(?:Time runs backward|The clock turns back) for <name>\.": self._name,
-                r"<number> to go": lambda left: self._want(self.target - left),
-                r"On the target|On the dot|Right on time": lambda: self._want(self.target),
-                r"Sudden Death": lambda: self._want(OFF),
-                r"Go back to the start": lambda: self._want(START),
-                r"Go back <number>": lambda back: self._want(self._wanted[self._named] - back),
-                r"<name> (?:back to|to spool) <number>": self._to_spool,
-                r"<name>(?: back)? to the start": lambda name: self._send(name, START),
-                r"<name>, take your marble off": lambda name: self._send(name, OFF),
-            }
-        )
+        """The player last spoken of."""
+        self._responses: Responses = {
+            Tag.TARGET_IS: self._aim,
+            Tag.TARGET_TAKEN: self._aim_from_start,
+            Tag.TARGET_PROPOSED: self._aim_from_start,
+            Tag.MARBLES_TO_START: self._all_to_start,
+            Tag.LOWEST_FIRST: partial(self._set_drops_for_order, True),
+            Tag.DROP_FOR_ORDER: lambda name: self._set_drops_for_order(True),
+            Tag.ORDER_DRAWN: partial(self._set_drops_for_order, False),
+            Tag.STARTS: lambda name: self._set_drops_for_order(False),
+            Tag.CALL: self._follow_call,
+            Tag.MARBLE_TO: self._send,
+            Tag.GO_BACK: lambda name, back: self._send(name, self._wanted[marble_of(name)] - back),
+            Tag.STEPS_LEFT: lambda left: self._send(self._named, self.target - left),
+            Tag.SUDDEN_DEATH: lambda: self._send(self._named, None),
+        }
 
-    def hear(self, sentence: str) -> None:
-        self._response_table.hear(sentence)
+    def hear(self, heard: Heard) -> None:
+        respond(self._responses, heard)
 
     def is_ahead(self, name: str) -> bool:
         others = [at for colour, at in self._wanted.items() if colour != marble_of(name)]
@@ -98,11 +92,11 @@ class MarbleKeeper:
             table.remove_marble(colour)
         self._actual_places[colour] = place
 
-    def _aim(self, steps: int) -> None:
-        self.target = steps
+    def _aim(self, spool: int) -> None:
+        self.target = self._table.board.steps_to(spool)
 
-    def _aim_at_spool(self, spool: int) -> None:
-        self._aim(self._table.board.steps_to(spool))
+    def _aim_from_start(self, spool: int) -> None:
+        self._aim(spool)
         self._all_to_start()
 
     def _set_drops_for_order(self, drawing: bool) -> None:
@@ -110,26 +104,17 @@ class MarbleKeeper:
 
     def _follow_call(self, name: str, drop: Drop) -> None:
         """Count the steps, as people who know the rules do before they are told."""
-        self._name(name)
+        self._named = name
         if isinstance(drop, int) and not self._drops_for_order:
-            end = max(self._wanted.get(self._named, START), START) + drop
-            self._want(OFF if drop == FIVER or end > self.target else end)
+            end = max(self._wanted.get(marble_of(name), START), START) + drop
+            self._send(name, None if drop == FIVER or end > self.target else end)
 
     def _all_to_start(self) -> None:
         self._wanted = dict.fromkeys(self._wanted, START)
 
-    def _name(self, name: str) -> None:
-        self._named = marble_of(name)
-
-    def _want(self, place: int) -> None:
-        self._wanted[self._named] = place
-
-    def _send(self, name: str, place: int) -> None:
-        self._name(name)
-        self._want(place)
-
-    def _to_spool(self, name: str, spool: int) -> None:
-        self._send(name, self._table.board.steps_to(spool))
+    def _send(self, name: str, steps: int | None) -> None:
+        self._named = name
+        self._wanted[marble_of(name)] = OFF if steps is None else steps
 
 
 def marble_of(name: str) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from firmware.errors import TimediskError
+from pi_app.language.tags import Tag
 from pi_app.messages.observations import Drop
 from pi_app.sim.board import MARBLES, NUMBERS
 from pi_app.sim.hearing import Listener, LostError, Responses
-from pi_app.sim.simulation import SimulatedPeople, Simulation
+from pi_app.sim.simulation import Heard, SimulatedPeople, Simulation
 from pi_app.sim.table import Table
 
 GLANCE_S = 0.15
@@ -30,7 +31,7 @@ class Owner(Listener):
     ) -> None:
         super().__init__(table)
         self.teaching = False
-        self.wanted = "The whole board"
+        self.wanted = "board"
         """What to choose, if asked what is to be learned."""
         self._guests = guests
         self._bag = deque(marbles)
@@ -41,10 +42,10 @@ class Owner(Listener):
         self._acted_at = 0.0
         self._simulation: Simulation
 
-    def hear(self, sentence: str) -> None:
-        super().hear(sentence)
+    def hear(self, heard: Heard) -> None:
+        super().hear(heard)
         if self._guests and not self.teaching:
-            self._guests.hear(sentence)
+            self._guests.hear(heard)
 
     def act(self, simulation: Simulation) -> None:
         self._simulation, now = simulation, self._table.now
@@ -54,7 +55,7 @@ class Owner(Listener):
         elif self._guests and not self.teaching:
             self._guests.act(simulation)
         elif self._guests and now - self._acted_at > LOST_AFTER_S:
-            raise LostError("owner", self._last_heard)
+            raise LostError("owner", self._last_heard.sentence)
 
     # The owner's acts, which a subclass may override to make mistakes
 
@@ -90,37 +91,29 @@ class Owner(Listener):
     def _responses(self) -> Responses:
         board, then = self._table.board, self._then
         return {
-            r"Let us learn the board|What shall I learn": self._begin,
-            r"I cannot save what I learn": self._give_up,
-            r"Shall we go on from there": then(self._yes),
-            r"(The whole board|The bead and|One marble|The switches in|The ring of lights\.)": then(
-                lambda topic: self._say(topic.startswith(self.wanted))
-            ),
-            r"That is all\.|We will stop there": self._finish,
-            r"Take the marble off": self._put_marble_away,
-            r"Take the bead and marbles off": then(self._clear_and_spin),
-            r"Spin the empty disk|Spin it harder": then(lambda: self.spin()),
-            r"Stop the disk": then(self._table.stop_disk),
-            r"Do you see a ring of lights": then(self._yes),
-            r"Tap B until the ring's light": then(self._steer_light),
-            r"Is the light running clockwise": then(self._follow_light),
-            r"Put (?:the bead|it) on <number>": then(lambda number: self.put_bead(number)),
-            r"Do the spools have numbers": then(partial(self._say, board.spools_numbered)),
-            r"Do the numbers on the spools run clockwise": self._if_teaching(
-                then(partial(self._say, board.numbering == "clockwise"))
-            ),
-            r"(?:Set (?:a|the) marble on|Now|Move the marble back one, to"
-            r"|I see no marble on) spool <number>": then(self._to_spool),
-            r"Choose a spool to be twelve": then(partial(self._to_spool, 1)),
-            r"Now the next spool": then(lambda: self._to_spool(self._count(self._spool) + 1)),
-            r"Now the spool that you chose": then(partial(self._to_spool, 12)),
-            r"The spools run (\w+)": then(lambda way: self._say(way == board.numbering)),
-            r"Is the spool opposite the marble": then(lambda: self._say(self._spool == 12)),
-            r"Is spool one the next counterclockwise": then(self._yes),
-            r"Is that marble (\w+)": then(lambda colour: self._say(colour == self._marble)),
-            r"Use another": then(lambda: self.swap_marble()),
-            r"Spin the disk and drop the bead in|Spin and drop once": then(lambda: self.drop()),
-            r"Did it end as <drop>": then(lambda drop: self._say(drop == self._dropped)),
+            Tag.WIZARD_BEGINS: self._begin,
+            Tag.WIZARD_CARRY_ON: then(self._yes),
+            Tag.WIZARD_ENDS: self._finish,
+            Tag.OFFER_TO_LEARN: then(lambda part: self._say(part == self.wanted)),
+            Tag.CANNOT_SAVE: self._give_up,
+            Tag.CLEAR_AND_SPIN: then(self._clear_and_spin),
+            Tag.SPIN: then(lambda: self.spin()),
+            Tag.STOP_DISK: then(self._table.stop_disk),
+            Tag.IS_RING_LIT: then(self._yes),
+            Tag.RING_TWELVE: then(self._steer_light),
+            Tag.RING_WAY: then(self._follow_light),
+            Tag.PUT_BEAD: then(lambda number: self.put_bead(number)),
+            Tag.ARE_NUMBERED: then(partial(self._say, board.spools_numbered)),
+            Tag.SPOOLS_RUN: then(lambda way: self._say(way == board.numbering)),
+            Tag.PUT_MARBLE: then(self._to_spool),
+            Tag.NEXT_SPOOL: then(lambda: self._to_spool(self._count(self._spool) + 1)),
+            Tag.IS_SIX_OPPOSITE: then(lambda: self._say(self._spool == 12)),
+            Tag.IS_ONE_COUNTERCLOCKWISE: then(self._yes),
+            Tag.IS_MARBLE: then(lambda colour: self._say(colour == self._marble)),
+            Tag.ANOTHER_MARBLE: then(lambda colour: self.swap_marble()),
+            Tag.MARBLE_OFF: self._put_marble_away,
+            Tag.TRIAL: then(lambda: self.drop()),
+            Tag.CHECK_TRIAL: then(lambda drop: self._say(drop == self._dropped)),
         }
 
     def _then(self, answer: Callable[..., object]) -> Callable[..., None]:
@@ -131,9 +124,6 @@ class Owner(Listener):
             self._pending_answer = partial(answer, *heard)
 
         return ask
-
-    def _if_teaching(self, response: Callable[[], None]) -> Callable[[], None]:
-        return lambda: response() if self.teaching else None
 
     def _clear_and_spin(self) -> None:
         self.clear()

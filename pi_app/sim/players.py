@@ -1,29 +1,23 @@
 """People who play an evening of Roulette by ear. They see the bead, but never the scoresheet."""
 
-import re
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
 from random import Random
 
+from pi_app.language.tags import Tag
 from pi_app.messages.inputs import Button
 from pi_app.messages.observations import Drop
 from pi_app.sim.board import MARBLES, NUMBERS
 from pi_app.sim.hearing import GamePlayers, Responses
 from pi_app.sim.marble_keeper import MarbleKeeper, marble_of
-from pi_app.sim.simulation import Simulation
+from pi_app.sim.simulation import Heard, Simulation
 from pi_app.sim.table import Table
 
 SAFE_DISTANCE = 6
 """A leader with fewer steps to go than this would rather stand."""
 TARGETS = (8, 9, 10, 11, 12, 12)
 """The targets that they choose from, in steps. Far ones make longer rounds."""
-MENU_ITEMS = "Say it again|The score|How to play|Take a break|New game|Back to the menu"
-"""The items of the menu's first list that the players pass over."""
-ROUND_ENDED = r".* (?:wins|takes) the round|Round (?:\w+ )?to |(?:The round|Round \w+) is a tie"
-WRONG_REMEDIES = (
-    r"Had .* stood|Shall I strike|Did I miss|Was an earlier call|That drop is still open"
-)
 
 
 class Players(GamePlayers):
@@ -54,9 +48,11 @@ class Players(GamePlayers):
         """What they will do instead of playing on, about a target that they did not choose."""
         self._name, self._to_go, self._thrower = "", 0, ""
 
-    def hear(self, sentence: str) -> None:
-        self.marbles.hear(sentence)
-        super().hear(sentence)
+    def hear(self, heard: Heard) -> None:
+        if heard.sentence == "[call]":  # this chime stands for a call that is not spoken
+            self._note_progress()
+        self.marbles.hear(heard)
+        super().hear(heard)
 
     def act(self, simulation: Simulation) -> None:
         if not self._called_wrongly and self.marbles.move_one():
@@ -72,7 +68,7 @@ class Players(GamePlayers):
         """Take the game back, and play at least one more round."""
         super().resume(last_drop)
         self._rounds_left, self.done = max(self._rounds_left, 1), False
-        if self._last_heard.startswith("Tap A for a rematch"):
+        if self._last_heard.tag is Tag.REMATCH:
             self._pending_answer = self._yes
 
     def take_turn(self, name: str, *, may_stand: bool) -> None:
@@ -90,63 +86,39 @@ class Players(GamePlayers):
             self._count_out()
 
     def _responses(self) -> Responses:
-        return self._setting_up() | self._playing() | self._ending()
-
-    def _setting_up(self) -> Responses:
-        return {
-            r"There is an unfinished game, of (.*)\.": self._recognise,
-            r"Carry on with it": self._then(lambda: self._say(self._carry_on)),
-            r"Leave this game unfinished": self._then(self._yes),
-            r"The same again\?": self._then(self._no),
-            r"Who plays|Next marble": self._then(self._join),
-            r"How many play|\w+ players?\.": self._then(self._check_player_count),
-            r"How long": self._then(lambda: self._say(self._short)),
-            r"Which game": self._then(lambda: self._say(self._game == 1)),
-            r"Do the numbers on the spools run clockwise": self._then(
+        then, yes = self._then, self._then(self._yes)
+        return super()._responses() | {
+            Tag.UNFINISHED_GAME: self._recognise,
+            Tag.CARRY_ON: then(lambda: self._say(self._carry_on)),
+            Tag.SAME_PLAYERS: then(self._no),
+            Tag.SET_MARBLE_TO_JOIN: then(self._join),
+            Tag.COUNT_PLAYERS: then(self._check_player_count),
+            Tag.WHICH_LENGTH: then(lambda: self._say(self._short)),
+            Tag.WHICH_GAME: then(lambda: self._say(self._game == 1)),
+            Tag.WHICH_NUMBERING: then(
                 lambda: self._say(self._table.board.numbering == "clockwise")
             ),
-            r"Shall I explain": self._then(self._no),
-            r"Choose a target|Next target": self._then(self._begin_round),
-            r"Count its number with B": self._then(partial(self._begin_round, by_count=True)),
-            r"The target is|Target \w+\.": self._withdraw_objection,
-            r"(?:Spool )?<number>(?: as the target)?\?": self._hear_proposal,
-        }
-
-    def _playing(self) -> Responses:
-        return {
-            r"The camera is not working|Count it with B": partial(self._set_camera_lost, True),
-            r"The camera is back": partial(self._set_camera_lost, False),
-            r"<name>(?:, drop for the order| starts\.)": self._then(self._open_with),
-            r"<name>'s turn\.": self._then(self.drop),
-            r"<name> needs <number>(, or stands|)\.": self._then(self._take_brief_turn),
-            r"<name>, <number> to go": self._note_turn,
-            r"Drop\.|Drop for Time": self._then(
-                lambda: self.take_turn(self._name, may_stand=False)
-            ),
-            r"Drop,? or": self._then(lambda: self.take_turn(self._name, may_stand=True)),
-            r".*, stand and end the round|Does .* stand\?": self._then(self._yes),
-            r"<name> may not stand": self._then(self.drop),
-            r"\[call\]": self._note_progress,
-            r"[^,]+, <drop>[.!]": self._check_call,
-            r"(?:Was that|Was it|Did .* drop|Does that) <drop>\b": self._then(self._confirm),
-            r"Does that drop count|Was it another|Will you count|Go ahead": self._then(self._yes),
-            r"Tap B that many times": self._then(self._count_out),
-            r"(?:That is )?<drop>\.$": self._then(self._confirm),
-            r"Was it <name> who dropped": self._then(lambda name: self._say(name == self._thrower)),
-            WRONG_REMEDIES: self._then(self._no),
-        }
-
-    def _ending(self) -> Responses:
-        return {
-            ROUND_ENDED: self._count_round,
-            r"May .* play without beasts|Play on\?": self._then(
-                lambda: self._say(self._rounds_left > 0)
-            ),
-            r"This game\.|We are tired|Shall we end|Stop here,": self._then(self._yes),
-            r".*, risk it all|So .* the toss": self._then(self._yes),
-            MENU_ITEMS: self._then(self._no),
-            r"Call heads or tails": self._then(self._toss),
-            r"Tap A for a rematch": self._then(self._play_again),
+            Tag.CHOOSE_TARGET: then(self._begin_round),
+            Tag.COUNT_TARGET: then(partial(self._begin_round, by_count=True)),
+            Tag.TARGET_PROPOSED: self._hear_proposal,
+            Tag.TARGET_TAKEN: self._withdraw_objection,
+            Tag.TARGET_IS: self._withdraw_objection,
+            Tag.CAMERA_LOST: partial(self._set_camera_lost, True),
+            Tag.CAMERA_BACK: partial(self._set_camera_lost, False),
+            Tag.DROP_FOR_ORDER: then(self._open_with),
+            Tag.STARTS: then(self._open_with),
+            Tag.MUST_DROP: then(self.drop),
+            Tag.NEEDS: then(self._take_brief_turn),
+            Tag.TO_GO: self._note_turn,
+            Tag.DROP_NOW: then(lambda may_stand: self.take_turn(self._name, may_stand=may_stand)),
+            Tag.COUNT_NUMBER: then(self._count_out),
+            Tag.WHOSE_DROP: then(lambda name: self._say(name == self._thrower)),
+            Tag.ROUND_ENDED: self._count_round,
+            Tag.PLAY_ON: then(lambda: self._say(self._rounds_left > 0)),
+            Tag.MENU_TIRED: yes,
+            Tag.RISK_IT: yes,
+            Tag.TOSS: then(self._toss),
+            Tag.REMATCH: then(self._play_again),
         }
 
     def _count_out(self) -> None:
@@ -154,9 +126,9 @@ class Players(GamePlayers):
         for _ in range(self._intended if isinstance(self._intended, int) else len(NUMBERS) + 1):
             self._no()
 
-    def _recognise(self, players: str) -> None:
-        names = re.split(", | and ", players.lower().removesuffix(" and time"))
-        self._carry_on = names == list(MARBLES[: self._count])
+    def _recognise(self, *names: str) -> None:
+        colours = [name.lower() for name in names if name != "Time"]
+        self._carry_on = colours == list(MARBLES[: self._count])
 
     def _join(self) -> None:
         if self._joined == self._count:
@@ -191,7 +163,7 @@ class Players(GamePlayers):
         self._objection = None if is_wanted else self._begin_round
         self._pending_answer = self._objection or self._yes
 
-    def _withdraw_objection(self) -> None:
+    def _withdraw_objection(self, spool: int) -> None:
         self._objection = None
 
     def _open_with(self, name: str) -> None:
@@ -201,9 +173,9 @@ class Players(GamePlayers):
         else:
             self.drop(name)
 
-    def _take_brief_turn(self, name: str, to_go: int, or_stands: str) -> None:
+    def _take_brief_turn(self, name: str, to_go: int, or_stands: bool) -> None:
         self._note_turn(name, to_go)
-        self.take_turn(name, may_stand=bool(or_stands))
+        self.take_turn(name, may_stand=or_stands)
 
     def _set_camera_lost(self, lost: bool) -> None:
         self._camera_lost = lost

@@ -1,8 +1,8 @@
 """Letting somebody at a browser join in the demo, by moving things on the simulated table."""
 
-import re
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 
 from firmware.errors import TimediskError
@@ -15,7 +15,7 @@ from pi_app.messages.views import GameView, View
 from pi_app.sim.board import MARBLES, NUMBERS
 from pi_app.sim.hearing import GamePlayers
 from pi_app.sim.marble_keeper import OFF, MarbleKeeper
-from pi_app.sim.simulation import Simulation
+from pi_app.sim.simulation import Heard, Simulation
 from pi_app.sim.table import Table
 
 CALL_S = 1.2
@@ -97,13 +97,15 @@ class Visitor:
         }
         self._requested.append(actions[name])
 
-    def hear(self, sentence: str) -> None:
+    def hear(self, heard: Heard) -> None:
         """Pass a sentence on with colours for names, since the simulated players know no others."""
-        marbles = {name: c for name, c in self._marbles_by_name().items() if name != "Time"}
-        if marbles:
-            names = "|".join(map(re.escape, sorted(marbles, key=len, reverse=True)))
-            sentence = re.sub(rf"(?<!\w)({names})(?!\w)", lambda n: marbles[n[0]].title(), sentence)
-        self._auto_players.hear(sentence)
+        colours: dict[object, str] = {
+            name: colour.title()
+            for name, colour in self._marbles_by_name().items()
+            if name != "Time"
+        }
+        values = tuple(colours.get(value, value) for value in heard.values)
+        self._auto_players.hear(replace(heard, values=values))
 
     def act(self, simulation: Simulation) -> None:
         if self._requested:

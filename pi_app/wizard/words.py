@@ -6,7 +6,8 @@ from typing import get_args
 from calibration.layout import Numbering
 from pi_app.dialogue.phrasing import DROPS, YES_OR_NO, a_drop, number
 from pi_app.language.names import marble
-from pi_app.language.text import Text, _, joined
+from pi_app.language.tags import Tag
+from pi_app.language.text import Text, _, joined, tagged
 from pi_app.messages.calibration_tasks import Fault, Mistake
 from pi_app.messages.observations import Drop
 
@@ -14,19 +15,24 @@ from pi_app.messages.observations import Drop
 OFFER_LANGUAGE = _("For English[, tap A].")
 KEEP_LANGUAGE = _("I will speak English. [For another language, tap B.]")
 HOW_TO_BEGIN = _("Begin on your phone, or press a button if I have any.")
-BEGIN = _("Let us learn the board. [Tap B to go back a step.]")
-CARRY_ON = joined(_("I was learning the board. Shall we go on from there?"), YES_OR_NO)
-WHAT_TO_LEARN = _("What shall I learn? [Tap B for the next, A to choose.]")
-TOPIC_EVERYTHING = _("The whole board.")
-TOPIC_BEAD = _("The bead and the numbers.")
-TOPIC_MARBLE = _("One marble.")
-TOPIC_SWITCHES = _("The switches in the spools.")
-TOPIC_RING = _("The ring of lights.")
+BEGIN = tagged(Tag.WIZARD_BEGINS, _("Let us learn the board. [Tap B to go back a step.]"))
+CARRY_ON = joined(
+    tagged(Tag.WIZARD_CARRY_ON, _("I was learning the board. Shall we go on from there?")),
+    YES_OR_NO,
+)
+WHAT_TO_LEARN = tagged(
+    Tag.WIZARD_BEGINS, _("What shall I learn? [Tap B for the next, A to choose.]")
+)
+TOPIC_EVERYTHING = tagged(Tag.OFFER_TO_LEARN, _("The whole board."), "board")
+TOPIC_BEAD = tagged(Tag.OFFER_TO_LEARN, _("The bead and the numbers."), "bead")
+TOPIC_MARBLE = tagged(Tag.OFFER_TO_LEARN, _("One marble."), "marble")
+TOPIC_SWITCHES = tagged(Tag.OFFER_TO_LEARN, _("The switches in the spools."), "switches")
+TOPIC_RING = tagged(Tag.OFFER_TO_LEARN, _("The ring of lights."), "ring")
 TOPIC_NOTHING = _("Nothing after all.")
 CONFIRM_STOP = joined(_("Stop learning for now? Finished steps are kept."), YES_OR_NO)
-STOPPED = _("We will stop there. To go on, choose calibrate in the menu.")
-FINISHED = _("That is all. I have learned it.")
-MARBLE_OFF = _("Take the marble off.")
+STOPPED = tagged(Tag.WIZARD_ENDS, _("We will stop there. To go on, choose calibrate in the menu."))
+FINISHED = tagged(Tag.WIZARD_ENDS, _("That is all. I have learned it."))
+MARBLE_OFF = tagged(Tag.MARBLE_OFF, _("Take the marble off."))
 THINKING = _("One moment, please.")
 AWAITING_CAMERA = _("I am waiting for the camera.")
 CAMERA_LOST = _("Check the camera's cable[, or tap A to stop learning for now].")
@@ -36,29 +42,38 @@ PLAY_BLIND = _("[Tap B to play as it is.]")
 OTHER_CAMERA = _("The camera's picture has changed size, so I must start again.")
 MOVED_SINCE = _("The board has moved since then, so we start with the disk.")
 
-CLEAR_AND_SPIN = _("Take the bead and marbles off, then spin the disk.")
-SPIN = _("Spin the empty disk.")
+CLEAR_AND_SPIN = tagged(Tag.CLEAR_AND_SPIN, _("Take the bead and marbles off, then spin the disk."))
+SPIN = tagged(Tag.SPIN, _("Spin the empty disk."))
 TAP_IF_SPUN = _("[If you did that already, tap A.]")
 LOOK_IF_SPUN = _("If you did that already, check that I can see the board.")
 COAST = _("Let it coast to a stop.")
-STOP_DISK = _("That is enough. Stop the disk gently.")
+STOP_DISK = tagged(Tag.STOP_DISK, _("That is enough. Stop the disk gently."))
 GO_ON_AS_IT_IS = _("[Or tap A to go on as it is.]")
 PICTURE_MENDED = _("That is better.")
 ALL_FOUR_AGAIN = _("The four places do not agree, so we will do them all again.")
 
-IS_RING_LIT = joined(_("Do you see a ring of lights?"), YES_OR_NO)
-RING_TWELVE = _("[Tap B until the ring's light is at twelve o'clock, then A.]")
-RING_WAY = joined(_("Is the light running clockwise?"), YES_OR_NO)
-
-ARE_NUMBERED = joined(_("Do the spools have numbers?"), YES_OR_NO)
-RUN_CLOCKWISE = joined(_("Do the numbers on the spools run clockwise?"), YES_OR_NO)
-CHOOSE_TWELVE = _("Choose a spool to be twelve. Set a marble on the next one, counterclockwise.")
-NEXT_SPOOL = _("Now the next spool.")
-CHOSEN_TWELVE = _("Now the spool that you chose to be twelve.")
-IS_ONE_COUNTERCLOCKWISE = joined(
-    _("Is spool one the next counterclockwise from twelve?"), YES_OR_NO
+IS_RING_LIT = joined(tagged(Tag.IS_RING_LIT, _("Do you see a ring of lights?")), YES_OR_NO)
+RING_TWELVE = tagged(
+    Tag.RING_TWELVE, _("[Tap B until the ring's light is at twelve o'clock, then A.]")
 )
-IS_SIX_OPPOSITE = _("Is the spool opposite the marble number six?")
+RING_WAY = joined(tagged(Tag.RING_WAY, _("Is the light running clockwise?")), YES_OR_NO)
+
+ARE_NUMBERED = joined(tagged(Tag.ARE_NUMBERED, _("Do the spools have numbers?")), YES_OR_NO)
+RUN_CLOCKWISE = joined(
+    tagged(Tag.SPOOLS_RUN, _("Do the numbers on the spools run clockwise?"), "clockwise"), YES_OR_NO
+)
+CHOOSE_TWELVE = tagged(
+    Tag.PUT_MARBLE,
+    _("Choose a spool to be twelve. Set a marble on the next one, counterclockwise."),
+    1,
+)
+NEXT_SPOOL = tagged(Tag.NEXT_SPOOL, _("Now the next spool."))
+CHOSEN_TWELVE = tagged(Tag.PUT_MARBLE, _("Now the spool that you chose to be twelve."), 12)
+IS_ONE_COUNTERCLOCKWISE = joined(
+    tagged(Tag.IS_ONE_COUNTERCLOCKWISE, _("Is spool one the next counterclockwise from twelve?")),
+    YES_OR_NO,
+)
+IS_SIX_OPPOSITE = tagged(Tag.IS_SIX_OPPOSITE, _("Is the spool opposite the marble number six?"))
 WRONG_PAIR = _("Then those were not spools one and twelve.")
 MIRRORED = _("Then the camera's picture is mirrored. I will allow for that.")
 FELT = _("I feel a switch, so we will go all the way round.")
@@ -68,10 +83,12 @@ SKIP = _("[Or tap A to skip it.]")
 NOT_FELT = _("I feel no new marble. [If you skipped a spool, tap B to go back.]")
 NOTHING_FELT = _("I felt no magnet.")
 
-MARBLE_ON_TWELVE = _("Set the marble on spool twelve.")
+MARBLE_ON_TWELVE = tagged(Tag.PUT_MARBLE, _("Set the marble on spool twelve."), 12)
 
-TRIAL = _("Now a trial. Spin the disk and drop the bead in[, or tap A to skip it].")
-TRIAL_AGAIN = _("Spin and drop once more.")
+TRIAL = tagged(
+    Tag.TRIAL, _("Now a trial. Spin the disk and drop the bead in[, or tap A to skip it].")
+)
+TRIAL_AGAIN = tagged(Tag.TRIAL, _("Spin and drop once more."))
 TRIAL_UNSURE = _("I was not sure of that one.")
 TRIAL_FAILED = _("That is twice, so I will learn the numbers again.")
 
@@ -101,7 +118,7 @@ _FAULTS = {
     Fault.CUT_OFF_FAR: _("The board is cut off on the far side. Slide it towards you."),
     Fault.CUT_OFF_LEFT: _("The board is cut off on your left. Slide it to your right."),
     Fault.CUT_OFF_RIGHT: _("The board is cut off on your right. Slide it to your left."),
-    Fault.SHORT_SPIN: _("The disk did not go all the way round. Spin it harder."),
+    Fault.SHORT_SPIN: tagged(Tag.SPIN, _("The disk did not go all the way round. Spin it harder.")),
     Fault.UNCLEAR_DISK: _("I cannot make out the disk. Light it better, or lower the camera."),
     Fault.MOVED: _("The board has moved. Put it back[, or tap A to start again]."),
     Fault.OTHER_CAMERA: OTHER_CAMERA,
@@ -110,7 +127,17 @@ _FAULTS = {
     Fault.SMALL_BEAD: _("The camera is too far away for so small a bead. Lower the camera."),
     Fault.WRONG_WAY: _("That looked the wrong way round, so we will check."),
     Fault.UNSEEN_SPOOL: _("I cannot make out every spool, so we will go all the way round."),
-    Fault.CANNOT_SAVE: _("I cannot save what I learn. Make room on the card, and calibrate again."),
+    Fault.CANNOT_SAVE: tagged(
+        Tag.CANNOT_SAVE,
+        _("I cannot save what I learn. Make room on the card, and calibrate again."),
+    ),
+}
+_CURES = {
+    Fault.NO_BEAD: Tag.PUT_BEAD,
+    Fault.NO_MARBLE: Tag.PUT_MARBLE,
+    Fault.SKIPPED_SPOOL: Tag.PUT_MARBLE,
+    Fault.WRONG_SPOOL: Tag.PUT_MARBLE,
+    Fault.ALIKE: Tag.ANOTHER_MARBLE,
 }
 
 
@@ -145,7 +172,8 @@ def mistake(made: Mistake) -> str:
             colour=marble(n),
         ),
     }
-    return (_FAULTS | about)[made.fault]
+    text = (_FAULTS | about)[made.fault]
+    return tagged(_CURES[made.fault], text, made.about) if made.fault in _CURES else text
 
 
 def label(step: str) -> str:
@@ -158,21 +186,21 @@ def label(step: str) -> str:
 
 
 def bead_on(pocket: int) -> str:
-    return _("Put the bead on {number}.", number=number(pocket))
+    return tagged(Tag.PUT_BEAD, _("Put the bead on {number}.", number=number(pocket)), pocket)
 
 
 def marble_on(spool: int) -> str:
-    return _("Set a marble on spool {number}.", number=number(spool))
+    return tagged(Tag.PUT_MARBLE, _("Set a marble on spool {number}.", number=number(spool)), spool)
 
 
 def then_spool(spool: int) -> str:
-    return _("Now spool {number}.", number=number(spool))
+    return tagged(Tag.PUT_MARBLE, _("Now spool {number}.", number=number(spool)), spool)
 
 
 def runs(numbering: Numbering) -> str:
     if numbering == "clockwise":
-        return _("The spools run clockwise. Is that right?")
-    return _("The spools run counterclockwise. Is that right?")
+        return tagged(Tag.SPOOLS_RUN, _("The spools run clockwise. Is that right?"), numbering)
+    return tagged(Tag.SPOOLS_RUN, _("The spools run counterclockwise. Is that right?"), numbering)
 
 
 def not_there(spool: int) -> str:
@@ -191,7 +219,7 @@ def felt_before(spool: int) -> str:
 
 
 def is_it(colour: str) -> str:
-    return _("Is that marble {colour}?", colour=marble(colour))
+    return tagged(Tag.IS_MARBLE, _("Is that marble {colour}?", colour=marble(colour)), colour)
 
 
 def in_place_of(colour: str) -> str:
@@ -203,7 +231,7 @@ def in_place_of(colour: str) -> str:
 
 
 def was_that(drop: Drop) -> str:
-    return _("Did it end as {drop}?", drop=a_drop(drop))
+    return tagged(Tag.CHECK_TRIAL, _("Did it end as {drop}?", drop=a_drop(drop)), drop)
 
 
 def fixed_texts() -> Iterator[str]:

@@ -11,11 +11,11 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from pi_app.language.template import sentences
 from pi_app.messages.inputs import Button
 from pi_app.settings import Settings
 from pi_app.sim.table import Table
 from tests.boot.machine import Machine
+from tests.boot.meanings import understood
 
 FRAMES_AHEAD = 6
 RATE = 44_100
@@ -67,9 +67,9 @@ class Room:
                 print(f"{self.table.now:6.1f} {line}")
                 self.heard.append(line)
                 self._loud_at = self.table.now + BREATH_S  # its sound is yet to be made
-                for sentence in sentences(line):
+                for heard in understood(line):
                     for people in self.people:
-                        people.hear(sentence)
+                        people.hear(heard)
 
     def _show(self) -> None:
         table, pins = self.table, Settings().pins

@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 from firmware.voice.espeak import Espeak
+from pi_app.dialogue import phrasing
+from pi_app.language.tags import Tag
 from pi_app.messages.inputs import Button
 from pi_app.sim.board import Board
-from pi_app.sim.hearing import DROPS
 from pi_app.sim.owner import Owner
 from pi_app.sim.players import Players
 from pi_app.sim.table import Table
@@ -25,6 +26,7 @@ from tests.boot.write_log import Replay
 pytestmark = pytest.mark.long
 
 LEARNED, ROUND_WON = r"That is all\.", r"(wins|takes) the round|Round (\w+ )?to "
+DROPS = {phrasing.drop_name(drop): drop for drop in phrasing.DROPS} | {"fiver": 5}
 CALL = rf"^(Red|Blue), (?:a )?({'|'.join(DROPS)})[.!]"
 CUTS = 25
 
@@ -33,11 +35,14 @@ class OwnerWithNoRing(Owner):
     """SPI has no virtual device."""
 
     def _responses(self):
-        return super()._responses() | {
-            "Do you see a ring of lights": self._then(self._no),
-            "Begin on your phone": lambda: self._table.press(Button.A),
-            "For English": self._then(self._yes),
-        }
+        return super()._responses() | {Tag.IS_RING_LIT: self._then(self._no)}
+
+    def hear(self, heard):
+        super().hear(heard)
+        if heard.sentence.startswith("Begin on your phone"):
+            self._table.press(Button.A)
+        elif heard.sentence.startswith("For English"):
+            self._then(self._yes)()
 
 
 @dataclass

@@ -10,6 +10,7 @@ import numpy as np
 from firmware.camera import Frame, Optics, StuckCameraError
 from firmware.errors import DeviceError
 from firmware.sound import Sound
+from pi_app.messages.inputs import Tick
 from pi_app.messages.observations import DropCalled
 
 GREY = np.full((48, 64, 3), 128, np.uint8)
@@ -207,7 +208,8 @@ class StillTable:
     _due = 0.0
 
     def step(self, now, message):
-        self._due = now + 0.1
+        if isinstance(message, Tick):
+            self._due = now + 0.1
         return ()
 
     def deadline(self):

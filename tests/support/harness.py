@@ -33,6 +33,7 @@ from pi_app.sim.table import Table
 from pi_app.storage.data_folder import DataFolder
 from tests.support import fakes
 from tests.support.menu import way_to
+from tests.support.phrasebook import in_english
 
 A, B = Button.A, Button.B
 BOARD = Board(fps=15.0)
@@ -93,7 +94,8 @@ class TableHarness(Harness):
         self.owner = make_owner(self.table) if make_owner else None
         self.simulation = Simulation(self.table, [self, self.owner] if self.owner else [self])
         self.heard = []
-        """Every sentence since power on."""
+        """Every sentence since power on, in English."""
+        self._heard_with_tags = []
         self.calls, self.sheet = [], []
         """What vision called and what was written down: for checking, never for deciding."""
         self._seed, self._answered = seed, 0
@@ -135,9 +137,10 @@ class TableHarness(Harness):
 
     # As one of the simulation's people, and as one of the program's listeners
 
-    def hear(self, sentence):
-        if not sentence.startswith("["):
-            self.heard.append(sentence)
+    def hear(self, heard):
+        if not heard.sentence.startswith("["):
+            self.heard.append(in_english(heard.sentence, self.simulation.voice.language))
+            self._heard_with_tags.append(heard)
 
     def act(self, simulation):
         pass
@@ -281,8 +284,8 @@ class TableHarness(Harness):
     def owner_returns(self):
         """In time to hear the last thing that was said."""
         self.pause()
-        for sentence in self.heard[self._answered - 1 :]:
-            self.owner.hear(sentence)
+        for heard in self._heard_with_tags[self._answered - 1 :]:
+            self.owner.hear(heard)
         self.simulation.people.append(self.owner)
 
     def choose_from_menu(self, item):

@@ -13,7 +13,9 @@ from pi_app.games.ficlets.board import Card, PaperBoard, Role
 from pi_app.games.ficlets.heading import Dice
 from pi_app.games.ficlets.model import Event, Help, Offer, Outcome, Phase, State
 from pi_app.language.names import player
-from pi_app.language.text import _, capital, joined, untranslated
+from pi_app.language.tags import Tag
+from pi_app.language.text import _, capital, joined, tagged, untranslated
+from pi_app.messages.observations import Drop
 
 TITLE = "Ficlets"
 COMPANION = "Companion"
@@ -49,17 +51,17 @@ HOW_TO_PLAY = (
     "You move the pieces, and mine too.",
 )
 SKIP_THE_RULES = untranslated("[Tap B to skip this.]")
-WANT_THE_RULES = joined("Shall I explain the game?", YES_OR_NO)
+WANT_THE_RULES = joined(tagged(Tag.OFFER_RULES, "Shall I explain the game?"), YES_OR_NO)
 NOBODY_PLAYS = "Somebody must take a role."
 PLAY_THE_DEFAULT = joined("Play on the default board instead?", YES_OR_NO)
 MEND_THE_BOARD = untranslated("[Mend the board file, then tap A. Or hold A for the menu.]")
 WHICH_DICE = {
-    Dice.DISK: "Will you use the disk for dice?",
-    Dice.TABLE: "Will you use real dice?",
-    Dice.COMPANION: "Shall I roll for you?",
+    Dice.DISK: tagged(Tag.OFFER_DICE, "Will you use the disk for dice?", Dice.DISK),
+    Dice.TABLE: tagged(Tag.OFFER_DICE, "Will you use real dice?", Dice.TABLE),
+    Dice.COMPANION: tagged(Tag.OFFER_DICE, "Shall I roll for you?", Dice.COMPANION),
 }
 PIECES_TO_START = "Set each piece on its start, just below the top left corner."
-COUNT_THE_DIE = untranslated("[Tap B that many times, then A.]")
+COUNT_THE_DIE = tagged(Tag.COUNT_NUMBER, untranslated("[Tap B that many times, then A.]"))
 COUNT_THE_DROP = untranslated("[Count it with B, then tap A.]")
 COUNT_HELP = untranslated("[Tap A if that is right, or B to count on. Hold B to cancel.]")
 OR_LET_THEM_GO = untranslated("[Or tap A to let them go.]")
@@ -67,13 +69,16 @@ ROLL_OR_LET_THEM_GO = untranslated("[Tap A to roll, or B to let them go.]")
 TAP_TO_ROLL = untranslated("[Tap A, and I will roll.]")
 FEWER = untranslated("[Tap A to confirm, or B for fewer.]")
 DEARER = untranslated("[Tap A to confirm, or B to add 100 dollars.]")
-ACCEPT_OR_REFUSE = untranslated("[Tap A to accept, or B to refuse.]")
-GAME_OVER = untranslated("The game is over. [Tap A to play again, or hold A for the menu.]")
-GAME_OVER_AND_OFF = untranslated(
-    "The game is over. [Tap A for another game, or hold A for the menu.]"
+ACCEPT_OR_REFUSE = tagged(Tag.ANSWER_OFFER, untranslated("[Tap A to accept, or B to refuse.]"))
+GAME_OVER = tagged(
+    Tag.GAME_OVER, untranslated("The game is over. [Tap A to play again, or hold A for the menu.]")
 )
-MENU_RULES = "How to play."
-MENU_DICE = "Change the dice."
+GAME_OVER_AND_OFF = tagged(
+    Tag.GAME_OVER,
+    untranslated("The game is over. [Tap A for another game, or hold A for the menu.]"),
+)
+MENU_RULES = tagged(Tag.MENU_OTHER, "How to play.")
+MENU_DICE = tagged(Tag.MENU_DICE, "Change the dice.")
 
 _PURPOSES = {
     Phase.MOVE: "to move",
@@ -107,7 +112,7 @@ def bad_board(why: str) -> str:
 
 
 def anybody_for(role: Role) -> str:
-    return f"Will one of you play the {FULL_NAMES[role]}?"
+    return tagged(Tag.OFFER_ROLE, f"Will one of you play the {FULL_NAMES[role]}?", name(role))
 
 
 def cast(names: Mapping[Role, str]) -> str:
@@ -126,25 +131,27 @@ def cast(names: Mapping[Role, str]) -> str:
 def roll(state: State, role: Role, dice: Dice) -> str:
     verb = "drop" if dice == Dice.DISK else "roll"
     if state.phase == Phase.PURSUIT:
-        which = f"person {number(len(state.pursuit) + 1)} of {number(state.fleeing)}"
-        return f"Hunter, {verb} for {which}."
-    return f"{name(role)}, {verb} {_PURPOSES[state.phase]}."
+        purpose = f"for person {number(len(state.pursuit) + 1)} of {number(state.fleeing)}"
+    else:
+        purpose = _PURPOSES[state.phase]
+    return tagged(Tag.THROW_DICE, f"{name(role)}, {verb} {purpose}.", name(role), dice)
 
 
 def counted_face(face: int) -> str:
-    return f"{capital(number(face))}."
+    return tagged(Tag.CHECK_DROP, f"{capital(number(face))}.", face)
 
 
 def make_an_offer(seller: Role, holds: int) -> str:
-    return joined(f"{name(seller)}, you hold {people(holds)}. Will you make an offer?", YES_OR_NO)
+    question = tagged(Tag.PROPOSE_MOVE, "Will you make an offer?")
+    return joined(f"{name(seller)}, you hold {people(holds)}.", question, YES_OR_NO)
 
 
 def offer_of(count: int) -> str:
-    return f"An offer of {people(count)}."
+    return tagged(Tag.PROPOSE_MOVE, f"An offer of {people(count)}.")
 
 
 def price_of(offer: Offer) -> str:
-    return f"At {dollars(offer.price)}{' each' * (offer.people > 1)}."
+    return tagged(Tag.PROPOSE_PRICE, f"At {dollars(offer.price)}{' each' * (offer.people > 1)}.")
 
 
 def answer(has: int, offer: Offer) -> str:
@@ -153,7 +160,7 @@ def answer(has: int, offer: Offer) -> str:
 
 
 def will_you_help(helps: Help) -> str:
-    return f"Conductor, will you help {_fleeing(helps)}?"
+    return tagged(Tag.PROPOSE_MOVE, f"Conductor, will you help {_fleeing(helps)}?")
 
 
 # What has happened
@@ -185,13 +192,13 @@ def call(event: Event, outcomes: tuple[Outcome, ...]) -> str:
     """Read a person's roll back, so that a wrong one can be put right at once."""
     first, again = outcomes[0], isinstance(outcomes[-1], model.RollAgain)
     if isinstance(event.act, model.DiskRoll):
-        heard = f"{name(event.role)}, {drop_name(event.act.drop)}."
+        heard = _read_back(event.role, event.act.drop)
         if not isinstance(first, model.Rolled):
             return joined(heard, "Drop it again.")
         folded = first.face != event.act.drop
         return joined(heard, f"That counts as {number(first.face)}." * folded)
     if isinstance(first, model.Rolled):
-        heard = f"{name(event.role)}, {number(first.face)}."
+        heard = _read_back(event.role, first.face)
         return joined(heard, "A move is one to three, so roll again." * again)
     return ""
 
@@ -234,6 +241,10 @@ def fixed_texts(board: PaperBoard) -> Iterator[str]:
     yield from (f"That counts as {number(face)}." for face in range(1, model.FACES + 1))
     yield from (_moved(Role.OWNER, at, at + 1) for at in range(board.rings[Role.OWNER].goal))
     yield from (card.text for cards in board.decks.values() for card in cards)
+
+
+def _read_back(role: Role, drop: Drop) -> str:
+    return tagged(Tag.CALL, f"{name(role)}, {drop_name(drop)}.", name(role), drop)
 
 
 def _space(space: int) -> str:
@@ -303,7 +314,9 @@ def _of_escapes(outcome: Outcome) -> str:
     match outcome:
         case model.Helped(helps, money):
             paid = f"The Conductor receives {dollars(money)}." * bool(money)
-            return joined(f"The Conductor helps {_fleeing(helps)}.", paid)
+            return joined(
+                tagged(Tag.CONDUCTOR_HELPED, f"The Conductor helps {_fleeing(helps)}."), paid
+            )
         case model.Escaped(pursuit, jailed, caught, free, money):
             if pursuit:
                 hunt = f"The Hunter catches {people(caught) if caught else 'nobody'}."

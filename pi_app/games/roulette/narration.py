@@ -31,7 +31,8 @@ from pi_app.games.roulette.model import (
     WentOut,
 )
 from pi_app.language.names import player
-from pi_app.language.text import N_, _, joined, ngettext
+from pi_app.language.tags import Tag
+from pi_app.language.text import N_, _, joined, ngettext, tagged
 from pi_app.messages.observations import Drop
 
 Pick = Callable[[Sequence[str]], str]
@@ -131,11 +132,15 @@ def _briefly(terms: Terms, after: State, outcome: Outcome, pick: Pick, payments:
 def round_result(round_number: int, winner: str | None) -> str:
     nth = number(round_number)
     if winner is None:
-        return ngettext("Round one is a tie.", "Round {number} is a tie.", round_number, number=nth)
-    return ngettext(
+        return tagged(
+            Tag.ROUND_ENDED,
+            ngettext("Round one is a tie.", "Round {number} is a tie.", round_number, number=nth),
+        )
+    won = ngettext(
         "Round one to {name}.", "Round {number} to {name}.", round_number,
         number=nth, name=player(winner),
     )  # fmt: skip
+    return tagged(Tag.ROUND_ENDED, won)
 
 
 def _who_pays(payers: Sequence[str], seats: int) -> str:
@@ -153,8 +158,10 @@ def _score(state: State) -> str:
 def _call(name: str, drop: Drop) -> str:
     if isinstance(drop, int):
         # Translators: The call of a drop, heard more often than anything else.
-        return _("{name}, {number}.", name=player(name), number=number(drop))
-    return _("{name}, {drop}.", name=player(name), drop=a_drop(drop))
+        return tagged(
+            Tag.CALL, _("{name}, {number}.", name=player(name), number=number(drop)), name, drop
+        )
+    return tagged(Tag.CALL, _("{name}, {drop}.", name=player(name), drop=a_drop(drop)), name, drop)
 
 
 def _of_play(names: Sequence[str], outcome: Outcome, pick: Pick) -> str:
@@ -168,11 +175,13 @@ def _of_play(names: Sequence[str], outcome: Outcome, pick: Pick) -> str:
             return _("{names} are tied.", names=players(names[seat] for seat in seats))
         case OrderDrawn(order):
             in_order: list[str] = [player(names[seat]) for seat in order]
-            return _("The order is {order}.", order=reduce(_then, in_order))
+            return tagged(
+                Tag.ORDER_DRAWN, _("The order is {order}.", order=reduce(_then, in_order))
+            )
         case Moved(seat, start, end, to_go, displaced):
             swap = "" if displaced is None else _swap(names[displaced], end - start, start, pick)
             left = ngettext("One to go.", "{count} to go.", to_go, count=number(to_go))
-            there = left if to_go else pick(_ON_THE_TARGET)
+            there = tagged(Tag.STEPS_LEFT, left if to_go else pick(_ON_THE_TARGET), to_go)
             return joined(_call(names[seat], end - start), there, swap)
         case WentOut(seat, dropped):
             return _sudden_death(names[seat], dropped)
@@ -190,31 +199,36 @@ def _then(order: str, name: str) -> str:
 
 def _swap(name: str, steps: int, end: int, pick: Pick) -> str:
     back = ngettext("Go back one step.", "Go back {count} steps.", steps, count=number(steps))
-    return joined(_(pick(_SWAP), name=player(name)), back if end else _("Go back to the start."))
+    text = joined(_(pick(_SWAP), name=player(name)), back if end else _("Go back to the start."))
+    return tagged(Tag.GO_BACK, text, name, steps) if end else tagged(Tag.MARBLE_TO, text, name, 0)
 
 
 def _fiver(name: str) -> str:
     # Translators: A fiver is a five, which puts the player out.
-    return _("{name}, a fiver!", name=player(name))
+    return tagged(Tag.CALL, _("{name}, a fiver!", name=player(name)), name, FIVER)
 
 
 def _sudden_death(name: str, dropped: int | None) -> str:
+    out = tagged(Tag.SUDDEN_DEATH, _("Sudden Death."))
     if dropped == FIVER:
-        return joined(_fiver(name), _("Sudden Death."))
+        return joined(_fiver(name), out)
     if dropped is None:
-        return joined(_("{name}, too far.", name=player(name)), _("Sudden Death."))
-    return joined(_call(name, dropped), _("Too far."), _("Sudden Death."))
+        too_far = _("{name}, too far.", name=player(name))
+        return joined(tagged(Tag.MARBLE_TO, too_far, name, None), out)
+    return joined(_call(name, dropped), _("Too far."), out)
 
 
 def _of_ends(names: Sequence[str], outcome: Outcome, pick: Pick, payments: bool) -> str:
     match outcome:
         case RoundEnded(None, _, by_standing):
             why = _("All stand at the start.") if by_standing else pick(_ALL_OUT)
-            return joined(why, _("The round is a tie."), _("The beasts stay put."))
+            return joined(
+                why, tagged(Tag.ROUND_ENDED, _("The round is a tie.")), _("The beasts stay put.")
+            )
         case RoundEnded(int(winner), payers, by_standing):
             return joined(
                 _("All stand.") if by_standing else "",
-                _(pick(_ROUND_WON), name=player(names[winner])),
+                tagged(Tag.ROUND_ENDED, _(pick(_ROUND_WON), name=player(names[winner]))),
                 _payment([names[seat] for seat in payers], names[winner]) if payments else "",
             )
         case PlayStopped(round_void):

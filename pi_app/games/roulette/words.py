@@ -23,24 +23,33 @@ from pi_app.games.roulette.model import (
     Toss,
 )
 from pi_app.language.names import marble, player
-from pi_app.language.text import Name, _, joined, ngettext, untranslated
+from pi_app.language.tags import Tag
+from pi_app.language.text import Name, _, joined, ngettext, tagged, untranslated
 from pi_app.messages.observations import Drop
 
 TITLE = _("Roulette on the Back Side of Time")
 
 # Setting up
 
-WHO_PLAYS = _("Who plays? One at a time, round the table, set your marble on a spool.")
-OR_COUNT_PLAYERS = _("[Or tap A to count the players instead.]")
-NEXT_MARBLE = _("Next marble[, or tap A to start].")
-HOW_MANY = _("How many play? [Tap B once for each player, then A.]")
-TABLE_FULL = _("Six is a full table.")
-WHICH_LENGTH = _(
-    "How long? [Tap A for a short game, of eight rounds. Tap B to play to the last beast.]"
+WHO_PLAYS = tagged(
+    Tag.SET_MARBLE_TO_JOIN,
+    _("Who plays? One at a time, round the table, set your marble on a spool."),
 )
-WHICH_GAME = _("Which game? [Tap A for Game One. Tap B for Game Two, with the Endgame.]")
-WHICH_NUMBERING = joined(_("Do the numbers on the spools run clockwise?"), YES_OR_NO)
-WANT_THE_RULES = joined(_("Shall I explain the game?"), YES_OR_NO)
+OR_COUNT_PLAYERS = _("[Or tap A to count the players instead.]")
+NEXT_MARBLE = tagged(Tag.SET_MARBLE_TO_JOIN, _("Next marble[, or tap A to start]."))
+HOW_MANY = tagged(Tag.COUNT_PLAYERS, _("How many play? [Tap B once for each player, then A.]"))
+TABLE_FULL = _("Six is a full table.")
+WHICH_LENGTH = tagged(
+    Tag.WHICH_LENGTH,
+    _("How long? [Tap A for a short game, of eight rounds. Tap B to play to the last beast.]"),
+)
+WHICH_GAME = tagged(
+    Tag.WHICH_GAME, _("Which game? [Tap A for Game One. Tap B for Game Two, with the Endgame.]")
+)
+WHICH_NUMBERING = joined(
+    tagged(Tag.WHICH_NUMBERING, _("Do the numbers on the spools run clockwise?")), YES_OR_NO
+)
+WANT_THE_RULES = joined(tagged(Tag.OFFER_RULES, _("Shall I explain the game?")), YES_OR_NO)
 SKIP_THE_RULES = _("[Tap B to cut me short.]")
 HOW_TO_PLAY = (
     _("You each have a marble and a share of the twelve beasts. You play rounds to win beasts."),
@@ -121,7 +130,9 @@ def marble_adopted(name: str, colour: str) -> str:
 
 
 def players_counted(count: int) -> str:
-    return ngettext("One player.", "{count} players.", count, count=number(count))
+    return tagged(
+        Tag.COUNT_PLAYERS, ngettext("One player.", "{count} players.", count, count=number(count))
+    )
 
 
 def title(terms: Terms) -> str:
@@ -144,8 +155,8 @@ TIME_HAS_NO_HANDS = _("Time has no hands. Give it a marble, and drop and move fo
 
 # Prompts
 
-CHOOSE_TARGET = _("Choose a target.")
-NEXT_TARGET = _("Next target?")
+CHOOSE_TARGET = tagged(Tag.CHOOSE_TARGET, _("Choose a target."))
+NEXT_TARGET = tagged(Tag.CHOOSE_TARGET, _("Next target?"))
 SAME_AGAIN = _("[Tap A for the same again.]")
 MY_CHOICE = _("[Or tap A, and I will choose.]")
 THEN_TO_START = _("Then all marbles beside twelve.")
@@ -155,35 +166,39 @@ EXTRA_ROUND = _("The largest herds are level. One more round.")
 TARGET_BY_MARBLE_OR_DROP = _("Set a marble on its spool, or drop the bead.")
 TARGET_BY_DROP = _("Drop the bead for it.")
 TARGET_BY_MARBLE_OR_COUNT = _("Set a marble on its spool[, or count its number with B].")
-TARGET_BY_COUNT = _("[Count its number with B, then tap A.]")
+TARGET_BY_COUNT = tagged(Tag.COUNT_TARGET, _("[Count its number with B, then tap A.]"))
 NO_SUCH_TARGET = _("That is no number.")
-DROP = _("Drop.")
-DROP_OR_STAND = _("Drop[, or tap A to stand].")
-DROP_OR_STAND_BRIEFLY = _("Drop or stand.")
-DROP_FOR_TIME = _("Drop for Time.")
-COUNT_IT = _("[Count it with B, then tap A.]")
+DROP = tagged(Tag.DROP_NOW, _("Drop."), False)
+DROP_OR_STAND = tagged(Tag.DROP_NOW, _("Drop[, or tap A to stand]."), True)
+DROP_OR_STAND_BRIEFLY = tagged(Tag.DROP_NOW, _("Drop or stand."), True)
+DROP_FOR_TIME = tagged(Tag.DROP_NOW, _("Drop for Time."), False)
+COUNT_IT = tagged(Tag.CAMERA_LOST, _("[Count it with B, then tap A.]"))
 SHORT_WAYS = _("[For a spill, a fiver or too far, hold A.]")
 NO_STANDING_YET = _("Nobody stands yet. We are drawing the order.")
 TIME_WILL_NOT_STAND = _("Time stands only when it is ahead.")
-LOWEST_FIRST = _("Each drops once. The lowest goes first.")
-TOSS_IT = _(
-    "Call heads or tails, and toss the dollar away from the disk. "
-    "[Tap A if you won, B if you lost.]"
+LOWEST_FIRST = tagged(Tag.LOWEST_FIRST, _("Each drops once. The lowest goes first."))
+TOSS_IT = tagged(
+    Tag.TOSS,
+    _(
+        "Call heads or tails, and toss the dollar away from the disk. "
+        "[Tap A if you won, B if you lost.]"
+    ),
 )
 TIME_RISKS_IT = _("Time always risks it all. Toss the dollar for Time.")
-PLAY_ON = _("Play on?")
+PLAY_ON = tagged(Tag.PLAY_ON, _("Play on?"))
 BROKE_PLAYS_ON = _("Agreed.")
-REMATCH = _("[Tap A for a rematch, or hold A for the menu.]")
-REMATCH_BRIEFLY = _("[Tap A for a rematch.]")
-CONFIRM_TIRED = _("Shall we end the game here?")  # long enough to outlast `presses.FINAL_S`
+REMATCH = tagged(Tag.REMATCH, _("[Tap A for a rematch, or hold A for the menu.]"))
+REMATCH_BRIEFLY = tagged(Tag.REMATCH, _("[Tap A for a rematch.]"))
+# It is long enough to outlast `presses.FINAL_S`.
+CONFIRM_TIRED = tagged(Tag.CONFIRM, _("Shall we end the game here?"))
 ROUND_WOULD_BE_VOID = _("This round would be void.")
 ROUND_IS_VOID = _("This round is void.")
 ALL_STAY = _("Is everybody staying?")
 
 MENU_LEAVING = _("Somebody is leaving.")
 MENU_JOINING = _("Somebody is joining.")
-MENU_TIRED = _("We are tired.")
-MENU_RULES = _("How to play.")
+MENU_TIRED = tagged(Tag.MENU_TIRED, _("We are tired."))
+MENU_RULES = tagged(Tag.MENU_OTHER, _("How to play."))
 MENU_SPILL = _("Enter a spill.")
 MENU_FIVER = _("Enter a fiver.")
 MENU_TOO_FAR = _("Enter too far.")
@@ -223,51 +238,61 @@ def propose_target(spool: int, steps: int, *, brief: bool) -> str:
     else:
         question = _("Spool {number} as the target?", number=number(spool))
     away = ngettext("That is one step.", "That is {count} steps.", steps, count=number(steps))
-    return joined(question, "" if steps == spool else away)
+    return tagged(Tag.TARGET_PROPOSED, joined(question, "" if steps == spool else away), spool)
 
 
 def target_taken(spool: int) -> str:
-    return _("Target {number}.", number=number(spool))
+    return tagged(Tag.TARGET_TAKEN, _("Target {number}.", number=number(spool)), spool)
 
 
 def starts(name: str) -> str:
-    return _("{name} starts.", name=player(name))
+    return tagged(Tag.STARTS, _("{name} starts.", name=player(name)), name)
 
 
 def drop_for_order(name: str) -> str:
-    return _("{name}, drop for the order.", name=player(name))
+    return tagged(Tag.DROP_FOR_ORDER, _("{name}, drop for the order.", name=player(name)), name)
 
 
 def turn(name: str, to_go: int) -> str:
-    return ngettext(
-        "{name}, one to go.",
-        "{name}, {count} to go.",
+    return tagged(
+        Tag.TO_GO,
+        ngettext(
+            "{name}, one to go.",
+            "{name}, {count} to go.",
+            to_go,
+            name=player(name),
+            count=number(to_go),
+        ),
+        name,
         to_go,
-        name=player(name),
-        count=number(to_go),
     )
 
 
 def next_up(name: str) -> str:
     # Translators: Keep it short, and unlike the call of a drop, which is a bare name and number.
-    return _("{name}'s turn.", name=player(name))
+    return tagged(Tag.MUST_DROP, _("{name}'s turn.", name=player(name)), name)
 
 
 def needs(name: str, to_go: int, *, or_stands: bool) -> str:
     fillers = {"name": player(name), "count": number(to_go)}
     if or_stands:
-        return ngettext(
+        text = ngettext(
             "{name} needs one, or stands.", "{name} needs {count}, or stands.", to_go, **fillers
         )
-    return ngettext("{name} needs one.", "{name} needs {count}.", to_go, **fillers)
+    else:
+        text = ngettext("{name} needs one.", "{name} needs {count}.", to_go, **fillers)
+    return tagged(Tag.NEEDS, text, name, to_go, or_stands)
 
 
 def may_not_stand(name: str, reason: rules.MustDrop) -> str:
-    return joined(_("{name} may not stand.", name=player(name)), _MUST_DROP[reason])
+    return joined(
+        tagged(Tag.MUST_DROP, _("{name} may not stand.", name=player(name)), name),
+        _MUST_DROP[reason],
+    )
 
 
 def had_stood(name: str) -> str:
-    return _("Had {name} stood?", name=player(name))
+    return tagged(Tag.OTHER_CORRECTION, _("Had {name} stood?", name=player(name)))
 
 
 def close_as_tired(winner: str) -> str:
@@ -275,28 +300,42 @@ def close_as_tired(winner: str) -> str:
 
 
 def confirm_move(name: str, drop: Drop) -> str:
-    return joined(_("Did {name} drop {drop}?", name=player(name), drop=a_drop(drop)), YES_OR_NO)
+    return joined(
+        tagged(
+            Tag.CHECK_DROP, _("Did {name} drop {drop}?", name=player(name), drop=a_drop(drop)), drop
+        ),
+        YES_OR_NO,
+    )
 
 
 def offer_plays_on(names: Sequence[str]) -> str:
-    return ngettext(
-        "May {names} play without beasts?",
-        "May {names} play without beasts?",
-        len(names),
-        names=players(names),
+    return tagged(
+        Tag.PLAY_ON,
+        ngettext(
+            "May {names} play without beasts?",
+            "May {names} play without beasts?",
+            len(names),
+            names=players(names),
+        ),
     )
 
 
 def risk_it_all(name: str) -> str:
     return joined(
-        _("The Endgame. {name}, risk it all on a toss of the dollar?", name=player(name)), YES_OR_NO
+        tagged(
+            Tag.RISK_IT,
+            _("The Endgame. {name}, risk it all on a toss of the dollar?", name=player(name)),
+        ),
+        YES_OR_NO,
     )
 
 
 def confirm_toss(name: str, toss: Toss) -> str:
     if toss == Toss.WON:
-        return joined(_("So {name} won the toss?", name=player(name)), YES_OR_NO)
-    return joined(_("So {name} lost the toss?", name=player(name)), YES_OR_NO)
+        return joined(
+            tagged(Tag.CONFIRM, _("So {name} won the toss?", name=player(name))), YES_OR_NO
+        )
+    return joined(tagged(Tag.CONFIRM, _("So {name} lost the toss?", name=player(name))), YES_OR_NO)
 
 
 _MOVES: dict[Event, str] = {
@@ -376,22 +415,27 @@ def standing(state: State) -> str:
 
 # Where things belong
 
-MARBLES_TO_START = _("All marbles beside twelve.")
+MARBLES_TO_START = tagged(Tag.MARBLES_TO_START, _("All marbles beside twelve."))
 
 
 def marble_to(terms: Terms, name: str, steps: int | None) -> str:
     if steps is None:
-        return _("{name}, take your marble off.", name=player(name))
-    if steps == 0:
-        return _("{name} to the start, beside twelve.", name=player(name))
-    return _("{name} to spool {number}.", name=player(name), number=number(terms.spool_at(steps)))
+        text = _("{name}, take your marble off.", name=player(name))
+    elif steps == 0:
+        text = _("{name} to the start, beside twelve.", name=player(name))
+    else:
+        spool = number(terms.spool_at(steps))
+        text = _("{name} to spool {number}.", name=player(name), number=spool)
+    return tagged(Tag.MARBLE_TO, text, name, steps)
 
 
 def back_to(terms: Terms, name: str, steps: int) -> str:
     if steps == 0:
-        return _("{name} back to the start.", name=player(name))
-    spool = number(terms.spool_at(steps))
-    return _("{name} back to {number}.", name=player(name), number=spool)
+        text = _("{name} back to the start.", name=player(name))
+    else:
+        spool = number(terms.spool_at(steps))
+        text = _("{name} back to {number}.", name=player(name), number=spool)
+    return tagged(Tag.MARBLE_TO, text, name, steps)
 
 
 def marbles_to(terms: Terms, state: State, places: Mapping[int, int | None]) -> str:
@@ -399,12 +443,16 @@ def marbles_to(terms: Terms, state: State, places: Mapping[int, int | None]) -> 
 
 
 def target_is(spool: int, steps: int) -> str:
-    return ngettext(
-        "The target is spool {number}, one step away.",
-        "The target is spool {number}, {count} steps away.",
-        steps,
-        number=number(spool),
-        count=number(steps),
+    return tagged(
+        Tag.TARGET_IS,
+        ngettext(
+            "The target is spool {number}, one step away.",
+            "The target is spool {number}, {count} steps away.",
+            steps,
+            number=number(spool),
+            count=number(steps),
+        ),
+        spool,
     )
 
 

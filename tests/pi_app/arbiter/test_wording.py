@@ -13,8 +13,8 @@ from pi_app.games.roulette.quips import COMEBACK, NARROW_WIN, ON_A_STREAK, REMAR
 from pi_app.language.catalogue import codes
 from pi_app.language.template import sentences
 from pi_app.messages.cues import Manner
-from pi_app.sim.phrasebook import in_english
 from tests.pi_app.arbiter.table import MARBLES, A, Table
+from tests.support.phrasebook import in_english
 
 MOST_WORDS_A_DROP = 10
 

@@ -11,8 +11,8 @@ from pi_app.language.catalogue import LOCALE, codes, fault_in, forms, language, 
 from pi_app.language.template import is_sentence, sentences, speaks_of_buttons
 from pi_app.language.text import wording_in
 from pi_app.messages.calibration_tasks import Fault, Mistake
-from pi_app.sim.phrasebook import in_english
 from pi_app.wizard import words as wizard_words
+from tests.support.phrasebook import in_english
 from tests.support.pseudo_language import extracted
 
 each_language = pytest.mark.parametrize("code", codes()[1:])

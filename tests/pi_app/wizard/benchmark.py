@@ -5,6 +5,7 @@ With no seed it takes the demo's board. Fitting takes no time on that clock.
 
 import sys
 
+from pi_app.language.tags import Tag
 from pi_app.sim.board import Board
 from pi_app.sim.owner import Owner
 from tests.support.harness import BOARD, CAMERA_ONLY, TableHarness, scratch_folder
@@ -24,16 +25,16 @@ class Hesitant(Owner):
             return None
         now = self._table.now
         self._since = self._since or now
-        steering = self._last_heard.startswith("Tap B until") and self._acted_at > self._heard_at
+        steering = self._last_heard.tag is Tag.RING_TWELVE and self._acted_at > self._heard_at
         if now - self._since < self._seconds and not steering:
             return None
         answer = super()._take_due_answer(simulation)
         self._since = None if answer else self._since
         return answer
 
-    def hear(self, sentence):
+    def hear(self, heard):
         self._heard_at = self._table.now
-        super().hear(sentence)
+        super().hear(heard)
 
 
 def seconds(board, owner, without):

@@ -141,9 +141,9 @@ class OutByOne(Owner):
 
     slip = 1
 
-    def hear(self, sentence):
-        self.slip *= sentence != words.TRIAL_FAILED
-        super().hear(sentence)
+    def hear(self, heard):
+        self.slip *= heard.sentence != words.TRIAL_FAILED
+        super().hear(heard)
 
     def put_bead(self, number):
         super().put_bead((number + self.slip - 1) % 12 + 1)

@@ -112,7 +112,7 @@ def test_a_dead_camera_is_said_once_and_play_begins(plug_in):
 def test_a_new_bead_is_learned_alone(plug_in):
     board = replace(BOARD, bead="blue")
     harness = plug_in(board=board, opening=Opening.WIZARD_ONLY)
-    harness.owner.wanted = "The bead"
+    harness.owner.wanted = "bead"
     before = Profile.load(harness.folder.profile)
     assert harness.finishes() < 70
     assert harness.program.calibrated
@@ -132,7 +132,7 @@ def test_a_new_marble_is_learned_in_mid_game_and_the_game_is_offered_back(plug_i
     harness.runs_until("Blue, drop for the order.")
     harness.simulation.people.remove(players)
     harness.table.room.light(level=0.7)
-    harness.owner.wanted = "One marble"
+    harness.owner.wanted = "marble"
     harness.choose_from_menu("Calibrate")
     harness.finishes(within=40)
     harness.runs_until("There is an unfinished game, of Red and Blue.")
@@ -150,7 +150,7 @@ def test_a_new_marble_is_learned_in_mid_game_and_the_game_is_offered_back(plug_i
 def test_a_marble_can_be_given_another_name(plug_in, tmp_path):
     shutil.copy(kit_of(CUPS) / "marble-purple.jpg", tmp_path / "kit")
     harness = plug_in(marbles=["purple"], opening=Opening.WIZARD_ONLY)
-    harness.owner.wanted = "One marble"
+    harness.owner.wanted = "marble"
     harness.runs_until("Is that marble purple?")
     harness.owner_steps_aside()
     while harness.heard[-1] != "Is that marble pink?":
@@ -167,7 +167,7 @@ def test_a_marble_can_be_given_another_name(plug_in, tmp_path):
 
 def test_a_lookalike_that_is_not_to_take_the_others_place_is_refused(plug_in):
     harness = plug_in(marbles=["ivory"], opening=Opening.WIZARD_ONLY)
-    harness.owner.wanted = "One marble"
+    harness.owner.wanted = "marble"
     harness.runs_until("Is that marble white?")
     harness.owner_steps_aside()
     while harness.heard[-1] != "Is that marble grey?":

@@ -214,7 +214,7 @@ def test_a_ring_that_fails_is_not_asked_about(plug_in):
 @pytest.mark.usefixtures("calibrated")
 def test_switches_that_feel_nothing_keep_their_old_wiring(plug_in):
     harness = plug_in(without=["camera"], opening=Opening.WIZARD_ONLY)
-    harness.owner.wanted = "The switches"
+    harness.owner.wanted = "switches"
     harness.table.world.dead_halls = set(WIRING)
     harness.runs_until(words.NOT_FELT)
     harness.tap_when_quiet(A)

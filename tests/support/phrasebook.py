@@ -1,7 +1,7 @@
-"""How the simulated people understand another language: by a reverse look-up in its catalogue.
+"""Understands another language by a reverse look-up in its catalogue.
 
-They are given only the words that were spoken, so a translation that loses a number, or that
-makes two sentences alike, misleads them as it would a family.
+It is given only the words that were spoken, so a translation that loses a number, or that makes
+two sentences alike, misleads it as it would a family.
 """
 
 import re

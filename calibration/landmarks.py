@@ -41,10 +41,6 @@ class Landmarks(StoredModel):
     def patches(self) -> "Patches":
         return Patches(self.base)
 
-    def shades_at(self, places: Array) -> Array:
-        pixels = places * PIXELS_PER_RADIUS + (SIDE - 1) / 2 * (1 + 1j)
-        return sample(self.base.astype(np.float32), pixels)
-
 
 class Patches:
     """The squares of a base that are most worth matching."""

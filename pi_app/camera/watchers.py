@@ -14,8 +14,7 @@ def watch_board(profile: Path, camera: Camera, *, learns: bool = False) -> Frame
     """Return play's watcher. If it `learns`, it saves new marbles, beads and board positions."""
     from calibration.profile import Profile
     from pi_app.vision.calibrating.new_marbles import LearningMarbleWatcher
-    from pi_app.vision.calibrating.profile_updates import save_marble, save_place
-    from pi_app.vision.new_bead import save_bead
+    from pi_app.vision.calibrating.profile_updates import save_bead, save_marble, save_place
     from pi_app.vision.watcher import Watcher
 
     if learns:

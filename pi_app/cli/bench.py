@@ -50,7 +50,7 @@ def _measure(drops: int, slowdown: float, show: Callable[..., None]) -> dict[str
     from calibration.kit import Kit
     from pi_app.messages.observations import DropCalled
     from pi_app.sim.board import Board
-    from pi_app.sim.recordings import write_kit
+    from pi_app.sim.kit import write_kit
     from pi_app.sim.table import Table
     from pi_app.vision.pace import PacedWatcher
     from pi_app.vision.watcher import Watcher

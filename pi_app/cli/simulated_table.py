@@ -10,7 +10,7 @@ from pi_app.runtime.devices import Devices
 from pi_app.settings import Settings
 from pi_app.sim.announcers import SimulatedSpeaker, SimulatedVoice
 from pi_app.sim.board import Board
-from pi_app.sim.recordings import write_kit
+from pi_app.sim.kit import write_kit
 from pi_app.sim.simulation import Simulation
 from pi_app.storage.data_folder import DataFolder
 

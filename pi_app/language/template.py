@@ -22,10 +22,6 @@ def placeholders(template: str) -> set[str]:
     return set(_PLACEHOLDER.findall(template))
 
 
-def speaks_of_buttons(template: str) -> bool:
-    return bool(_OF_BUTTONS.search(template))
-
-
 def sentences(text: str) -> list[str]:
     """Split a text into the pieces that a voice makes and caches, most of which recur."""
     return [piece for piece in re.split(r"(?<=[.!?]) ", " ".join(text.split())) if piece]

@@ -1,10 +1,8 @@
 """Noticing that the bead has been swapped, and learning the new one from its ride on the disk."""
 
-import logging
 import math
 from collections import deque
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import median
 
 import cv2
@@ -14,9 +12,7 @@ from calibration.arrays import Array, Picture
 from calibration.bead import BeadLook, blobs
 from calibration.face import Comparison
 from calibration.fit.bead import USUAL_RADIUS_PX, fit_look
-from calibration.profile import Profile
 from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid
-from firmware.errors import TimediskError
 from pi_app.vision.bead_detector import (
     FAINT_STRENGTH,
     LIKELY_STRENGTH,
@@ -41,8 +37,6 @@ RIDE_TOLERANCE = 0.06  # disk radii, which is about a bead's; its shadow draws a
 LOOKS = 5  # sightings from which a new bead is learned
 RIDE = 0.8  # radians that it must ride; glare and glints change within less
 _PLACES = grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,16 +133,6 @@ class NewBeadDetector:
         detector, readings = BeadDetector(look), (each.reading for each in self._sightings)
         scores = (detector.score(each.comparison, each.scores.visible) for each in readings)
         return median(map(_strength, scores, places))
-
-
-def save_bead(path: Path, look: BeadLook) -> None:
-    """Store the bead's look in the profile. If that fails, it is relearned after a restart."""
-    try:
-        profile = Profile.load(path)
-        board = profile.seen_by_camera()[0].model_copy(update={"bead": look})
-        profile.model_copy(update={"board": board}).save(path)
-    except TimediskError as error:
-        log.warning("timedisk: %s", error)
 
 
 def _colour(look: BeadLook) -> Array:

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from calibration.fit import fit_kit
 from calibration.kit import Kit
 from pi_app.sim.board import Board
-from pi_app.sim.recordings import write_kit
+from pi_app.sim.kit import write_kit
 
 CUPS = Board(fps=15)
 BAYS = Board(

@@ -14,12 +14,12 @@ from calibration.top_view import lean, project
 from firmware.errors import TimediskError
 from pi_app.sim.art.sketch import Sheet
 from pi_app.sim.board import DISK_TOP, NUMBERS, Board
-from pi_app.sim.evening import Evening
 from pi_app.sim.lens import Lens
 from pi_app.sim.scene import Nudge
 from pi_app.sim.table import Table
 from tests.calibration.boards import BAYS, CUPS, kit_of, profile_of
 from tests.calibration.turned_kit import TurnedKit
+from tests.support.footage.evening import Evening
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from pi_app.games import registry
 from pi_app.messages.cues import Say
 from pi_app.messages.observations import DropCalled
 from pi_app.sim.board import MARBLES, Board
-from pi_app.sim.family import Family, ThrowTruth
+from tests.support.footage.family import Family, ThrowTruth
 from tests.support.harness import CAMERA_ONLY, TableHarness, scratch_folder
 
 SEEDS = range(101, 113)

@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 from pi_app.sim.board import MARBLES, NUMBERS, Board
-from pi_app.sim.recordings import ROOM_CHANGES
 from pi_app.vision.outcomes import CREEPING_S
 from pi_app.vision.spool_reader import SpoolReader
 from tests.calibration.boards import profile_of
 from tests.pi_app.vision.watched import Watched
+from tests.support.footage.recordings import ROOM_CHANGES
 
 SLOPPY_S = CREEPING_S + 1
 """A bead that lies on no number is called only when it has had time to roll into a cup."""

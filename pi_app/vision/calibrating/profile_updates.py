@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from calibration.arrays import Array, Picture
+from calibration.bead import BeadLook
 from calibration.board import BoardModel
 from calibration.profile import Profile
 from calibration.spools import numbering
@@ -23,6 +24,11 @@ def save_marble(path: Path, colour: str, view: Array | None) -> None:
         return board.model_copy(update={"spools": board.spools.with_marble(colour, view)})
 
     _update(path, change)
+
+
+def save_bead(path: Path, look: BeadLook) -> None:
+    """Store the look of a new bead in the profile."""
+    _update(path, lambda board: board.model_copy(update={"bead": look}))
 
 
 def save_place(path: Path, moved: BoardModel) -> None:

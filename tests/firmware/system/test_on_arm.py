@@ -21,7 +21,7 @@ from firmware.system.releases import RELEASES
 from firmware.voice.download import DEFAULT_VOICE, download
 from firmware.voice.piper_voice import Piper
 from pi_app.sim.board import Board
-from pi_app.sim.recordings import write_board
+from tests.support.footage.recordings import write_board
 from tests.support.recordings import FORMATS, pitch, recording
 
 pytestmark = pytest.mark.long

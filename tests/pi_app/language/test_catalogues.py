@@ -8,7 +8,7 @@ import pytest
 from pi_app.arbiter import words as arbiter_words
 from pi_app.games.roulette.fixed_texts import fixed_texts
 from pi_app.language.catalogue import LOCALE, codes, fault_in, forms, language, read_catalogue
-from pi_app.language.template import is_sentence, sentences, speaks_of_buttons
+from pi_app.language.template import is_sentence, sentences
 from pi_app.language.text import wording_in
 from pi_app.messages.calibration_tasks import Fault, Mistake
 from pi_app.wizard import words as wizard_words
@@ -65,9 +65,9 @@ def test_it_names_a_voice_of_its_own(code):
 @each_language
 def test_talk_of_the_buttons_is_marked_and_names_the_same_ones(code):
     def buttons(text):
-        return speaks_of_buttons(text), text.count("[") - text.count("]"), set(BUTTON.findall(text))
+        return "[" in text, text.count("[") - text.count("]"), set(BUTTON.findall(text))
 
-    pairs = [pair for pair in spoken(code) if speaks_of_buttons(pair[0]) or "[" in pair[1]]
+    pairs = [pair for pair in spoken(code) if "[" in pair[0] or "[" in pair[1]]
     assert [pair for pair in pairs if buttons(pair[0]) != buttons(pair[1])] == []
     assert [text for _, text in pairs if BUTTON.search(re.sub(r"\[.*?\]", "", text))] == []
 

@@ -3,8 +3,8 @@
 import math
 
 from pi_app.games import registry
-from pi_app.sim.family import Family, Habits
 from pi_app.sim.table import Table
+from tests.support.footage.family import Family, Habits
 
 HEADING = "players: Red, Blue, Green, Yellow\nbroke: plays-on"
 UNRULY = Habits(neighbours=1, out_of_turn=0.2, for_fun=1, second_try=1)

@@ -7,10 +7,10 @@ import pytest
 
 from pi_app.sim.board import DISK_TOP, Board
 from pi_app.sim.lens import Lens
-from pi_app.sim.recordings import write_board
 from pi_app.sim.scene import Nudge
 from pi_app.sim.table import Table
 from pi_app.sim.world import SEATED
+from tests.support.footage.recordings import write_board
 
 SMALL = Board(size=(320, 240), fps=15)
 ROUGH = replace(SMALL, tilt=25, roll=70, barrel=0.25, exposure_s=0.016, readout_s=0.025, wobble=1)

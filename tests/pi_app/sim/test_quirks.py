@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from pi_app.sim.board import DISK_TOP, NUMBERS, Board
-from pi_app.sim.evening import Evening
 from pi_app.sim.lens import Lens
-from pi_app.sim.quirks import BOARD_QUIRKS, PLAY_QUIRKS, quirks_of
-from pi_app.sim.recordings import write_evening
 from pi_app.sim.scene import Lamp, Nudge
 from pi_app.sim.table import Table
+from tests.support.footage.evening import Evening
+from tests.support.footage.quirks import BOARD_QUIRKS, PLAY_QUIRKS, quirks_of
+from tests.support.footage.recordings import write_evening
 
 SMALL = Board(size=(320, 240), fps=15)
 

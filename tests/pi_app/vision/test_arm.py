@@ -9,10 +9,10 @@ from calibration.fit import fit_kit
 from calibration.kit import Kit
 from pi_app.messages.observations import DropCalled, HandsMoved
 from pi_app.sim.arm import SeatedPerson
-from pi_app.sim.evening import Evening
 from pi_app.vision.watcher import Watcher
 from tests.calibration.boards import CUPS, kit_of
 from tests.pi_app.vision.watched import Watched
+from tests.support.footage.evening import Evening
 
 SEAT = math.tau / 6
 

@@ -7,8 +7,8 @@ import pytest
 
 from pi_app.messages.observations import Advice, Advised
 from pi_app.sim.board import Board
-from pi_app.sim.recordings import ROOM_CHANGES
 from tests.pi_app.vision.watched import Watched
+from tests.support.footage.recordings import ROOM_CHANGES
 
 
 @pytest.mark.long

@@ -4,10 +4,10 @@ import pytest
 
 from firmware.errors import TimediskError
 from pi_app.sim.bead_paths import on_disk
-from pi_app.sim.recordings import ROOM_CHANGES
 from pi_app.sim.table import Table
 from pi_app.vision.reader import BoardReader
 from tests.calibration.boards import BAYS, CUPS, profile_of
+from tests.support.footage.recordings import ROOM_CHANGES
 
 both_boards = pytest.mark.parametrize("board", [CUPS, BAYS], ids=["cups", "bays"])
 

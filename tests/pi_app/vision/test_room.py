@@ -5,11 +5,11 @@ import pytest
 from firmware.camera import Frame
 from firmware.errors import TimediskError
 from pi_app.messages.observations import Advice, HandsMoved, LightDrifted, MarblesSeen
-from pi_app.sim.recordings import ROOM_CHANGES
 from pi_app.sim.scene import Lamp
 from pi_app.vision.reader import BoardReader
 from tests.calibration.boards import BAYS, CUPS, profile_of
 from tests.pi_app.vision.watched import Watched
+from tests.support.footage.recordings import ROOM_CHANGES
 
 
 @pytest.mark.parametrize("upset", ROOM_CHANGES)

@@ -1,4 +1,4 @@
-"""The program that draws the README's picture: python -m pi_app.sim.portrait docs/board.jpg"""
+"""Draws the picture of the simulator's board: python -m tests.manual.portrait docs/board.jpg"""
 
 import sys
 from pathlib import Path

@@ -14,12 +14,12 @@ from random import Random
 from firmware.camera import Frame
 from pi_app.messages.observations import Drop
 from pi_app.sim.board import MARBLES, NUMBERS, Board
-from pi_app.sim.quirks import change_for_play, quirks_of, quirky_board
 from pi_app.sim.scene import Ball
 from pi_app.sim.table import Table, Truth
 from pi_app.sim.track import Track
-from pi_app.sim.visibility import in_view_from
 from pi_app.sim.world import SEATED
+from tests.support.footage.quirks import change_for_play, quirks_of, quirky_board
+from tests.support.footage.visibility import in_view_from
 
 KINDS = (
     "plain", "plain", "rattle", "same-number", "same-number", "creep", "hand-stop", "hover",

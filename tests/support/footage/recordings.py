@@ -1,6 +1,6 @@
 """Writing a simulated board's calibration kit, and clips and stills with their answers.
 
-python -m pi_app.sim.recordings DIR --seed 3 [--evening | --printed]
+python -m tests.support.footage.recordings DIR --seed 3 [--evening | --printed]
 """
 
 import argparse
@@ -8,22 +8,17 @@ import cmath
 import json
 import math
 from collections.abc import Callable, Iterable
-from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from random import Random
 
-from calibration.pictures import to_jpeg
-from firmware.camera import Frame
-from firmware.camera.video_files import ClipWriter
 from pi_app.messages.observations import Drop
 from pi_app.sim.board import MARBLES, NUMBERS, Board
-from pi_app.sim.evening import Evening
+from pi_app.sim.kit import LEAD_IN_S, write_clip, write_kit, write_still
 from pi_app.sim.room import Room
 from pi_app.sim.table import Table, Truth
-from pi_app.sim.visibility import in_view_from
-
-LEAD_IN_S = 0.4
+from tests.support.footage.evening import Evening
+from tests.support.footage.visibility import in_view_from
 
 Act = Callable[[Table], Truth | None]
 
@@ -88,29 +83,6 @@ ROOM_CHANGES: dict[str, Callable[[Room], None]] = {
 }
 
 
-def write_kit(board: Board, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    table = Table(board)
-    _write_still(folder / "empty.jpg", table.still())
-    table.wait(LEAD_IN_S)
-    table.spin(min(max(board.spin_speed, 280), 12 * board.fps + 100))
-    table.wait_for_disk()
-    _write_clip(folder / "spin.mp4", table.film(linger=0.3), board)
-    for number in (12, 3, 6, 9):
-        table.spin()
-        table.wait_for_disk()
-        table.place_bead(number)
-        _write_still(folder / f"bead-{number}.jpg", table.still())
-    table.pick_up_bead()
-    for spool in NUMBERS:
-        table.move_marble(MARBLES[0], spool)
-        _write_still(folder / f"spool-{spool}.jpg", table.still())
-    for colour in MARBLES:
-        table.move_marble(colour, 12)
-        _write_still(folder / f"marble-{colour}.jpg", table.still())
-        table.remove_marble(colour)
-
-
 def write_board(board: Board, folder: Path, *, drops: int = 20, stills: int = 12) -> None:
     """Write `kit/`, `drops/NN.mp4`, `stills/NN.jpg`, and the answers in `truth.json`."""
     write_kit(board, folder / "kit")
@@ -125,7 +97,7 @@ def write_evening(evening: Evening, folder: Path, *, stills: int = 12) -> None:
     board, about = evening.board, f"{evening}; simulated"
     write_kit(board, folder / "kit")
     (folder / "evenings").mkdir(exist_ok=True)
-    _write_clip(folder / "evenings/01.mp4", evening.film(), board)
+    write_clip(folder / "evenings/01.mp4", evening.film(), board)
     pictures = _stills(board, folder / "stills", [evening.new_table() for _ in range(stills)])
     turns = [{**asdict(turn), "borderline": False} for turn in evening.turns]
     _write_truth(folder, about=about, drops={}, evenings={"01.mp4": turns}, stills=pictures)
@@ -163,7 +135,7 @@ def _drop(board: Board, number: int, folder: Path) -> dict[str, object]:
         times.update(rest_t=truth.rest_t, clear_t=in_view_from(table.world, truth.rest_t))
     if start < table.world.disk_stops_at < table.free_at:
         times["disk_stop_t"] = table.world.disk_stops_at
-    _write_clip(folder / f"{number:02}.mp4", table.film(linger=0), board)
+    write_clip(folder / f"{number:02}.mp4", table.film(linger=0), board)
     return {
         "call": truth.call if truth else None,
         **{name: None if t is None else round(t - start, 3) for name, t in times.items()},
@@ -188,7 +160,7 @@ def _still(board: Board, number: int, folder: Path, table: Table | None) -> dict
     places: list[Drop | None] = [*NUMBERS, "sloppy", "sloppy", "spill", None]
     if bead := dice.choice(places):
         table.place_bead(bead)
-    _write_still(folder / f"{number:02}.jpg", table.still())
+    write_still(folder / f"{number:02}.jpg", table.still())
     return {
         "bead": None if bead == "spill" else bead,
         "marbles": table.marbles,
@@ -199,16 +171,6 @@ def _still(board: Board, number: int, folder: Path, table: Table | None) -> dict
 
 def _write_truth(folder: Path, **truth: object) -> None:
     (folder / "truth.json").write_text(json.dumps(truth, indent=1) + "\n")
-
-
-def _write_still(path: Path, frame: Frame) -> None:
-    path.write_bytes(to_jpeg(frame.pixels, 92))
-
-
-def _write_clip(path: Path, frames: Iterable[Frame], board: Board) -> None:
-    with closing(ClipWriter(path, board.fps)) as clip:
-        for frame in frames:
-            clip.write(frame.pixels)
 
 
 def main() -> None:

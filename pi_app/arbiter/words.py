@@ -89,7 +89,7 @@ PLACES_SAID = 3
 """The standings end at this place, since a list that is heard cannot be skimmed."""
 
 
-def unfinished_game(names: Sequence[str]) -> str:
+def unfinished_game(names: Sequence[str]) -> Text:
     return tagged(
         Tag.UNFINISHED_GAME,
         _("There is an unfinished game, of {names}.", names=players(names)),
@@ -97,39 +97,39 @@ def unfinished_game(names: Sequence[str]) -> str:
     )
 
 
-def offer_game(title: str) -> str:
+def offer_game(title: str) -> Text:
     return tagged(Tag.OFFER_GAME, _("Play {title}?", title=title), title)
 
 
-def english_only(title: str) -> str:
+def english_only(title: str) -> Text:
     return _("{title} is played in English.", title=title)
 
 
-def switched_off(title: str) -> str:
+def switched_off(title: str) -> Text:
     return _("{title} is switched off.", title=title)
 
 
-def too_like(colour: str) -> str:
+def too_like(colour: str) -> Text:
     return _(
         "That marble looks too like the {colour} one. Another would be better.",
         colour=marble(colour),
     )
 
 
-def was_that(drop: Drop) -> str:
+def was_that(drop: Drop) -> Text:
     return tagged(Tag.CHECK_DROP, _("Was that {drop}?", drop=a_drop(drop)), drop)
 
 
-def was_it(drop: Drop) -> str:
+def was_it(drop: Drop) -> Text:
     # Translators: It is asked after a call has been disputed.
     return tagged(Tag.CHECK_DROP, _("Was it {drop}?", drop=a_drop(drop)), drop)
 
 
-def whose_drop(name: str) -> str:
+def whose_drop(name: str) -> Text:
     return tagged(Tag.WHOSE_DROP, _("Was it {name} who dropped?", name=player(name)), name)
 
 
-def does_it_count(drop: Drop | None) -> str:
+def does_it_count(drop: Drop | None) -> Text:
     if drop is None:
         return joined(tagged(Tag.DOES_IT_COUNT, _("Does that drop count?")), YES_OR_NO)
     return joined(
@@ -138,25 +138,25 @@ def does_it_count(drop: Drop | None) -> str:
     )
 
 
-def left_out(call: Call) -> str:
+def left_out(call: Call) -> Text:
     """Say that a call was nobody's turn. It is named, since another may have come after it."""
     return does_not_count(call.candidates[0]) if call.sure else DOUBT_LEFT_OUT
 
 
-def does_not_count(drop: Drop) -> str:
+def does_not_count(drop: Drop) -> Text:
     return _("The {the_drop} does not count.", the_drop=drop_name(drop))
 
 
-def about(move: str) -> str:
+def about(move: str) -> Text:
     # Translators: A move is such as "Red's seven", "target nine" or "the rematch".
     return _("About {move}.", move=move)
 
 
-def take_back(move: str) -> str:
+def take_back(move: str) -> Text:
     return _("Take back {move}?", move=move)
 
 
-def would_lose(events: int) -> str:
+def would_lose(events: int) -> Text:
     loss = ngettext(
         "That loses one later turn.",
         "That loses {count} later turns.",
@@ -166,21 +166,21 @@ def would_lose(events: int) -> str:
     return joined(loss, tagged(Tag.CONFIRM, _("Go ahead?")), YES_OR_NO)
 
 
-def count(drop: Drop) -> str:
+def count(drop: Drop) -> Text:
     if isinstance(drop, int):
         return tagged(Tag.CHECK_DROP, _("{number}.", number=number(drop)), drop)
     return tagged(Tag.CHECK_DROP, _("That is {drop}.", drop=a_drop(drop)), drop)
 
 
-def volume(notch: int) -> str:
+def volume(notch: int) -> Text:
     return _("Volume {number}.", number=number(notch))
 
 
-def speed(notch: int) -> str:
+def speed(notch: int) -> Text:
     return _("Speed {number}.", number=number(notch))
 
 
-def standings(games_won: Mapping[str, int]) -> str:
+def standings(games_won: Mapping[str, int]) -> Text:
     """Return the standings, as in "Ada has won three games"."""
     places = sorted(set(games_won.values()) - {0}, reverse=True)[:PLACES_SAID]
     told = (
@@ -189,7 +189,7 @@ def standings(games_won: Mapping[str, int]) -> str:
     return joined(*told) or NO_STANDINGS
 
 
-def _place(names: Sequence[str], wins: int) -> str:
+def _place(names: Sequence[str], wins: int) -> Text:
     if len(names) == 1:
         return ngettext(
             "{name} has won one game.", "{name} has won {count} games.", wins,

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cache
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pi_app.language.catalogue import ENGLISH, Language, language
 from pi_app.language.tags import Meaning, Tag
@@ -79,6 +79,15 @@ class Text(str):
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
         return str, (self[:],)
+
+    if TYPE_CHECKING:
+        # These would leave the words in English, so mypy refuses them. Use `joined` or `capital`.
+        __add__: None  # type: ignore[assignment]
+        __mod__: None  # type: ignore[assignment]
+        format: None  # type: ignore[assignment]
+        capitalize: None  # type: ignore[assignment]
+
+        def __radd__(self, other: str) -> None: ...  # type: ignore[misc]
 
 
 class Name(Text):
@@ -166,7 +175,7 @@ def _filled(template: str, fillers: Mapping[str, object], wording: Wording) -> s
         filler = fillers[placeholder]
         render = wording.render(str(filler))
         # Which filler begins a sentence differs from one language to the next.
-        if type(filler) is Text and is_sentence(template) and _SENTENCE_BEGINS.search(text):
+        if type(filler) is Text and _SENTENCE_BEGINS.search(text) and is_sentence(template):
             render = _with_capital(render)
         text += render + words
     return text

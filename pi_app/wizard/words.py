@@ -141,7 +141,7 @@ _CURES = {
 }
 
 
-def mistake(made: Mistake) -> str:
+def mistake(made: Mistake) -> Text:
     """Return the words for a mistake: what is wrong, and then the cure."""
     n = number(made.about) if isinstance(made.about, int) else made.about
     about = {
@@ -176,7 +176,7 @@ def mistake(made: Mistake) -> str:
     return tagged(_CURES[made.fault], text, made.about) if made.fault in _CURES else text
 
 
-def label(step: str) -> str:
+def label(step: str) -> Text:
     match step.split("-"):
         case ["bead", pocket]:
             return _("Bead on {number}", number=pocket)
@@ -185,44 +185,44 @@ def label(step: str) -> str:
     return _LABELS[step]
 
 
-def bead_on(pocket: int) -> str:
+def bead_on(pocket: int) -> Text:
     return tagged(Tag.PUT_BEAD, _("Put the bead on {number}.", number=number(pocket)), pocket)
 
 
-def marble_on(spool: int) -> str:
+def marble_on(spool: int) -> Text:
     return tagged(Tag.PUT_MARBLE, _("Set a marble on spool {number}.", number=number(spool)), spool)
 
 
-def then_spool(spool: int) -> str:
+def then_spool(spool: int) -> Text:
     return tagged(Tag.PUT_MARBLE, _("Now spool {number}.", number=number(spool)), spool)
 
 
-def runs(numbering: Numbering) -> str:
+def runs(numbering: Numbering) -> Text:
     if numbering == "clockwise":
         return tagged(Tag.SPOOLS_RUN, _("The spools run clockwise. Is that right?"), numbering)
     return tagged(Tag.SPOOLS_RUN, _("The spools run counterclockwise. Is that right?"), numbering)
 
 
-def not_there(spool: int) -> str:
+def not_there(spool: int) -> Text:
     return _("The marble was not on spool {number}.", number=number(spool))
 
 
-def not_felt(spool: int) -> str:
+def not_felt(spool: int) -> Text:
     return _("I did not feel spool {number}.", number=number(spool))
 
 
-def felt_before(spool: int) -> str:
+def felt_before(spool: int) -> Text:
     return _(
         "I took that one for spool {number}. [If you skipped a spool, tap B to go back.]",
         number=number(spool),
     )
 
 
-def is_it(colour: str) -> str:
+def is_it(colour: str) -> Text:
     return tagged(Tag.IS_MARBLE, _("Is that marble {colour}?", colour=marble(colour)), colour)
 
 
-def in_place_of(colour: str) -> str:
+def in_place_of(colour: str) -> Text:
     question = _(
         "It looks just like the {colour} marble. Shall it take that one's place?",
         colour=marble(colour),
@@ -230,7 +230,7 @@ def in_place_of(colour: str) -> str:
     return joined(question, YES_OR_NO)
 
 
-def was_that(drop: Drop) -> str:
+def was_that(drop: Drop) -> Text:
     return tagged(Tag.CHECK_TRIAL, _("Did it end as {drop}?", drop=a_drop(drop)), drop)
 
 

@@ -32,7 +32,7 @@ from pi_app.games.roulette.model import (
 )
 from pi_app.language.names import player
 from pi_app.language.tags import Tag
-from pi_app.language.text import N_, _, joined, ngettext, tagged
+from pi_app.language.text import N_, Text, _, joined, ngettext, tagged
 from pi_app.messages.observations import Drop
 
 Pick = Callable[[Sequence[str]], str]
@@ -76,7 +76,7 @@ def in_full(
     pick: Pick = plainest,
     *,
     payments: bool = True,
-) -> str:
+) -> Text:
     """Tell everything. `names` are those of the seats after the event."""
     return joined(
         *(
@@ -95,7 +95,7 @@ def in_brief(
     pick: Pick = plainest,
     *,
     payments: bool = True,
-) -> str:
+) -> Text:
     """Tell only what changed, and the score when a round ends. What is rare is told in full."""
     return joined(*(_briefly(terms, after, outcome, pick, payments) for outcome in outcomes))
 
@@ -129,7 +129,7 @@ def _briefly(terms: Terms, after: State, outcome: Outcome, pick: Pick, payments:
     return in_full(names, [outcome], pick)
 
 
-def round_result(round_number: int, winner: str | None) -> str:
+def round_result(round_number: int, winner: str | None) -> Text:
     nth = number(round_number)
     if winner is None:
         return tagged(
@@ -143,7 +143,7 @@ def round_result(round_number: int, winner: str | None) -> str:
     return tagged(Tag.ROUND_ENDED, won)
 
 
-def _who_pays(payers: Sequence[str], seats: int) -> str:
+def _who_pays(payers: Sequence[str], seats: int) -> Text:
     if len(payers) == seats - 1 > 1:
         return ALL_PAY
     # Translators: They each hand the round's winner a beast.
@@ -155,7 +155,7 @@ def _score(state: State) -> str:
     return "" if BEASTS in state.herds else words.score(state.names, state.herds)
 
 
-def _call(name: str, drop: Drop) -> str:
+def _call(name: str, drop: Drop) -> Text:
     if isinstance(drop, int):
         # Translators: The call of a drop, heard more often than anything else.
         return tagged(
@@ -193,22 +193,22 @@ def _of_play(names: Sequence[str], outcome: Outcome, pick: Pick) -> str:
     return ""
 
 
-def _then(order: str, name: str) -> str:
+def _then(order: str, name: str) -> Text:
     return _("{order}, then {name}", order=order, name=name)
 
 
-def _swap(name: str, steps: int, end: int, pick: Pick) -> str:
+def _swap(name: str, steps: int, end: int, pick: Pick) -> Text:
     back = ngettext("Go back one step.", "Go back {count} steps.", steps, count=number(steps))
     text = joined(_(pick(_SWAP), name=player(name)), back if end else _("Go back to the start."))
     return tagged(Tag.GO_BACK, text, name, steps) if end else tagged(Tag.MARBLE_TO, text, name, 0)
 
 
-def _fiver(name: str) -> str:
+def _fiver(name: str) -> Text:
     # Translators: A fiver is a five, which puts the player out.
     return tagged(Tag.CALL, _("{name}, a fiver!", name=player(name)), name, FIVER)
 
 
-def _sudden_death(name: str, dropped: int | None) -> str:
+def _sudden_death(name: str, dropped: int | None) -> Text:
     out = tagged(Tag.SUDDEN_DEATH, _("Sudden Death."))
     if dropped == FIVER:
         return joined(_fiver(name), out)
@@ -261,7 +261,7 @@ def _of_seats(names: Sequence[str], outcome: Outcome, payments: bool) -> str:
     return ""
 
 
-def _shares(names: Sequence[str], dealt: Sequence[int]) -> str:
+def _shares(names: Sequence[str], dealt: Sequence[int]) -> Text:
     shares = (
         # Translators: It counts beasts.
         ngettext("{name} gets one.", "{name} gets {count}.", n, name=player(name), count=number(n))

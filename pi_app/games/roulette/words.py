@@ -24,7 +24,7 @@ from pi_app.games.roulette.model import (
 )
 from pi_app.language.names import marble, player
 from pi_app.language.tags import Tag
-from pi_app.language.text import Name, _, joined, ngettext, tagged, untranslated
+from pi_app.language.text import Name, Text, _, joined, ngettext, tagged, untranslated
 from pi_app.messages.observations import Drop
 
 TITLE = _("Roulette on the Back Side of Time")
@@ -86,60 +86,60 @@ def numbered_player(place: int) -> str:
     return f"Player {place}"
 
 
-def joins(name: str) -> str:
+def joins(name: str) -> Text:
     return _("{name} joins.", name=player(name))
 
 
-def renamed(numbered: str, name: str) -> str:
+def renamed(numbered: str, name: str) -> Text:
     return _("{name} is {other}.", name=player(numbered), other=player(name))
 
 
-def leaves(name: str) -> str:
+def leaves(name: str) -> Text:
     return _("{name} leaves.", name=player(name))
 
 
-def colour_taken(colour: str) -> str:
+def colour_taken(colour: str) -> Text:
     return _("{name} is taken. Choose another colour.", name=player(colour.capitalize()))
 
 
-def joins_next_round(name: str) -> str:
+def joins_next_round(name: str) -> Text:
     return _("{name} joins at the next round.", name=player(name))
 
 
-def is_leaving(name: str) -> str:
+def is_leaving(name: str) -> Text:
     return _("Is {name} leaving?", name=player(name))
 
 
-def seated_again(name: str) -> str:
+def seated_again(name: str) -> Text:
     return _("{name} is back in the game.", name=player(name))
 
 
-def unseated(name: str) -> str:
+def unseated(name: str) -> Text:
     return _("{name} is not in the game.", name=player(name))
 
 
-def offer_marble(name: str, colour: str) -> str:
+def offer_marble(name: str, colour: str) -> Text:
     question = _(
         "Is {name} playing with the {colour} marble now?", name=player(name), colour=marble(colour)
     )
     return joined(question, YES_OR_NO)
 
 
-def marble_adopted(name: str, colour: str) -> str:
+def marble_adopted(name: str, colour: str) -> Text:
     return _("{name} has the {colour} marble.", name=player(name), colour=marble(colour))
 
 
-def players_counted(count: int) -> str:
+def players_counted(count: int) -> Text:
     return tagged(
         Tag.COUNT_PLAYERS, ngettext("One player.", "{count} players.", count, count=number(count))
     )
 
 
-def title(terms: Terms) -> str:
+def title(terms: Terms) -> Text:
     return _("Roulette, Game 2") if terms.endgame else _("Roulette, Game 1")
 
 
-def opening(terms: Terms) -> str:
+def opening(terms: Terms) -> Text:
     share, rounds = BEASTS // len(terms.seats), terms.rounds or 0
     who = players(terms.players)
     length = ngettext("One round.", "{count} rounds.", rounds, count=number(rounds))
@@ -211,7 +211,7 @@ _MUST_DROP = {
 }
 
 
-def how_to_choose(*, sees: bool, senses_marbles: bool) -> str:
+def how_to_choose(*, sees: bool, senses_marbles: bool) -> Text:
     if sees:
         return TARGET_BY_MARBLE_OR_DROP if senses_marbles else TARGET_BY_DROP
     return TARGET_BY_MARBLE_OR_COUNT if senses_marbles else TARGET_BY_COUNT
@@ -231,7 +231,7 @@ def which_round(terms: Terms, state: State) -> str:
     return EXTRA_ROUND if state.rounds_ended >= terms.rounds and is_level else LAST_ROUND
 
 
-def propose_target(spool: int, steps: int, *, brief: bool) -> str:
+def propose_target(spool: int, steps: int, *, brief: bool) -> Text:
     if brief:
         # Translators: The spool that is proposed, after "Next target?"
         question = _("{number}?", number=number(spool))
@@ -241,19 +241,19 @@ def propose_target(spool: int, steps: int, *, brief: bool) -> str:
     return tagged(Tag.TARGET_PROPOSED, joined(question, "" if steps == spool else away), spool)
 
 
-def target_taken(spool: int) -> str:
+def target_taken(spool: int) -> Text:
     return tagged(Tag.TARGET_TAKEN, _("Target {number}.", number=number(spool)), spool)
 
 
-def starts(name: str) -> str:
+def starts(name: str) -> Text:
     return tagged(Tag.STARTS, _("{name} starts.", name=player(name)), name)
 
 
-def drop_for_order(name: str) -> str:
+def drop_for_order(name: str) -> Text:
     return tagged(Tag.DROP_FOR_ORDER, _("{name}, drop for the order.", name=player(name)), name)
 
 
-def turn(name: str, to_go: int) -> str:
+def turn(name: str, to_go: int) -> Text:
     return tagged(
         Tag.TO_GO,
         ngettext(
@@ -268,12 +268,12 @@ def turn(name: str, to_go: int) -> str:
     )
 
 
-def next_up(name: str) -> str:
+def next_up(name: str) -> Text:
     # Translators: Keep it short, and unlike the call of a drop, which is a bare name and number.
     return tagged(Tag.MUST_DROP, _("{name}'s turn.", name=player(name)), name)
 
 
-def needs(name: str, to_go: int, *, or_stands: bool) -> str:
+def needs(name: str, to_go: int, *, or_stands: bool) -> Text:
     fillers = {"name": player(name), "count": number(to_go)}
     if or_stands:
         text = ngettext(
@@ -284,22 +284,22 @@ def needs(name: str, to_go: int, *, or_stands: bool) -> str:
     return tagged(Tag.NEEDS, text, name, to_go, or_stands)
 
 
-def may_not_stand(name: str, reason: rules.MustDrop) -> str:
+def may_not_stand(name: str, reason: rules.MustDrop) -> Text:
     return joined(
         tagged(Tag.MUST_DROP, _("{name} may not stand.", name=player(name)), name),
         _MUST_DROP[reason],
     )
 
 
-def had_stood(name: str) -> str:
+def had_stood(name: str) -> Text:
     return tagged(Tag.OTHER_CORRECTION, _("Had {name} stood?", name=player(name)))
 
 
-def close_as_tired(winner: str) -> str:
+def close_as_tired(winner: str) -> Text:
     return _("Were you tired? Then {name} has won.", name=player(winner))
 
 
-def confirm_move(name: str, drop: Drop) -> str:
+def confirm_move(name: str, drop: Drop) -> Text:
     return joined(
         tagged(
             Tag.CHECK_DROP, _("Did {name} drop {drop}?", name=player(name), drop=a_drop(drop)), drop
@@ -308,7 +308,7 @@ def confirm_move(name: str, drop: Drop) -> str:
     )
 
 
-def offer_plays_on(names: Sequence[str]) -> str:
+def offer_plays_on(names: Sequence[str]) -> Text:
     return tagged(
         Tag.PLAY_ON,
         ngettext(
@@ -320,7 +320,7 @@ def offer_plays_on(names: Sequence[str]) -> str:
     )
 
 
-def risk_it_all(name: str) -> str:
+def risk_it_all(name: str) -> Text:
     return joined(
         tagged(
             Tag.RISK_IT,
@@ -330,7 +330,7 @@ def risk_it_all(name: str) -> str:
     )
 
 
-def confirm_toss(name: str, toss: Toss) -> str:
+def confirm_toss(name: str, toss: Toss) -> Text:
     if toss == Toss.WON:
         return joined(
             tagged(Tag.CONFIRM, _("So {name} won the toss?", name=player(name))), YES_OR_NO
@@ -368,25 +368,25 @@ def event_name(names: Sequence[str], event: Event) -> str:
 # Herds
 
 
-def gives(giver: str, taker: str, beasts: int) -> str:
+def gives(giver: str, taker: str, beasts: int) -> Text:
     return ngettext(
         "{name} gives {other} a beast.", "{name} gives {other} {count} beasts.", beasts,
         name=player(giver), other=player(taker), count=number(beasts),
     )  # fmt: skip
 
 
-def herds(names: Sequence[str], sizes: Sequence[int]) -> str:
+def herds(names: Sequence[str], sizes: Sequence[int]) -> Text:
     return joined(*(_herd(player(name), size) for name, size in zip(names, sizes, strict=True)))
 
 
-def _herd(name: str, size: int) -> str:
+def _herd(name: str, size: int) -> Text:
     if not size:
         return _("{name} has none.", name=name)
     # Translators: It counts beasts.
     return ngettext("{name} has one.", "{name} has {count}.", size, name=name, count=number(size))
 
 
-def score(names: Sequence[str], sizes: Sequence[int]) -> str:
+def score(names: Sequence[str], sizes: Sequence[int]) -> Text:
     """Give the herds in one sentence, as in "Red has six, Blue four, the rest one".
 
     Whoever has no beasts is left out.
@@ -405,7 +405,7 @@ def score(names: Sequence[str], sizes: Sequence[int]) -> str:
     return untranslated("{herds}.", herds=Name(joined(*parts, by=", ").worded))
 
 
-def standing(state: State) -> str:
+def standing(state: State) -> Text:
     """Say where the game stands, to end a commentary."""
     if state.phase == Phase.OVER:
         return joined(_("The game is over."), herds(state.names, state.herds))
@@ -418,7 +418,7 @@ def standing(state: State) -> str:
 MARBLES_TO_START = tagged(Tag.MARBLES_TO_START, _("All marbles beside twelve."))
 
 
-def marble_to(terms: Terms, name: str, steps: int | None) -> str:
+def marble_to(terms: Terms, name: str, steps: int | None) -> Text:
     if steps is None:
         text = _("{name}, take your marble off.", name=player(name))
     elif steps == 0:
@@ -429,7 +429,7 @@ def marble_to(terms: Terms, name: str, steps: int | None) -> str:
     return tagged(Tag.MARBLE_TO, text, name, steps)
 
 
-def back_to(terms: Terms, name: str, steps: int) -> str:
+def back_to(terms: Terms, name: str, steps: int) -> Text:
     if steps == 0:
         text = _("{name} back to the start.", name=player(name))
     else:
@@ -438,11 +438,11 @@ def back_to(terms: Terms, name: str, steps: int) -> str:
     return tagged(Tag.MARBLE_TO, text, name, steps)
 
 
-def marbles_to(terms: Terms, state: State, places: Mapping[int, int | None]) -> str:
+def marbles_to(terms: Terms, state: State, places: Mapping[int, int | None]) -> Text:
     return joined(*(marble_to(terms, state.names[seat], steps) for seat, steps in places.items()))
 
 
-def target_is(spool: int, steps: int) -> str:
+def target_is(spool: int, steps: int) -> Text:
     return tagged(
         Tag.TARGET_IS,
         ngettext(
@@ -456,11 +456,11 @@ def target_is(spool: int, steps: int) -> str:
     )
 
 
-def progress(state: State) -> str:
+def progress(state: State) -> Text:
     return joined(*(_how_far(state, seat) for seat in state.playing if state.steps))
 
 
-def _how_far(state: State, seat: int) -> str:
+def _how_far(state: State, seat: int) -> Text:
     name, steps = state.names[seat], state.steps[seat]
     if steps is None:
         return _("{name} is out.", name=player(name))
@@ -487,7 +487,7 @@ def seat_note(state: State, seat: int) -> str:
     return ngettext("{count} to go", "{count} to go", to_go, count=to_go)
 
 
-def title_in_play(terms: Terms, state: State) -> str:
+def title_in_play(terms: Terms, state: State) -> Text:
     """Return the title, to which a short game adds its round."""
     if terms.rounds is None or state.phase in (Phase.TOSS, Phase.OVER):
         return title(terms)
@@ -496,5 +496,5 @@ def title_in_play(terms: Terms, state: State) -> str:
     return _("{title}, round {number} of {total}", title=title(terms), number=now, total=total)
 
 
-def holding(beasts: int) -> str:
+def holding(beasts: int) -> Text:
     return ngettext("{count} beast", "{count} beasts", beasts, count=beasts)

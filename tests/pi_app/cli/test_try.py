@@ -149,4 +149,5 @@ def test_footage_from_elsewhere_as_a_turned_hevc_video_of_uneven_rate():
     said = lines(timedisk("try", "IMG.MOV", "--json").stdout)
     assert [line["call"] for line in said] == [turn["call"] for turn in turns]
     for line, turn in zip(said, turns, strict=True):
-        assert turn["from_t"] < line["t"] < turn["rest_t"] + 4
+        # A bead is called once it cannot leave its pocket, which may be just before it is still.
+        assert -0.25 < line["t"] - turn["rest_t"] < 2

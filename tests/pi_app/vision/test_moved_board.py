@@ -86,9 +86,9 @@ def test_the_thread_numbers_spools_that_have_gone_round_on_a_base_that_has_not()
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("degrees", [30, 60, 150, 180])
-def test_a_printed_base_turned_by_whole_spools_puts_no_marble_on_another_spool(degrees):
-    table = moved_with_red_on_four(CUPS.printed(), 0, degrees)
+@pytest.mark.parametrize(("mm", "degrees"), [(0, 30), (0, 60), (10, 90), (0, 150), (0, 180)])
+def test_a_printed_base_turned_by_whole_spools_puts_no_marble_on_another_spool(mm, degrees):
+    table = moved_with_red_on_four(CUPS.printed(), mm, degrees)
     assert table.advice[0] is Advice.BOARD_FOUND
     asked = Advice.SHOW_TWELVE in table.advice
     seen = [each.colours for each in table.said(MarblesSeen)]

@@ -144,7 +144,9 @@ def test_a_board_put_elsewhere_on_another_table_is_found_and_played(board):
     assert advised.advice is Advice.BOARD_FOUND
     assert found_at < 10
     results = Counter(result(*each) for each in by_turn(turns, calls(said)))
-    assert results in (Counter(right=6), Counter(right=5, asked=1))
+    most_asked = 1 if board.name == "trough-harsh" else 0  # a known miss, which the figures give
+    assert results["asked"] <= most_asked
+    assert results["right"] + results["asked"] == 6
     assert later == []
     seen = {}
     for turn, changes in by_turn(turns, of_kind(MarblesSeen, said)):

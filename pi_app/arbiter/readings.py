@@ -169,8 +169,11 @@ class Reading(NamedTuple):
         return any(at == steps and self.owner(player) == owner for player, at in places)
 
 
-def after_call(reading: Reading, seen: CallSighting) -> Iterator[Reading]:
-    """Yield each account of a call: a turn, after any stands or a missed drop, or no turn."""
+def after_call(reading: Reading, seen: CallSighting, least: float = 0.0) -> Iterator[Reading]:
+    """Yield each account of a call: a turn, after any stands or a missed drop, or no turn.
+
+    To save time, a turn that would weigh less than `least` is not played out.
+    """
     throwers = reading.position.throwers
     fits = reading.arms.fits(seen.call.arm, dict.fromkeys(throwers.values()))
     anybody, last = fmean(fits.values()), reading.throw
@@ -192,12 +195,15 @@ def after_call(reading: Reading, seen: CallSighting) -> Iterator[Reading]:
     for start in (reading, *_after_missed_drop(reading)):
         for ready in _ready_to_drop(start, seen):
             player = ready.position.player
-            ready = ready._replace(arms=ready.arms.with_drop(throwers[player], seen.call.arm))
-            for drop, chance in seen.drops.items():
+            fit = fits[throwers[player]]
+            drops = {d: c for d, c in seen.drops.items() if ready.weight * c * fit >= least}
+            if drops:
+                ready = ready._replace(arms=ready.arms.with_drop(throwers[player], seen.call.arm))
+            for drop, chance in drops.items():
                 after = ready.position.after_drop(drop)
                 if after.puts_out and chance == unguessed:
                     after = ready.position.after_overshoot() or after  # no number is made up
-                played = ready.with_event(after, chance * fits[throwers[player]], seen.call)
+                played = ready.with_event(after, chance * fit, seen.call)
                 yield played._replace(throw=Throw(player, drop, after.puts_out))
 
 

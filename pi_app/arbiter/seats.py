@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from statistics import fmean
 
 SPREAD = math.radians(17)
@@ -48,13 +48,14 @@ class Trait(Enum):
         self.match, self.mismatch = match, mismatch
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Arm:
     """What the camera saw of whoever threw. See `DropCalled`."""
 
     side: float | None = None
     sleeve: tuple[float, ...] | None = None
 
+    @cached_property
     def traits(self) -> dict[Trait, _Point]:
         side, colours = self.side, self.sleeve or ()
         direction = () if side is None else (math.cos(side) / SPREAD, math.sin(side) / SPREAD)
@@ -74,7 +75,7 @@ class KnownArms:
             if own[player] < 1 and max(own.values()) > LOOK_ALIKE:
                 return self
         known = self.samples.get(player, {})
-        seen = {t: (point, *known.get(t, ()))[:DROPS_KEPT] for t, point in arm.traits().items()}
+        seen = {t: (point, *known.get(t, ()))[:DROPS_KEPT] for t, point in arm.traits.items()}
         return KnownArms({**self.samples, player: {**known, **seen}}) if seen else self
 
     def knows(self, player: str) -> bool:
@@ -104,7 +105,7 @@ class KnownArms:
 
     def _own_fits(self, arm: Arm, players: Iterable[str]) -> dict[str, float]:
         """Return what `fits` would, if vision always followed the right arm."""
-        traits = arm.traits()
+        traits = arm.traits
         return {
             player: math.prod(
                 _likeness(trait, samples, traits[trait])

@@ -30,7 +30,8 @@ class Weighing:
     def replace_call(self, sighting: CallSighting) -> None:
         """Weigh the latest call anew, and then all that has been seen since."""
         self.sighting, self.readings = sighting, self._before_call
-        self._apply(partial(after_call, seen=sighting))
+        leading = (new.weight for old in self.readings[:1] for new in after_call(old, sighting))
+        self._apply(partial(after_call, seen=sighting, least=NEGLIGIBLE * max(leading, default=0)))
         for evidence in self._since_call:
             self._apply(evidence)
 

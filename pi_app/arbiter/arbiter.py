@@ -102,8 +102,7 @@ class Arbiter:
             self._take_amendment(message)
         else:
             self._take_news(message)
-        self._run_until_waiting()
-        return self._flush()
+        return self._flush(self._run_until_waiting())
 
     def deadline(self) -> float | None:
         return self._prompter.deadline()
@@ -312,8 +311,8 @@ class Arbiter:
             raise RuleError(common_words.NO_SUCH_CHOICE)
         self._played_at = self._conversation.now
 
-    def _run_until_waiting(self) -> None:
-        """Carry out every step that needs no input, and then pose the prompt that does."""
+    def _run_until_waiting(self) -> Prompt:
+        """Carry out every step that needs no input, and pose and return the prompt that does."""
         conversation = self._conversation
         while True:
             prompt, game = self._prompt, self._host.in_play
@@ -324,7 +323,7 @@ class Arbiter:
             elif game and game.calls.release(prompt):
                 continue
             elif self._prompter.pose(prompt, self._idle_timeout, self._active_at):
-                return
+                return prompt
 
     def _idle_timeout(self, prompt: Prompt) -> Timeout | None:
         """Return what the game does when the table is left alone, or else the next reminder."""
@@ -341,7 +340,7 @@ class Arbiter:
                 self._saved_seats = seats
                 self._conversation.send(SeatsLearned(seats))
 
-    def _flush(self) -> list[Output]:
+    def _flush(self, prompt: Prompt) -> list[Output]:
         conversation, prompt_source = self._conversation, self._host.prompt_source
         records = sum(isinstance(output, Record) for output in conversation.outputs)
         if records:
@@ -349,7 +348,7 @@ class Arbiter:
             self._menu.last_announcement = joined(*conversation.narrated)
             self._save_seats()
         conversation.display.light(Layer.BOARD, prompt_source.marks())
-        prompt, game = self._prompt, self._host.in_play
+        game = self._host.in_play
         view = View(
             prompt_source.view(),
             conversation.posed.text,

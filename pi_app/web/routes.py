@@ -1,4 +1,4 @@
-"""The routes. docs/phone.md lists them."""
+"""The routes. docs/api.md lists them."""
 
 import time
 from collections.abc import Iterator

@@ -28,8 +28,10 @@ from firmware.ring import MOST_PIXELS, ColourOrder
 from firmware.storage import save_atomically
 from pi_app.language.catalogue import ENGLISH, code_of, codes
 from pi_app.language.text import _
+from pi_app.messages import outcomes
 from pi_app.messages.cues import FASTEST, SLOWEST, Manner
 from pi_app.messages.outcomes import SettingsFault
+from pi_app.messages.part import Message
 from pi_app.plain_text import TypedToml
 
 VERSION = 4
@@ -43,6 +45,7 @@ RING_PINS = (8, 9, 10, 11)
 """The ring's SPI pins. SPI0 also takes GPIO 7, unless `dtoverlay=spi0-1cs` frees it."""
 AMPLIFIER_PINS = (18, 19, 20, 21)
 """The amplifier's pins. Its overlay also takes GPIO 4, unless it is given `no-sdmode`."""
+CAMERA_NAME = re.compile(r"auto|pi|none|webcam(:[0-9]{1,2})?")
 WEBCAM_PATH = re.compile(r"/dev/(v4l/by-(id|path)/[^/\x00-\x20]+|video[0-9]{1,3})")
 _HOST = r"(?:[a-z0-9_-]{1,63}\.){0,9}[a-z0-9_-]{1,63}\.?"
 _WLED = re.compile(rf"(?:http://)?({_HOST}(?::([0-9]{{1,5}}))?)/?")
@@ -50,6 +53,9 @@ _BROKER = re.compile(rf"{_HOST}|[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*|")
 _SECRET_KEY = re.compile("pas|pw", re.IGNORECASE)
 """Matches the start of a password's key, even a misspelled one or one in the wrong section."""
 _CHANGING = threading.Lock()
+
+Changes = Mapping[str, float | str | bool]
+"""New values, by the names of their settings, such as "sound.volume"."""
 
 _Word = BeforeValidator(lambda v: "-".join(v.lower().split()) if isinstance(v, str) else v)
 _Capitals = BeforeValidator(lambda v: v.strip().upper() if isinstance(v, str) else v)
@@ -143,7 +149,7 @@ class CameraSettings(_Section):
     def _a_camera(cls, source: str) -> str:
         if WEBCAM_PATH.fullmatch(source):
             return source
-        if not re.fullmatch(r"auto|pi|none|webcam(:[0-9]{1,2})?", source.lower()):
+        if not CAMERA_NAME.fullmatch(source.lower()):
             raise ValueError(
                 'should be "auto", "pi", "webcam", "webcam:1", a path in /dev/v4l/by-id, or "none"'
             )
@@ -218,7 +224,19 @@ class Settings(_Section):
 
     def with_language(self, typed: str | None) -> Self:
         """Return these settings with another language, if one is given. Raises `TimediskError`."""
-        return self if typed is None else self.model_copy(update={"language": code_of(typed)})
+        return self if typed is None else self.changed({"language": code_of(typed)})
+
+    def changed(self, changes: Changes) -> Self:
+        """Return these settings with new values, which must be valid. Nothing is saved."""
+        update: dict[str, Any] = {}
+        for name, value in changes.items():
+            section, _dot, key = name.rpartition(".")
+            if section:
+                so_far = update.get(section) or getattr(self, section)
+                update[section] = so_far.model_copy(update={key: value})
+            else:
+                update[key] = value
+        return self.model_copy(update=update)
 
     @field_validator("language")
     @classmethod
@@ -245,6 +263,24 @@ class Settings(_Section):
             if uses.setdefault(pin, switch) != switch:
                 raise _PinClashError(pin, uses[pin], switch)
         return self
+
+
+def changes_in(message: Message) -> Changes:
+    """Return the setting that the players have changed, if a message tells of one."""
+    match message:
+        case outcomes.VolumeChanged(level):
+            return {"sound.volume": level}
+        case outcomes.BrightnessChanged(level):
+            return {"ring.brightness": level}
+        case outcomes.MannerChanged(manner):
+            return {"sound.manner": manner}
+        case outcomes.SpeedChanged(speed):
+            return {"sound.speed": speed}
+        case outcomes.LanguageChanged(code):
+            return {"language": code}
+        case outcomes.OfferChanged(name, offered):
+            return {f"games.{name}": offered}
+    return {}
 
 
 def default_text() -> str:
@@ -296,7 +332,7 @@ def change_setting(path: Path, name: str, value: float | str | bool) -> Settings
     return change_settings(path, {name: value})
 
 
-def change_settings(path: Path, changes: Mapping[str, float | str | bool]) -> Settings:
+def change_settings(path: Path, changes: Changes) -> Settings:
     """Save several values, all or none."""
     with _CHANGING:
         changed = _edited(_read(path), path, changes)
@@ -323,7 +359,7 @@ def keep_password(path: Path, *, of: Path) -> None:
             change_setting(path, "mqtt.password", kept.password.get_secret_value())
 
 
-def _edited(content: bytes, path: Path, changes: Mapping[str, float | str | bool]) -> bytes:
+def _edited(content: bytes, path: Path, changes: Changes) -> bytes:
     table = _parse(content, path)
     for name, value in changes.items():
         if not isinstance(table.get(section := name.rpartition(".")[0], {}), dict):

@@ -12,7 +12,7 @@ from pi_app.games import registry
 from pi_app.messages.cues import Manner
 from pi_app.runtime.modes import Opening
 from pi_app.runtime.program import Program
-from pi_app.settings import DoubtSettings, GameSettings, load_settings
+from pi_app.settings import load_settings
 from pi_app.sim.board import Board
 from pi_app.sim.ficlets_players import FicletsPlayers
 from pi_app.sim.owner import Owner
@@ -55,12 +55,11 @@ class Demo:
     ) -> dict[str, object]:
         saved = load_settings(folder.settings)
         settings = saved.with_language(self.language)
-        web = settings.web.model_copy(update={"port": self._port or settings.web.port})
+        settings = settings.changed({f"games.{name}": False for name in saved.games.on})
+        port = self._port or saved.web.port
+        settings = settings.changed({"doubts.keep": False, "web.port": port})
         if settings.sound.manner is Manner.CHIMES:  # the simulated players go by ear
-            sound = settings.sound.model_copy(update={"manner": Manner.BRIEF})
-            settings = settings.model_copy(update={"sound": sound})
-        own = {"doubts": DoubtSettings(keep=False), "games": GameSettings(), "web": web}
-        settings = settings.model_copy(update=own)
+            settings = settings.changed({"sound.manner": Manner.BRIEF})
         table = Table(self._board(), seed=self.seed)
         people, presets = self._make_players(table)
         visitor = Visitor(table, people, people.marbles if isinstance(people, Players) else None)
@@ -76,7 +75,7 @@ class Demo:
             opening=opening,
             listeners=[JsonLines() if self.json else Terminal()],
         ) as program:
-            if self.fast or web.listen == "off":
+            if self.fast or settings.web.listen == "off":
                 program.run(fast=self.fast, until=lambda: people.done)
             else:
                 from pi_app.web.page import Page

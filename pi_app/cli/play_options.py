@@ -11,7 +11,6 @@ import typer
 
 from firmware.errors import TimediskError
 
-SOURCES = re.compile(r"auto|pi|none|webcam(:[0-9]{1,2})?")
 VIDEO_ENDINGS = (".mp4", ".avi", ".mkv", ".mov", ".m4v", ".webm")
 
 
@@ -24,14 +23,14 @@ class CameraChoice:
     @classmethod
     def read(cls, options: Sequence[str], later_files: Sequence[str]) -> Self:
         """Read `--camera`. Of a shell's glob it gets the first file, and `later_files` the rest."""
-        from pi_app.settings import WEBCAM_PATH
+        from pi_app.settings import CAMERA_NAME, WEBCAM_PATH
 
         if later_files and not options:
             raise typer.BadParameter(
                 f"{later_files[0]} stands alone: put --camera before video files."
             )
         words = _as_typed([*options, *later_files])
-        sources = [word.lower() for word in words if SOURCES.fullmatch(word.lower())]
+        sources = [word.lower() for word in words if CAMERA_NAME.fullmatch(word.lower())]
         sources += filter(WEBCAM_PATH.fullmatch, words)
         if sources and len(words) > 1:
             raise typer.BadParameter("give --camera one camera, or else only video files.")

@@ -18,10 +18,10 @@ from pi_app.dialogue.table_setup import Fittings, Presets, SpeechSetup, TableSet
 from pi_app.journal.journal import Journal
 from pi_app.language.text import _
 from pi_app.marbles.sense import MarbleSense
-from pi_app.messages import outcomes
 from pi_app.messages.camera_orders import FrameWatcher
 from pi_app.messages.inputs import Device, DeviceFailed, DeviceFound, DeviceReturned, Notice
 from pi_app.messages.observations import MarbleLearned
+from pi_app.messages.outcomes import LanguageChanged, OfferChanged
 from pi_app.messages.part import Message
 from pi_app.messages.records import NameSpelled
 from pi_app.messages.views import View
@@ -32,7 +32,7 @@ from pi_app.runtime.devices import Devices
 from pi_app.runtime.play_mode import PlayMode
 from pi_app.runtime.seat_keeper import load_seats
 from pi_app.runtime.sentence_preparer import SentencePreparer
-from pi_app.settings import RingSettings, Settings
+from pi_app.settings import RingSettings, Settings, changes_in
 from pi_app.storage.calibration_store import CalibrationStore
 from pi_app.storage.data_folder import DataFolder
 from pi_app.wizard.wizard import Wizard
@@ -75,19 +75,14 @@ class Modes:
         self._store = store
         self._layout = layout
         self._given_watcher = make_watcher
-        self._ring_pixels = settings.ring.pixels or RingSettings().pixels
+        self._settings = settings
+        self._greeted = False
         self.fittings = Fittings(
             devices=devices.configured,
             unproven=devices.unproven,
             controls=devices.controls,
             hotspot=devices.hotspot,
             learns_marbles=not (devices.clips or make_watcher),
-        )
-        self._speech = SpeechSetup(
-            volume=settings.sound.volume,
-            manner=settings.sound.manner,
-            speed=settings.sound.speed,
-            language=settings.language_code,
         )
         self._presets = replace(
             presets,
@@ -97,7 +92,7 @@ class Modes:
         self._real_time = False
         self._sentences = SentencePreparer(None)
         self._calibration: CalibrationMode | None = None
-        self.play = self._new_play_mode(self._speech)
+        self.play = self._new_play_mode(self._speech())
 
     @property
     def calibrated(self) -> bool:
@@ -107,7 +102,7 @@ class Modes:
     def use_real_time(self, voice: Voices | None) -> None:
         """From now on, do slow work ahead of time or in the background."""
         self._real_time, self._sentences = True, SentencePreparer(voice)
-        self._sentences.for_play(self._setup, self._speech.language)
+        self._sentences.for_play(self._setup, self._settings.language_code)
 
     def start(self, opening: Opening, notices: Sequence[Message]) -> list[Message | TakeCharge]:
         if opening is Opening.GAME:
@@ -117,20 +112,22 @@ class Modes:
     def calibrate(self) -> TakeCharge:
         # The game in hand is offered back afterwards, so none is preset any longer.
         self._presets = replace(self._presets, players=None, game=None, target=None)
-        self._speech = replace(self._speech, greeted=True)
+        self._greeted = True
         return self._start_wizard(Opening.WIZARD_ONLY)
 
     def play_after_wizard(self) -> list[Message | TakeCharge]:
-        self.in_the_wizard = False
+        self.in_the_wizard, self._greeted = False, True
         if self.calibrated:
             self._layout = layout_if_any(self._store.profile)
-        self.play = self._new_play_mode(replace(self._speech, greeted=True, told_of=self._told_of))
+        self.play = self._new_play_mode(self._speech(self._told_of))
         if self.calibrated:
-            self._sentences.for_play(self._setup, self._speech.language)
+            self._sentences.for_play(self._setup, self._settings.language_code)
         return [TakeCharge(self.play), *self._uncalibrated_notice()]
 
     def note(self, message: Message) -> None:
         """Keep a change for the next mode that takes charge, and prepare the voice for it."""
+        if changes := changes_in(message):
+            self._settings = self._settings.changed(changes)
         match message:
             case DeviceFailed(device):
                 self.failed.add(device)
@@ -144,42 +141,41 @@ class Modes:
                 self._sentences.forget_players()
             case View(game) if game.seats:
                 self._sentences.for_players(message, self.play.arbiter)
-            case _:
-                self._keep_setting(message)
-
-    def _keep_setting(self, message: Message) -> None:
-        match message:
-            case outcomes.VolumeChanged(level):
-                self._speech = replace(self._speech, volume=level)
-            case outcomes.MannerChanged(manner):
-                self._speech = replace(self._speech, manner=manner)
-            case outcomes.SpeedChanged(speed):
-                self._speech = replace(self._speech, speed=speed)
-            case outcomes.LanguageChanged(code):
-                self._speech = replace(self._speech, language=code)
+            case LanguageChanged(code):
                 self._sentences.for_play(self._setup, code)
                 if self.in_the_wizard:
                     self._sentences.for_wizard(code)
-            case outcomes.OfferChanged(name, offered):
+            case OfferChanged(name, offered):
                 others = tuple(game for game in self._presets.games if game != name)
                 self._presets = replace(self._presets, games=(*others, name) if offered else others)
 
     def _start_wizard(self, opening: Opening) -> TakeCharge:
         asked_for = opening is Opening.WIZARD_ONLY
         if asked_for or self._layout is None:
-            self._sentences.for_wizard(self._speech.language)
+            self._sentences.for_wizard(self._settings.language_code)
         wizard = Wizard(
             self.fittings,
-            replace(self._speech, told_of=self._told_of),
+            self._speech(self._told_of),
             known=self._layout,
             unfinished=self._store.unfinished(),
-            ring_pixels=self._ring_pixels,
+            ring_pixels=self._settings.ring.pixels or RingSettings().pixels,
             asked_for=asked_for,
             asks_language=opening is Opening.LANGUAGE,
         )
         self._calibration = CalibrationMode(wizard, self._store, real_time=self._real_time)
         self.in_the_wizard = True
         return TakeCharge(self._calibration)
+
+    def _speech(self, told_of: frozenset[Device] = frozenset()) -> SpeechSetup:
+        sound = self._settings.sound
+        return SpeechSetup(
+            volume=sound.volume,
+            manner=sound.manner,
+            speed=sound.speed,
+            language=self._settings.language_code,
+            greeted=self._greeted,
+            told_of=told_of,
+        )
 
     @property
     def _told_of(self) -> frozenset[Device]:

@@ -6,18 +6,9 @@ from pathlib import Path
 from firmware.errors import TimediskError
 from pi_app.language.text import _
 from pi_app.messages.inputs import Notice
-from pi_app.messages.outcomes import (
-    BrightnessChanged,
-    LanguageChanged,
-    MannerChanged,
-    OfferChanged,
-    SettingSaved,
-    SettingsFault,
-    SpeedChanged,
-    VolumeChanged,
-)
+from pi_app.messages.outcomes import SettingSaved, SettingsFault
 from pi_app.messages.part import Message, is_due
-from pi_app.settings import change_setting
+from pi_app.settings import change_setting, changes_in
 
 NOT_SAVED = _("I cannot save the settings, so this change lasts only until I am switched off.")
 RETRY_S = 20.0
@@ -39,14 +30,15 @@ class SettingsSaver:
     def step(self, now: float, message: Message) -> Sequence[Message]:
         if isinstance(message, SettingsFault) and message.summary != NOT_SAVED:
             self._reported.setdefault(message.name, message.summary)  # a mistake in the file
-        change = _change(message)
+        change = changes_in(message)
         if not (change or is_due(self._retry_at, now)):
             return ()
         self._unsaved |= change
         news: list[Message] = []
         for name, value in list(self._unsaved.items()):
             try:
-                change_setting(self._settings_file, name, value)
+                short = round(value, 2) if isinstance(value, float) else value
+                change_setting(self._settings_file, name, short)
             except TimediskError as error:
                 if self._reported.get(name) != NOT_SAVED:
                     news += [SettingsFault(name, NOT_SAVED, str(error)), Notice(NOT_SAVED)]
@@ -56,20 +48,3 @@ class SettingsSaver:
                 news += [SettingSaved(name)] if self._reported.pop(name, None) else []
         self._retry_at = now + RETRY_S if self._unsaved else None
         return news
-
-
-def _change(message: Message) -> dict[str, float | str | bool]:
-    match message:
-        case VolumeChanged(level):
-            return {"sound.volume": round(level, 2)}
-        case BrightnessChanged(level):
-            return {"ring.brightness": round(level, 2)}
-        case MannerChanged(manner):
-            return {"sound.manner": manner.value}
-        case SpeedChanged(speed):
-            return {"sound.speed": round(speed, 2)}
-        case LanguageChanged(code):
-            return {"language": code}
-        case OfferChanged(name, offered):
-            return {f"games.{name}": offered}
-    return {}

@@ -1,6 +1,6 @@
 """The routes that set up WLED and MQTT. Each is tried first, then saved, and the table restarts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
@@ -12,12 +12,11 @@ from starlette.routing import Route
 from firmware.errors import TimediskError
 from pi_app.language.text import _
 from pi_app.messages.requests import Restart
-from pi_app.settings import Settings, change_settings, explain, settings_in_force
+from pi_app.settings import Changes, Settings, change_settings, explain, settings_in_force
 from pi_app.web import bodies
 from pi_app.web.loop_bridge import RefusedError
 from pi_app.web.route_context import RouteContext
 
-_Changes = Mapping[str, int | str | bool]
 _Form = TypeVar("_Form")
 
 
@@ -65,7 +64,7 @@ class HouseRoutes:
         form = await bodies.read(request, TypeAdapter(_Broker))
         return await run_in_threadpool(self._save, _try_broker, form)
 
-    def _save(self, try_out: Callable[[_Form, Settings], _Changes], form: _Form) -> Response:
+    def _save(self, try_out: Callable[[_Form, Settings], Changes], form: _Form) -> Response:
         stored = self._stored()
         try:
             change_settings(self._context.folder.settings, try_out(form, stored))
@@ -81,7 +80,7 @@ class HouseRoutes:
         return settings_in_force(self._context.folder.settings)[0]
 
 
-def _try_strip(form: _Strip, _stored: Settings) -> _Changes:
+def _try_strip(form: _Strip, _stored: Settings) -> Changes:
     ring = Settings.model_validate({"ring": form.model_dump()}).ring
     if ring.wled:
         from firmware.wled import Wled
@@ -90,7 +89,7 @@ def _try_strip(form: _Strip, _stored: Settings) -> _Changes:
     return {"ring.wled": ring.wled, "ring.pixels": ring.pixels}
 
 
-def _try_broker(form: _Broker, stored: Settings) -> _Changes:
+def _try_broker(form: _Broker, stored: Settings) -> Changes:
     typed = Settings.model_validate({"mqtt": form.model_dump()} if form.host.strip() else {})
     mqtt = typed.mqtt.with_password_of(stored.mqtt)
     if mqtt.host:

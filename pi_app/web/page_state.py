@@ -16,19 +16,11 @@ from pi_app.language.text import Wording, without_buttons, wording_in
 from pi_app.messages import cues, inputs
 from pi_app.messages.camera_orders import Watch
 from pi_app.messages.observations import BLINDING, Advice, Advised, DropCalled, MarblesSettled
-from pi_app.messages.outcomes import (
-    BrightnessChanged,
-    LanguageChanged,
-    MannerChanged,
-    SettingSaved,
-    SettingsFault,
-    SpeedChanged,
-    VolumeChanged,
-)
+from pi_app.messages.outcomes import LanguageChanged, SettingSaved, SettingsFault
 from pi_app.messages.part import Message
 from pi_app.messages.records import GameBegun, Played, Record
 from pi_app.messages.views import GameView, View
-from pi_app.settings import Settings
+from pi_app.settings import Settings, changes_in
 
 VERSION = 1
 CAPTIONS = 30
@@ -59,9 +51,7 @@ class PageState:
         self._blind = ""
         self._felt: frozenset[int] = frozenset()
         self._marbles = MarblesSettled({})
-        self._volume, self._brightness = settings.sound.volume, settings.ring.brightness
-        self._manner, self._speed = settings.sound.manner, settings.sound.speed
-        self._language = settings.language_code
+        self._settings = settings
 
     @property
     def view_id(self) -> str:
@@ -70,7 +60,7 @@ class PageState:
 
     @property
     def wording(self) -> Wording:
-        return wording_in(self._language)
+        return wording_in(self._settings.language_code)
 
     @property
     def has_camera(self) -> bool:
@@ -101,7 +91,7 @@ class PageState:
         has_buttons = inputs.Device.BUTTONS in self._faults
         return {
             "version": VERSION,
-            "language": self._language,
+            "language": self._settings.language_code,
             "view": self.view_id,
             "game_language": view.language,
             "game": asdict(view.game),
@@ -134,10 +124,10 @@ class PageState:
             ],
             "halls": sorted(self._felt),
             "marbles": dict(self._marbles.colours),
-            "volume": self._volume,
-            "brightness": self._brightness,
-            "manner": self._manner.value,
-            "speed": self._speed,
+            "volume": self._settings.sound.volume,
+            "brightness": self._settings.ring.brightness,
+            "manner": self._settings.sound.manner.value,
+            "speed": self._settings.sound.speed,
         }
 
     def _take_news(self, now: float, message: Message) -> bool:
@@ -168,12 +158,6 @@ class PageState:
                 self._captions.append(_caption(self._unsaid.pop(say_id)) | {"hushed": hushed})
             case cues.Hush():
                 self._hushes += 1
-            case VolumeChanged(level):
-                self._volume = level
-            case MannerChanged(manner):
-                self._manner = manner
-            case SpeedChanged(speed):
-                self._speed = speed
             case _:
                 return False
         return True
@@ -184,10 +168,8 @@ class PageState:
                 self.view, self._views = message, self._views + 1
             case cues.Light():
                 self.lights = self.lights.after(now, message)
-            case BrightnessChanged(level):
-                self._brightness = level
-            case LanguageChanged(code):
-                self._language = code
+            case _ if changes := changes_in(message):
+                self._settings = self._settings.changed(changes)
             case SettingsFault(name):
                 self._settings_faults[name] = message
             case SettingSaved(name) if name in self._settings_faults:

@@ -64,8 +64,7 @@ def calibrate(
 def _from_kit(source: Path, folder: DataFolder, out: Path | None, spools: Direction | None) -> None:
     from calibration.kit import Kit
     from calibration.review import fit_and_review
-    from pi_app.runtime.modes import find_layout
-    from pi_app.storage.calibration_store import CalibrationStore
+    from pi_app.storage.calibration_store import CalibrationStore, layout_if_any
     from pi_app.vision.calibrating.profile_updates import with_old_learning
 
     kit = Kit.open(source)
@@ -82,7 +81,7 @@ def _from_kit(source: Path, folder: DataFolder, out: Path | None, spools: Direct
     if out and out.resolve() != folder.profile.resolve():
         profile.save(out)
         return
-    if known := find_layout(folder, None):  # a kit tells nothing of wires, ring or lens
+    if known := layout_if_any(folder.profile):  # a kit tells nothing of wires, ring or lens
         seen = profile.layout.model_dump(include={"picture_size", "numbering", "marbles"})
         profile = profile.model_copy(update={"layout": known.model_copy(update=seen)})
     profile.save(folder.profile)

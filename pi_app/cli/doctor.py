@@ -62,10 +62,10 @@ def doctor(
     results = []
     with claim(folder.path), Live(console=console, transient=True, refresh_per_second=15) as live:
         context = CheckContext(settings, folder, wait, show=lambda text: live.update(Text(text)))
-        unproven = set() if parts else checks.unproven_parts(folder)
+        optional = set() if parts else checks.optional_checks(folder)
         for part in parts or PARTS:
             found = checks.run_check(context, part)
-            for result in map(checks.as_optional, found) if part in unproven else found:
+            for result in map(checks.as_optional, found) if part in optional else found:
                 live.update("", refresh=True)
                 results.append((part, result))
                 if console.is_terminal:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from calibration.layout import Layout
+from calibration.profile_file import load_layout
 from firmware.errors import DeviceError, TimediskError
 from firmware.ring import DARK
 from firmware.switches.back_end import has_pins
@@ -14,10 +15,10 @@ from pi_app.camera import opening
 from pi_app.cli.play_options import CameraChoice
 from pi_app.messages.inputs import Device
 from pi_app.runtime.devices import Devices
-from pi_app.runtime.modes import find_layout
+from pi_app.runtime.learned import unproven_parts
 from pi_app.runtime.service import is_a_service
-from pi_app.runtime.wired_parts import WIRED, known_parts
 from pi_app.settings import Settings
+from pi_app.storage.calibration_store import layout_if_any
 from pi_app.storage.data_folder import DataFolder
 
 
@@ -29,7 +30,8 @@ def real_table(
     opener = partial(opening.open_camera, settings.camera, source)
     camera = partial(opening.open_in_focus, opener, profile or folder.profile)
     if choice.clips:
-        _check_clips(choice.clips, find_layout(folder, profile))
+        layout = load_layout(profile) if profile else layout_if_any(folder.profile)
+        _check_clips(choice.clips, layout)
     devices = Devices(
         camera=None if choice.clips or source == "none" else camera,
         clips=choice.clips,
@@ -41,7 +43,7 @@ def real_table(
         voice=real_devices.voice(settings, folder),
     )
     if has_pins():
-        unproven = WIRED - known_parts(folder.parts, find_layout(folder, None))
+        unproven = unproven_parts(folder)
     else:
         unproven = frozenset({Device.BUTTONS} if is_a_service() else ())
     if settings.ring.wled:

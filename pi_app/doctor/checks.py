@@ -17,8 +17,7 @@ from pi_app.doctor.house import check_mqtt, check_wled
 from pi_app.doctor.ring import check_ring
 from pi_app.doctor.sound import check_sounds, check_speaker, check_voice
 from pi_app.doctor.switches import check_buttons, check_gpio, check_halls
-from pi_app.runtime.modes import find_layout
-from pi_app.runtime.wired_parts import WIRED, known_parts
+from pi_app.runtime.learned import WIRED, unproven_parts
 from pi_app.storage.data_folder import DataFolder
 
 
@@ -58,9 +57,9 @@ def run_check(context: CheckContext, part: str) -> Iterator[CheckResult]:
         yield failed(f"{error}. Mend that, and try again.")
 
 
-def unproven_parts(folder: DataFolder) -> set[str]:
+def optional_checks(folder: DataFolder) -> set[str]:
     """Return the checks of wired parts that this table has never been found to have."""
-    missing = WIRED - known_parts(folder.parts, find_layout(folder, None)) if has_pins() else WIRED
+    missing = unproven_parts(folder) if has_pins() else WIRED
     return {device.value for device in missing} | ({"gpio"} if missing == WIRED else set())
 
 

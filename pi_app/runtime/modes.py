@@ -1,16 +1,12 @@
 """Builds the wizard's mode and the game's, and carries what has changed from one to the next."""
 
-import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
-from pathlib import Path
 
 from calibration.layout import Layout
-from calibration.profile_file import load_layout
 from firmware.camera import Camera
-from firmware.errors import TimediskError
 from firmware.voice import Voices
 from pi_app.arbiter import Arbiter
 from pi_app.camera.watchers import watch_board
@@ -29,17 +25,16 @@ from pi_app.runtime import amendments
 from pi_app.runtime.calibration_mode import CalibrationMode
 from pi_app.runtime.core import TakeCharge
 from pi_app.runtime.devices import Devices
+from pi_app.runtime.learned import load_seats
 from pi_app.runtime.play_mode import PlayMode
-from pi_app.runtime.seat_keeper import load_seats
 from pi_app.runtime.sentence_preparer import SentencePreparer
 from pi_app.settings import RingSettings, Settings, changes_in
-from pi_app.storage.calibration_store import CalibrationStore
+from pi_app.storage.calibration_store import CalibrationStore, layout_if_any
 from pi_app.storage.data_folder import DataFolder
 from pi_app.wizard.wizard import Wizard
 
 NOT_CALIBRATED = _("I have not learned this board, so the camera is off.")
 
-log = logging.getLogger(__name__)
 
 MakeWatcher = Callable[[Camera], FrameWatcher]
 
@@ -211,16 +206,3 @@ class Modes:
         knows_the_board = self._layout and self._layout.picture_size
         watch = partial(watch_board, self._store.profile, learns=self.fittings.learns_marbles)
         return watch if knows_the_board else None
-
-
-def find_layout(folder: DataFolder, profile: Path | None) -> Layout | None:
-    """Load the given profile's layout, or else the table's own if it has a usable one."""
-    return load_layout(profile) if profile else layout_if_any(folder.profile)
-
-
-def layout_if_any(profile: Path) -> Layout | None:
-    try:
-        return load_layout(profile) if profile.exists() else None
-    except (TimediskError, OSError) as error:
-        log.warning("timedisk: %s", error)
-        return None

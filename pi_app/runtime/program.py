@@ -30,16 +30,15 @@ from pi_app.runtime.devices import Devices
 from pi_app.runtime.ending import Ending
 from pi_app.runtime.history import History
 from pi_app.runtime.history_keeper import HistoryKeeper, is_caught_up
+from pi_app.runtime.learned import LearningSaver
 from pi_app.runtime.live import run_live
-from pi_app.runtime.modes import MakeWatcher, Modes, Opening, layout_if_any
+from pi_app.runtime.modes import MakeWatcher, Modes, Opening
 from pi_app.runtime.parts import BackgroundPart
-from pi_app.runtime.seat_keeper import SeatKeeper
 from pi_app.runtime.service import Systemd, stopping_on_signals
 from pi_app.runtime.settings_saver import SettingsSaver
 from pi_app.runtime.simulated import SimulatedClock
-from pi_app.runtime.wired_parts import WiredPartKeeper
 from pi_app.settings import Settings
-from pi_app.storage.calibration_store import CalibrationStore
+from pi_app.storage.calibration_store import CalibrationStore, layout_if_any
 from pi_app.storage.data_folder import DataFolder
 from pi_app.storage.lock import claim
 from pi_app.wizard.words import BUSY
@@ -87,8 +86,7 @@ class Program:
         self._listeners = [
             *listeners,
             SettingsSaver(folder.settings),
-            SeatKeeper(folder.seats),
-            WiredPartKeeper(folder.parts),
+            LearningSaver(folder),
             HistoryKeeper(folder.journal),
         ]
         store = CalibrationStore.of(folder, profile)

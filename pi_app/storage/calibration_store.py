@@ -11,7 +11,8 @@ from typing import Self
 from pydantic import ValidationError
 
 from calibration.layout import Layout
-from calibration.profile_file import read_profile, write_profile
+from calibration.profile_file import load_layout, read_profile, write_profile
+from firmware.errors import TimediskError
 from firmware.storage import save_atomically
 from pi_app.messages.calibration_progress import STEPS, WizardProgress
 from pi_app.storage.data_folder import DataFolder
@@ -89,6 +90,15 @@ class CalibrationStore:
         if self.draft.exists():
             (self.draft / "notes.json").unlink(missing_ok=True)
             shutil.rmtree(self.draft)
+
+
+def layout_if_any(profile: Path) -> Layout | None:
+    """Return a profile's layout, or None if the profile is missing or cannot be used."""
+    try:
+        return load_layout(profile) if profile.exists() else None
+    except (TimediskError, OSError) as error:
+        log.warning("timedisk: %s", error)
+        return None
 
 
 def _parts_in(kit: Path) -> dict[str, Path]:

@@ -17,7 +17,7 @@ from pi_app.backup.saving import save
 from pi_app.journal import snapshot
 from pi_app.journal.journal import Journal
 from pi_app.messages.records import Played
-from pi_app.runtime.seat_keeper import load_seats
+from pi_app.runtime.learned import load_seats
 from pi_app.storage.data_folder import DataFolder
 from pi_app.storage.lock import claim
 from tests.pi_app.backup.tables import files, worth_keeping

@@ -4,7 +4,7 @@ import pytest
 
 from pi_app.dialogue.table_setup import Presets
 from pi_app.messages.observations import DropCalled
-from pi_app.runtime.seat_keeper import load_seats
+from pi_app.runtime.learned import load_seats
 from tests.support.harness import FakeHarness
 
 VERSION_1 = '{"version":1,"sides":{"Ada":0.0,"Ben":3.0}}'

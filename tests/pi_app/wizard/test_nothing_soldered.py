@@ -14,8 +14,8 @@ from pi_app.messages.requests import Answer, Calibrate, Choose
 from pi_app.messages.views import View
 from pi_app.runtime import program
 from pi_app.runtime.devices import Devices
-from pi_app.runtime.modes import Opening, find_layout
-from pi_app.runtime.wired_parts import WIRED, known_parts
+from pi_app.runtime.learned import WIRED, known_parts, unproven_parts
+from pi_app.runtime.modes import Opening
 from pi_app.settings import load_settings
 from pi_app.sim.owner import Owner
 from pi_app.storage.data_folder import DataFolder
@@ -35,7 +35,7 @@ def page(monkeypatch):
 
 
 def as_unproven(folder):
-    unproven = WIRED - known_parts(folder.parts, find_layout(folder, None))
+    unproven = unproven_parts(folder)
     controls = Controls.PHONE if Device.BUTTONS in unproven else Controls.BUTTONS
     return {"unproven": unproven, "controls": controls}
 

@@ -84,8 +84,6 @@ class BackupRoutes:
         try:
             async with self._given_file(request, name) as file:
                 return JSONResponse(await run_in_threadpool(act, file, name))
-        except BadBackupError as error:
-            raise RefusedError(error) from error
         except OSError as error:
             raise RefusedError(_not_restored(error.strerror or "")) from error
 

@@ -28,20 +28,22 @@ _Drop = Annotated[int, Field(ge=1, le=12)] | Literal["spill", "sloppy"]
 _Kind = TypeVar("_Kind")
 
 
-class _Body(BaseModel):
+class Body(BaseModel):
+    """A body in which no value is converted, and an unknown field is refused."""
+
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-class Pairing(_Body):
+class Pairing(Body):
     code: _Short
     name: _Short = ""
 
 
-class PhoneName(_Body):
+class PhoneName(Body):
     name: _Short
 
 
-class OnView(_Body):
+class OnView(Body):
     """An action that is refused unless `view` is the latest."""
 
     view: _Short
@@ -49,11 +51,6 @@ class OnView(_Body):
     """Whether to make the entry even if another phone has just made one."""
     id: _Short = ""
     """If it is sent again with this id, it gets the first answer and is not done twice."""
-
-    @property
-    def key(self) -> str:
-        """What was pressed, whoever's turn it was. It is empty if a second press does no harm."""
-        return ""
 
     def request(self) -> requests.Request:
         """Return what it asks of the loop. Raises `TimediskError`."""
@@ -64,10 +61,6 @@ class _Play(OnView):
     do: Literal["play"]
     line: _Text
 
-    @property
-    def key(self) -> str:
-        return self.line.strip().rpartition(" ")[2].casefold()
-
     def request(self) -> requests.Request:
         return requests.PlayLine(self.line)
 
@@ -75,10 +68,6 @@ class _Play(OnView):
 class _Correct(OnView):
     do: Literal["correct"]
     drop: _Drop
-
-    @property
-    def key(self) -> str:
-        return str(self.drop)
 
     def request(self) -> requests.Request:
         return requests.CorrectCall(self.drop)
@@ -90,20 +79,12 @@ class _Mend(OnView):
     drop: _Drop | None
     before: bool = False
 
-    @property
-    def key(self) -> str:
-        return self.do
-
     def request(self) -> requests.Request:
         return requests.MendDrop(self.index, self.drop, self.before)
 
 
 class _Undo(OnView):
     do: Literal["undo"]
-
-    @property
-    def key(self) -> str:
-        return self.do
 
     def request(self) -> requests.Request:
         return requests.TakeBack()
@@ -113,10 +94,6 @@ class _Answer(OnView):
     do: Literal["answer"]
     button: Literal["A", "B"]
 
-    @property
-    def key(self) -> str:
-        return self.button
-
     def request(self) -> requests.Request:
         return requests.Answer(Button(self.button))
 
@@ -125,15 +102,11 @@ class _Choose(OnView):
     do: Literal["choose"]
     label: _Text
 
-    @property
-    def key(self) -> str:
-        return self.label
-
     def request(self) -> requests.Request:
         return requests.Choose(self.label)
 
 
-class _Seat(_Body):
+class _Seat(Body):
     name: _Text
     colour: _Short
 
@@ -213,7 +186,7 @@ class _Unmerge(OnView):
         return requests.UndoMerge(self.identity)
 
 
-class AtAnyTime(_Body):
+class AtAnyTime(Body):
     """A setting, which may be changed whatever the table is doing."""
 
     def request(self) -> requests.Request:
@@ -264,7 +237,7 @@ class _Time(AtAnyTime):
         return requests.TellTime(self.seconds)
 
 
-class VisitorRequest(_Body):
+class VisitorRequest(Body):
     do: Literal["demo"]
     wish: _Short
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from firmware.errors import TimediskError
 from pi_app.language.text import _
+from pi_app.messages import requests
 from pi_app.messages.views import View
 
 DUPLICATE_S = 3.0
@@ -27,8 +28,7 @@ class DuplicateTapError(TimediskError):
 @dataclass(frozen=True, slots=True)
 class PhoneEntry:
     phone: str
-    key: str
-    """What was pressed. It is empty if a second press does no harm."""
+    asks: requests.Request
     seen: View
 
 
@@ -43,13 +43,31 @@ class DuplicateTaps:
     def checking(self, now: float, entry: PhoneEntry, *, again: bool) -> Iterator[None]:
         """Raise `DuplicateTapError`, or else remember the entry unless the block raises."""
         other = self._latest if now - self._latest_at < DUPLICATE_S else None
-        if other and other.phone != entry.phone and entry.key and not again:
+        if other and other.phone != entry.phone and _key(entry.asks) and not again:
             if _button_layout(other.seen) != _button_layout(entry.seen):
                 raise DuplicateTapError(OTHER_KEYS)
-            if other.key == entry.key:
+            if _key(other.asks) == _key(entry.asks):
                 raise DuplicateTapError(SAME_KEY)
         yield
         self._latest, self._latest_at = entry, now
+
+
+def _key(asks: requests.Request) -> str:
+    """Return what was pressed, whoever's turn it was, or nothing if a second press does no harm."""
+    match asks:
+        case requests.PlayLine(line):
+            return line.strip().rpartition(" ")[2].casefold()
+        case requests.CorrectCall(drop):
+            return str(drop)
+        case requests.MendDrop():
+            return "mend"
+        case requests.TakeBack():
+            return "undo"
+        case requests.Answer(button):
+            return button.value
+        case requests.Choose(label):
+            return label
+    return ""
 
 
 def _button_layout(view: View) -> object:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -20,14 +20,12 @@ from pi_app.web.route_context import RouteContext
 _Form = TypeVar("_Form")
 
 
-class _Strip(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid")
+class _Strip(bodies.Body):
     wled: str
     pixels: int
 
 
-class _Broker(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid")
+class _Broker(bodies.Body):
     host: str
     port: int = 1883
     username: str = ""

@@ -16,10 +16,12 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from firmware.errors import TimediskError
+from pi_app.backup.reading import BadBackupError
 from pi_app.journal.events import SavedGame
 from pi_app.messages.camera_orders import SnapshotKind
 from pi_app.messages.requests import RenamePlayer, UndoMerge
 from pi_app.runtime.history import History
+from pi_app.storage.sound_files import BadSoundError
 from pi_app.web import archive, bodies, pairing, spreadsheet
 from pi_app.web.backup_routes import BackupRoutes
 from pi_app.web.downloads import download
@@ -41,6 +43,8 @@ _STATUS: dict[type[Exception], int] = {
     pairing.WrongCodeError: 403,
     pairing.NoSuchPhoneError: 404,
     RefusedError: 409,
+    BadBackupError: 409,
+    BadSoundError: 409,
     NoAnswerError: 504,
 }
 _SPREADSHEETS = {"games": spreadsheet.games, "players": spreadsheet.players}
@@ -119,7 +123,7 @@ class _Table:
             phone = token_of(request)
 
             async def enter() -> None:
-                entry = PhoneEntry(phone, act.key, bridge.current_view(act.view))
+                entry = PhoneEntry(phone, asks, bridge.current_view(act.view))
                 with self._duplicate_taps.checking(time.monotonic(), entry, again=act.again):
                     await bridge.tap(entry.seen, asks)
 

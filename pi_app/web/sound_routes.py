@@ -72,8 +72,6 @@ class SoundRoutes:
             check_limits(stated_size(request), len(await run_in_threadpool(self._files)))
             await receive(request, file)
             path = await run_in_threadpool(self._save, kind, player, file.getvalue())
-        except BadSoundError as error:
-            raise RefusedError(error) from error
         except OSError as error:
             raise _unusable(error) from error
         return JSONResponse({"name": path.name}, 201)
@@ -88,10 +86,7 @@ class SoundRoutes:
 
     def _play(self, request: Request) -> Response:
         path, place = self._named(request)
-        try:
-            own = own_sounds.load(self._folder, path, place)
-        except BadSoundError as error:
-            raise RefusedError(error) from error
+        own = own_sounds.load(self._folder, path, place)
         # Safari plays only what it can fetch in ranges, which takes a file.
         if (cached := own_sounds.cache_of(self._folder, path, place)).is_file():
             return FileResponse(cached, media_type="audio/wav")

@@ -67,10 +67,6 @@ class Speech:
     def deadline(self) -> float:
         return min(self._busy_until, self._check_at) if self._queue else self._check_at
 
-    @property
-    def idle(self) -> bool:
-        return not self._queue
-
     def step(self, now: float, cue: Message) -> list[SpeechInput]:
         if not isinstance(cue, SoundCue | VolumeChanged | SpeedChanged | Tick):
             return []

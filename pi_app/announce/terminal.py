@@ -5,7 +5,6 @@ import math
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TextIO
 
 from rich.console import Console, RenderableType
 from rich.panel import Panel
@@ -81,12 +80,9 @@ class _Printer:
 
 
 class JsonLines(_Printer):
-    def __init__(self, file: TextIO | None = None) -> None:
-        self._file = file
-
     def _print(self, now: float, message: Message) -> None:
         if fields := _json_fields(message):
-            print(json.dumps({"t": round(now, 2), **fields}), file=self._file, flush=True)
+            print(json.dumps({"t": round(now, 2), **fields}), flush=True)
 
 
 class Terminal(_Printer):

@@ -2,10 +2,12 @@
 
 import math
 
+from firmware.errors import DeviceError
 from firmware.wled import Wled
 from pi_app.announce.lights import Lights
+from pi_app.health import Health
 from pi_app.messages.cues import RingCue
-from pi_app.messages.inputs import ButtonDown, Device, DeviceFailed, DeviceNews, DeviceReturned
+from pi_app.messages.inputs import ButtonDown, Device, DeviceNews
 from pi_app.messages.outcomes import BrightnessChanged
 from pi_app.messages.part import Message, earliest
 
@@ -23,7 +25,7 @@ class WledLights:
         self._sent = lights.pixels
         self._repeat_at = 0.0
         self._idle_at = IDLE_S
-        self._has_failed = False
+        self._health = Health(Device.RING)
 
     def deadline(self) -> float | None:
         return earliest((self._lights.deadline(), self._repeat_at))
@@ -39,11 +41,9 @@ class WledLights:
         if now >= self._repeat_at or self._lights.pixels != self._sent:
             self._sent, self._repeat_at = self._lights.pixels, now + REPEAT_S
             self._strip.show(self._sent)
-        fault = self._strip.fault
-        if bool(fault) == self._has_failed:
-            return []
-        self._has_failed = bool(fault)
-        return [DeviceFailed(Device.RING, fault) if fault else DeviceReturned(Device.RING)]
+        if fault := self._strip.fault:
+            return [*self._health.failed(now, DeviceError(fault))]
+        return [*self._health.worked()]
 
     def close(self) -> None:
         self._strip.close()

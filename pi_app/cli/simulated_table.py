@@ -30,14 +30,12 @@ def simulated_devices(simulation: Simulation) -> Devices:
 
 def audible(settings: Settings, folder: DataFolder) -> tuple[SimulatedSpeaker, SimulatedVoice]:
     """Return a speaker and a voice that also sound on this computer, if it can."""
-    speaker = real_devices.speaker(settings)
-    try:
-        if speaker:
+    if speaker := real_devices.speaker(settings):
+        try:
             speaker.check()
             return SimulatedSpeaker(speaker), SimulatedVoice(real_devices.voice(settings, folder))
-    except DeviceError:
-        assert speaker
-        speaker.close()
+        except DeviceError:
+            speaker.close()
     return SimulatedSpeaker(), SimulatedVoice()
 
 

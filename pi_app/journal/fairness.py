@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -23,8 +23,7 @@ class Fairness:
     counts: dict[int, int]
 
     @classmethod
-    def of(cls, numbers: Iterable[int] | Mapping[int, int]) -> Self:
-        """Take the numbers as they came, or how often each did."""
+    def of(cls, numbers: Iterable[int]) -> Self:
         counts = Counter(numbers)
         return cls({number: counts[number] for number in NUMBERS})
 

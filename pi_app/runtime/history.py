@@ -1,6 +1,5 @@
 """Reads past games for `timedisk history`, the spoken standings and the page."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import chain
@@ -68,7 +67,7 @@ class History:
 
     @property
     def fairness(self) -> Fairness:
-        return Fairness.of(Counter(chain.from_iterable(s.numbers for _, s in self.games)))
+        return Fairness.of(chain.from_iterable(s.numbers for _, s in self.games))
 
     @property
     def games_won(self) -> dict[str, int]:

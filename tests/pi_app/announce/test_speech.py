@@ -78,7 +78,7 @@ def test_things_are_said_in_turn_a_sentence_at_a_time(room):
     assert room.prepared == ["Red, seven.", "Two to go!", "Blue?"]
     assert room.cue(then_wait=9) == [SpeechEnded(1), SpeechBegan(2), SpeechEnded(2)]
     assert room.heard == [(0, "Red, seven."), (1.2, "Two to go!"), (2.4, "Blue?")]
-    assert room.speech.idle
+    assert room.cue(Hush()) == []  # nothing is left to be hushed
 
 
 def test_a_chime_comes_first(room):

@@ -1,16 +1,20 @@
 """`timedisk calibrate`: learn a board, by the wizard or from a kit."""
 
+from __future__ import annotations
+
 import os
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from firmware.errors import TimediskError
 from pi_app.cli.common import DataDirOption, complain
 from pi_app.cli.progress import progress
-from pi_app.storage.data_folder import DataFolder
+
+if TYPE_CHECKING:
+    from pi_app.storage.data_folder import DataFolder
 
 
 class Direction(StrEnum):
@@ -42,6 +46,7 @@ def calibrate(
     On a PC the keys a and b are the buttons, and their capitals hold them.
     """
     from calibration.profile_file import load_layout
+    from pi_app.storage.data_folder import DataFolder
 
     folder = DataFolder.find(data_dir)
     if out and os.path.isdir(out):  # noqa: PTH112 (Path.is_dir raises if unreadable)

@@ -11,7 +11,6 @@ from firmware.errors import TimediskError
 from pi_app.cli.annotated import AnnotateOption, name_copy
 from pi_app.cli.common import DataDirOption, JsonOption, ProfileOption, complain, print_json
 from pi_app.cli.progress import progress
-from pi_app.storage.data_folder import DataFolder
 
 if TYPE_CHECKING:
     from pi_app.vision.reader import PictureReading
@@ -27,6 +26,7 @@ def look(
     """Say where the bead and the marbles lie in pictures."""
     from calibration.pictures import read_picture, shrunk, write_picture
     from calibration.profile import Profile
+    from pi_app.storage.data_folder import DataFolder
     from pi_app.vision.overlay import draw_look
     from pi_app.vision.reader import BoardReader
 

@@ -16,7 +16,6 @@ from pi_app.cli.annotated import AnnotateOption, name_copy
 from pi_app.cli.common import DataDirOption, JsonOption, ProfileOption, complain, print_json
 from pi_app.cli.progress import progress
 from pi_app.messages.observations import Advice, Advised, DropCalled, Observation
-from pi_app.storage.data_folder import DataFolder
 
 if TYPE_CHECKING:
     from pi_app.vision.watcher import Watcher
@@ -46,6 +45,7 @@ def score(
 ) -> None:
     """Call the drops in video clips, each by itself and frame by frame as if live."""
     from calibration.profile import Profile
+    from pi_app.storage.data_folder import DataFolder
     from pi_app.vision.watcher import Watcher
 
     watcher = Watcher(Profile.load(profile or DataFolder.find(data_dir).profile))

@@ -59,7 +59,8 @@ def test_the_command_loads_no_heavy_library_until_one_is_needed():
     script = "import sys, pi_app.cli.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert "typer" in loaded.split()
-    assert not {"cv2", "numpy", "gpiozero", "starlette", "pydantic"} & set(loaded.split())
+    heavy = {"cv2", "numpy", "gpiozero", "starlette", "pydantic", "filelock", "asyncio"}
+    assert not heavy & set(loaded.split())
 
 
 def arbitrate(sheet, stdout, **environment):

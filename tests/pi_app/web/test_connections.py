@@ -42,7 +42,7 @@ def test_the_same_drop_from_another_phone_is_asked_about(table, monkeypatch):
     one.act("play", line="Ben 2").raise_for_status()
     monkeypatch.setattr(duplicate_taps, "DUPLICATE_S", 0)
     other.act("play", line="Ada 2").raise_for_status()
-    assert table.events[-5:] == ["Ada 1", "Ben 1", "Ada 1", "Ben 2", "Ada 2"]
+    eventually(lambda: table.events[-5:] == ["Ada 1", "Ben 1", "Ada 1", "Ben 2", "Ada 2"])
 
 
 def test_any_entry_is_asked_about_once_another_phone_has_changed_the_keys(table, monkeypatch):
@@ -57,7 +57,7 @@ def test_any_entry_is_asked_about_once_another_phone_has_changed_the_keys(table,
     assert other.act("play", line="Ada 9").json()["question"] == duplicate_taps.OTHER_KEYS
     assert other.act("undo").json()["question"] == duplicate_taps.OTHER_KEYS
     other.act("play", line="Ada 9", again=True).raise_for_status()
-    assert table.events[-2:] == ["target 3", "Ada 9"]
+    eventually(lambda: table.events[-2:] == ["target 3", "Ada 9"])
 
 
 def test_an_action_that_is_sent_again_gets_its_first_answer(table, monkeypatch):
@@ -74,4 +74,4 @@ def test_an_action_that_is_sent_again_gets_its_first_answer(table, monkeypatch):
     assert [phone.act("play", **tap).status_code for _ in range(2)] == [204, 204]
     assert phone.act("play", **tap | {"id": "b"}).status_code == 409
     assert table.phone().act("play", **tap).status_code == 409
-    assert table.events[-2:] == ["Ben 2", "Ada 7"]
+    eventually(lambda: table.events[-2:] == ["Ben 2", "Ada 7"])

@@ -69,8 +69,11 @@ class Harness:
     def __init__(self, folder, devices, *, without=(), slowdown=0, **options):
         self.folder = folder
         fitted = {name: options.pop(name) for name in FITTINGS if name in options}
-        devices = replace(devices, **fitted)
-        self.program = Program(folder, replace(devices, **dict.fromkeys(without)), **options)
+        self.devices = replace(devices, **fitted | dict.fromkeys(without))
+        self.program = Program(folder, self.devices, **options)
+        self._start_clock(slowdown)
+
+    def _start_clock(self, slowdown):
         self.clock = self.program.simulate(slowdown=slowdown)
 
     def __enter__(self):
@@ -305,10 +308,11 @@ class TableHarness(Harness):
 
 
 class FakeHarness(Harness):
-    def __init__(self, path, *, presets=None, listeners=(), **options):
+    def __init__(self, path, *, presets=None, listeners=(), ring=None, **options):
+        options.setdefault("layout", Layout(marbles=("red", "blue")))
         self.camera, self.watcher = fakes.FakeCamera(), fakes.PromptedWatcher()
         self.halls, self.buttons = fakes.FakeSwitches(12), fakes.FakeSwitches(2)
-        self.ring, self.speaker = fakes.FakeRing(), fakes.FakeSpeaker()
+        self.ring, self.speaker = ring or fakes.FakeRing(), fakes.FakeSpeaker()
         self.voice, self.loop = fakes.QuickVoice(), fakes.Listener()
         super().__init__(
             DataFolder(path),
@@ -324,7 +328,6 @@ class FakeHarness(Harness):
             ),
             presets=presets or Presets(players=("Ada", "Ben"), game="1", target=12),
             listeners=[self.loop, *listeners],
-            layout=Layout(marbles=("red", "blue")),
             make_watcher=lambda camera: self.watcher,
             **options,
         )

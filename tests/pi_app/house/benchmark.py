@@ -10,7 +10,6 @@ import signal
 import socket
 import time
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -40,9 +39,8 @@ def measure(case):
             stack.enter_context(socket.socket(type=socket.SOCK_DGRAM)).bind((HOST, port))
             address = f"{HOST}:{port}"
         house = {} if case == "none" else {"ring": {"wled": address}, "mqtt": broker.settings}
-        table = Served(folder / "table", **house)
-        table._devices = replace(table._devices, ring=Wled(address) if house else fakes.FakeRing())
-        stack.enter_context(table)
+        strip = Wled(address) if house else fakes.FakeRing()
+        table = stack.enter_context(Served(folder / "table", strip=strip, **house))
         time.sleep(SETTLE_S)
         if case == "stalled":
             assert watcher.status == "online"

@@ -1,4 +1,4 @@
-"""The whole program in real time, with its page on a free port of loopback."""
+"""The shared harness in real time, with its page on a free port of loopback."""
 
 import json
 import socket
@@ -8,22 +8,19 @@ from contextlib import contextmanager
 
 import httpx
 
-from calibration.layout import Layout
 from pi_app.dialogue.table_setup import Controls, Presets
 from pi_app.messages.observations import DropCalled
 from pi_app.messages.records import Played
-from pi_app.runtime.devices import Devices
 from pi_app.runtime.modes import Opening
-from pi_app.runtime.program import Program
 from pi_app.settings import Settings, WebSettings
-from pi_app.storage.data_folder import DataFolder
 from pi_app.web.page import Page
 from pi_app.web.pairing import Pairings
-from tests.support import fakes
+from tests.support.harness import FakeHarness
 
 PATIENCE_S = 30.0
 """Only a failing test waits this long."""
 ADA_AND_BEN = Presets(players=("Ada", "Ben"), game="1", target=9)
+SENSORS = ("table", "camera", "halls", "buttons")
 
 
 def eventually(condition):
@@ -34,7 +31,9 @@ def eventually(condition):
     return found
 
 
-class Served:
+class Served(FakeHarness):
+    """The program runs in a thread. It has no ring, unless a `strip` is given to drive as one."""
+
     def __init__(
         self,
         path,
@@ -43,33 +42,31 @@ class Served:
         opening=Opening.GAME,
         controls=Controls.BUTTONS,
         hardware=True,
+        strip=None,
         port=0,
         listen="loopback",
         **settings,
     ):
-        self.folder = DataFolder(path)
-        self.pairings = Pairings(self.folder.pairing)
-        self.watcher, self.loop = fakes.PromptedWatcher(), fakes.Listener()
-        self.speaker, self.halls = fakes.FakeSpeaker(), fakes.FakeSwitches(12)
-        self.camera, self.voice = fakes.FakeCamera(), fakes.QuickVoice()
-        self._presets, self._opening = presets, opening
-        self._devices = Devices(speaker=self.speaker, voice=self.voice, controls=controls)
-        if hardware:
-            self._devices = Devices(
-                table=fakes.StillTable(),
-                camera=self.camera.open,
-                halls=self.halls,
-                buttons=fakes.FakeSwitches(2),
-                speaker=self.speaker,
-                voice=self.voice,
-                controls=controls,
-            )
         web = WebSettings.model_construct(listen=listen, port=port)
-        self._settings = Settings(doubts={"keep": False}, web=web, **settings)
-        self.page = Page(self.folder, self._settings, self._devices.configured)
+        settings = Settings(doubts={"keep": False}, web=web, **settings)
+        super().__init__(
+            path,
+            presets=presets,
+            settings=settings,
+            opening=opening,
+            controls=controls,
+            ring=strip,
+            without=(() if hardware else SENSORS) + (() if strip else ("ring",)),
+            **{"layout": None} if opening is Opening.LANGUAGE else {},
+        )
+        self.pairings = Pairings(self.folder.pairing)
+        self.page = Page(self.folder, settings, self.devices.configured)
         self.url = self.page.address and f"http://127.0.0.1:{self.page.address.port}/"
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._phones = []
+
+    def _start_clock(self, slowdown):
+        """Start no simulated clock, since phones and browsers keep real time."""
 
     def __enter__(self):
         self._thread.start()
@@ -82,26 +79,16 @@ class Served:
             phone.close()
 
     def stop(self):
-        self._program.stop()
+        self.program.stop()
         self._thread.join(PATIENCE_S)
 
     def _run(self):
-        is_new = self._opening is Opening.LANGUAGE
-        with Program(
-            self.folder,
-            self._devices,
-            settings=self._settings,
-            presets=self._presets,
-            listeners=[self.loop],
-            layout=None if is_new else Layout(marbles=("red", "blue")),
-            opening=self._opening,
-            make_watcher=lambda camera: self.watcher,
-        ) as self._program:
-            self._program.run(page=self.page)
+        with self.program:
+            self.program.run(page=self.page)
 
     @property
     def restores(self):
-        return self._program.ending.restores
+        return self.program.ending.restores
 
     @property
     def events(self):
@@ -111,7 +98,7 @@ class Served:
         self.page._bridge.post(message)
 
     def call(self, *candidates, sure=True):
-        self.watcher.to_see.append(DropCalled(candidates, sure=sure))
+        self.see(DropCalled(candidates, sure=sure))
 
     def drop(self, *candidates):
         before = len(self.events)
@@ -120,8 +107,7 @@ class Served:
 
     def draw_the_order(self):
         eventually(lambda: self.events)
-        self.drop(1)
-        self.drop(2)
+        super().draw_the_order()
 
     def stranger(self):
         self._phones.append(Phone(self.url))

@@ -142,39 +142,27 @@ class Ledger:
 
     def with_drop(self, index: int, drop: Drop) -> Rewrite:
         """Change one drop. Later drops keep their players, and are lost if now out of turn."""
-        with self._rewound(index) as moves:
-            rewrite = Rewrite(index)
-            self._try(rewrite, self.match.line_for(drop), self._calls.get(index))
-            return self._replay(rewrite, moves[1:], index + 1, reassign=False)
+        changed = self._line_at(index, drop), self._calls.get(index)
+        return self._rewrite(index, index + 1, [changed], reassign=False)
 
     def with_move_before(self, index: int, line: str | None, call: Call | None = None) -> Rewrite:
         """Insert a move, and give each later drop to the player whose turn it then is."""
-        with self._rewound(index) as moves:
-            rewrite = Rewrite(index)
-            self._try(rewrite, line, call)
-            return self._replay(rewrite, moves, index, reassign=True)
+        return self._rewrite(index, index, [(line, call)])
 
     def with_drop_before(self, index: int, drop: Drop) -> Rewrite:
         """Insert a drop that was missed, as `with_move_before` does a move."""
-        with self._rewound(index):
-            line = self.match.line_for(drop)
-        return self.with_move_before(index, line)
+        return self.with_move_before(index, self._line_at(index, drop))
 
     def without(self, first: int, last: int) -> Rewrite:
         """Strike out some events, and give each later drop to the player whose turn it then is."""
-        with self._rewound(first) as moves:
-            return self._replay(Rewrite(first), moves[last + 1 - first :], last + 1, reassign=True)
+        return self._rewrite(first, last + 1, [])
 
     def in_place_of_latest(self, count: int, events: Sequence[tuple[str, Call | None]]) -> Rewrite:
         """Return a rewrite that replaces the players' latest `count` events with these."""
         first = len(self.match)
         for _ in range(count):
             first = self.latest(first) or 0
-        with self._rewound(first):
-            rewrite = Rewrite(first)
-            for line, call in events:
-                self._try(rewrite, line, call)
-            return rewrite
+        return self._rewrite(first, len(self.match), events)
 
     def apply(self, rewrite: Rewrite, opening: str = "") -> None:
         """Apply a rewrite, and announce the changes. `opening` replaces the usual first words."""
@@ -266,20 +254,33 @@ class Ledger:
         while len(self.match) > length:
             self.match.play(UNDO)
 
-    def _replay(
-        self, rewrite: Rewrite, moves: Sequence[Move], first: int, *, reassign: bool
+    def _line_at(self, index: int, drop: Drop) -> str | None:
+        with self._rewound(index):
+            return self.match.line_for(drop)
+
+    def _rewrite(
+        self,
+        start: int,
+        stop: int,
+        events: Sequence[tuple[str | None, Call | None]],
+        *,
+        reassign: bool = True,
     ) -> Rewrite:
-        # Once a stand or a target is refused, the later events no longer fit this game.
-        diverged = False
-        for index, move in enumerate(moves, first):
-            if move.forced:
-                continue
-            line: str | None = move.line
-            if reassign and move.drop is not None:
-                line = self.match.line_for(move.drop)
-            if diverged or not self._try(rewrite, line, self._calls.get(index)):
-                rewrite.lost += 1
-                diverged |= move.drop is None
+        """Try these events in place of those from `start` up to `stop`, and replay the rest."""
+        rewrite, diverged = Rewrite(start), False
+        with self._rewound(start) as moves:
+            for line, call in events:
+                self._try(rewrite, line, call)
+            for index, move in enumerate(moves[stop - start :], stop):
+                if move.forced:
+                    continue
+                line = move.line
+                if reassign and move.drop is not None:
+                    line = self.match.line_for(move.drop)
+                if diverged or not self._try(rewrite, line, self._calls.get(index)):
+                    rewrite.lost += 1
+                    # Once a stand or a target is refused, the later events no longer fit this game.
+                    diverged |= move.drop is None
         return rewrite
 
     def _try(self, rewrite: Rewrite, line: str | None, call: Call | None) -> bool:

@@ -177,15 +177,18 @@ class Match(Protocol):
 
         It is spoken as a question: "Had Red stood?".
         """
+        return None
 
     def position(self) -> Position | None:
         """Return the present position, or None if a drop is always the next player's."""
+        return None
 
     def closing_move(self) -> Move | None:
         """Return a move that would stop the game here and give it a winner, if there is one.
 
         It is spoken as a question: "Shall we call it tired, so that Red wins?".
         """
+        return None
 
     def state(self) -> dict[str, object]:
         """Return what `arbitrate --json` prints."""
@@ -319,9 +322,11 @@ class GameDialogue(PromptSource, Protocol):
 
     def timeout(self) -> Timeout | None:
         """Return a timeout that points out misplaced pieces if nothing changes, or None."""
+        return None
 
     def deferral(self, line: str, /) -> Callback | None:
         """Return a callback that queues a screen's line, if it must wait. Raises `RuleError`."""
+        return None
 
     def menu(self) -> GameMenu: ...
 

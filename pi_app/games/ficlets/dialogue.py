@@ -17,7 +17,7 @@ from pi_app.games.ficlets.game_setup import SEEDS, explain_the_game, which_dice
 from pi_app.games.ficlets.heading import Dice
 from pi_app.games.ficlets.model import FACES, LEAST_PRICE, ROLLING, Offer, Phase
 from pi_app.games.ficlets.scoresheet import Scoresheet
-from pi_app.games.protocol import GameMenu, Host
+from pi_app.games.protocol import GameDialogue, GameMenu, Host
 from pi_app.language.text import joined
 from pi_app.messages.cues import Manner, Mark
 from pi_app.messages.views import GameView
@@ -27,7 +27,7 @@ PRACTISED_ROUNDS = 2
 """After this many rounds, a prompt explains how to answer only when it is repeated."""
 
 
-class FicletsDialogue:
+class FicletsDialogue(GameDialogue):
     def __init__(self, host: Host, sheet: Scoresheet) -> None:
         self._host = host
         self._talk = host.talk
@@ -63,18 +63,12 @@ class FicletsDialogue:
     def score(self) -> str:
         return words.standings(self._sheet.now)
 
-    def timeout(self) -> None:
-        return None
-
     def marks(self) -> Sequence[Mark]:
         return display.board(self._sheet)
 
     def view(self) -> GameView:
         self._view = self._view or screen.view(self._sheet)
         return self._view
-
-    def deferral(self, _line: str) -> None:
-        """Return None, because no event of this game is put off until later."""
 
     def menu(self) -> GameMenu:
         host = self._host

@@ -8,7 +8,7 @@ from pi_app.games.ficlets import companion, model, notation, rules, words
 from pi_app.games.ficlets.board import Role
 from pi_app.games.ficlets.heading import Terms, read_heading, seated, write_heading
 from pi_app.games.ficlets.model import ROLLING, Event, Outcome, Phase, State
-from pi_app.games.protocol import UNDO, LineUp, Move, RuleError, Score, Summary
+from pi_app.games.protocol import UNDO, LineUp, Match, Move, RuleError, Score, Summary
 from pi_app.games.sheets import play_through, quoted, split_lines, tidy
 from pi_app.language.text import joined
 from pi_app.messages.observations import Drop
@@ -24,7 +24,7 @@ class Entry:
     """How many rolls in a row, including this one, have had to be made again."""
 
 
-class Scoresheet:
+class Scoresheet(Match):
     """A `Match` of Ficlets. Every event, undo included, takes constant time."""
 
     def __init__(self, terms: Terms, *, introduced: bool = False) -> None:
@@ -105,15 +105,6 @@ class Scoresheet:
 
     def forced_line(self) -> str | None:
         return self.companions_line() if self._is_companions(self.now) else None
-
-    def silent_move(self) -> None:
-        return None
-
-    def position(self) -> None:
-        return None
-
-    def closing_move(self) -> None:
-        return None
 
     def state(self) -> dict[str, object]:
         state, offer = self.now, self.now.offer

@@ -98,8 +98,12 @@ class Arbiter:
             self._take_action(message)
         elif isinstance(message, inputs.PhonesChanged):
             self._prompter.pacing = PATIENT_PACING
-        elif isinstance(message, GameResumed | inputs.RecentGames):
-            self._take_amendment(message)
+        elif isinstance(message, GameResumed):
+            self._played_at = self._active_at = now
+            self._host.resume(message.scoresheet, message.new_names)
+        elif isinstance(message, inputs.RecentGames):
+            self._conversation.translator.spellings = message.spellings
+            self._host.amend(message)
         else:
             self._take_news(message)
         return self._flush(self._run_until_waiting())
@@ -168,14 +172,6 @@ class Arbiter:
                 return
         self._active_at = self._conversation.now
 
-    def _take_amendment(self, amendment: GameResumed | inputs.RecentGames) -> None:
-        if isinstance(amendment, GameResumed):
-            self._played_at = self._active_at = self._conversation.now
-            self._host.resume(amendment.scoresheet, amendment.new_names)
-        else:
-            self._conversation.translator.spellings = amendment.spellings
-            self._host.amend(amendment)
-
     def _take_press(self, press: inputs.Pressed) -> None:
         conversation, game = self._conversation, self._host.in_play
         self._played_at = conversation.now
@@ -213,25 +209,25 @@ class Arbiter:
     def _take_drop(self, called: observations.DropCalled) -> None:
         if (game := self._host.in_play) is None:
             return
-        now = self._conversation.now
         self._drops_in_clip += not called.revises
         sure = called.sure and bool(called.candidates)
-        call = Call(now, called.candidates, sure, Arm(called.side, called.sleeve))
+        call = Call(self._conversation.now, called.candidates, sure, Arm(called.side, called.sleeve))
         if called.revises:
             game.calls.revise(call)
             return
-        idle = now - self._played_at >= IDLE_S and not self._unattended
-        game.calls.receive(call, self._prompt, suspect=idle)
+        game.calls.receive(call, self._prompt, suspect=self._is_idle)
         if self._menu.on_break:
             self._menu.ask_to_end_break(lambda: game.calls.receive_latest(self._prompt))
 
+    @property
+    def _is_idle(self) -> bool:
+        return self._conversation.now - self._played_at >= IDLE_S and not self._unattended
+
     def _repeat_prompt_if_idle(self) -> None:
         """Repeat the prompt if a drop is ignored at a table that has long been idle."""
-        conversation = self._conversation
-        is_idle = conversation.now - self._played_at >= IDLE_S and not self._unattended
-        if is_idle and self._prompt.drops == DropPolicy.IGNORED:
-            self._played_at = conversation.now
-            conversation.repeat()
+        if self._is_idle and self._prompt.drops == DropPolicy.IGNORED:
+            self._played_at = self._conversation.now
+            self._conversation.repeat()
 
     def _end_clip(self) -> None:
         self._drops_in_clip = 0

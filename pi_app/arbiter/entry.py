@@ -1,7 +1,6 @@
 """Lets the players enter a drop with the two buttons."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from pi_app.arbiter import words
@@ -24,22 +23,15 @@ def count_drop(
     """Let the players count out a drop. B steps through 1 to 12, spill and sloppy, and wraps."""
     keys = [Choice("", partial(take, drop), label=key_label(drop)) for drop in DROPS]
     cancel = Choice("", give_up or nothing, label=_("Cancel"))
+    drop = DROPS[taps - 1] if taps else 0
     counting = Prompt(
-        text=words.COUNT_IT,
+        text=words.count(drop) if drop else words.COUNT_IT,
         screen=OnScreen(text=_("Which number?"), choices=(*keys, cancel)),
-        marks=ring_marks.counting(0),
-        on_a=give_up or nothing,
+        reminder=joined(words.count(drop), words.COUNT_HELP) if drop else "",
+        marks=ring_marks.counting(drop),
+        on_a=partial(take, drop) if drop else cancel.callback,
         on_b=partial(count_drop, conversation, take, taps=taps % len(DROPS) + 1, give_up=give_up),
         on_back=give_up,
         eager=True,
     )
-    if taps:
-        drop = DROPS[taps - 1]
-        counting = replace(
-            counting,
-            text=words.count(drop),
-            reminder=joined(words.count(drop), words.COUNT_HELP),
-            marks=ring_marks.counting(drop),
-            on_a=partial(take, drop),
-        )
     conversation.ask(counting)

@@ -13,15 +13,10 @@ from pi_app.dialogue import words
 from pi_app.dialogue.conversation import Conversation, PosedPrompt
 from pi_app.dialogue.prompts import Callback, Prompt, Timeout, Urgency
 from pi_app.language.text import without_buttons
-from pi_app.messages.cues import (
-    Chime,
-    Layer,
-)
+from pi_app.messages.cues import Chime, Layer
 from pi_app.messages.inputs import Device
 from pi_app.messages.part import earliest
-from pi_app.messages.requests import (
-    SayPhoneAddress,
-)
+from pi_app.messages.requests import SayPhoneAddress
 
 REMINDERS_S = (30.0, 120.0, 600.0)
 """The silences after which a prompt is repeated. After the last, the table goes to sleep."""

@@ -207,10 +207,7 @@ class GameSetup:
             self._host.talk.say(words.leaves(self._seats.pop().name))
 
     def _how_long(self) -> Prompt:
-        def short() -> None:
-            self._settings |= {ROUNDS: str(SHORT_GAME_ROUNDS), "broke": "plays-on"}
-            self._next()
-
+        short = self._choose({ROUNDS: str(SHORT_GAME_ROUNDS), "broke": "plays-on"})
         screen = OnScreen(a=_("Eight rounds"), b=_("To the last beast"))
         return yes_or_no(
             words.WHICH_LENGTH,
@@ -222,19 +219,19 @@ class GameSetup:
         )
 
     def _which_game(self) -> Prompt:
-        one, two = self._choose("game", "1"), self._choose("game", "2")
+        one, two = self._choose({"game": "1"}), self._choose({"game": "2"})
         screen = OnScreen(a=_("Game One"), b=_("Game Two, with the Endgame"))
         marks = ring_marks.asking_about(1)
         return yes_or_no(words.WHICH_GAME, one, two, marks=marks, assumed=one, screen=screen)
 
     def _which_numbering(self) -> Prompt:
-        yes = self._choose("numbering", "clockwise")
-        no = self._choose("numbering", "counterclockwise")
+        yes = self._choose({"numbering": "clockwise"})
+        no = self._choose({"numbering": "counterclockwise"})
         return yes_or_no(words.WHICH_NUMBERING, yes, no, assumed=no)
 
-    def _choose(self, setting: str, value: str) -> Callback:
+    def _choose(self, settings: dict[str, str]) -> Callback:
         def choose() -> None:
-            self._settings[setting] = value
+            self._settings |= settings
             self._next()
 
         return choose

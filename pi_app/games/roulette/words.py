@@ -189,7 +189,7 @@ PLAY_ON = tagged(Tag.PLAY_ON, _("Play on?"))
 BROKE_PLAYS_ON = _("Agreed.")
 REMATCH = tagged(Tag.REMATCH, _("[Tap A for a rematch, or hold A for the menu.]"))
 REMATCH_BRIEFLY = tagged(Tag.REMATCH, _("[Tap A for a rematch.]"))
-# It is long enough to outlast `presses.FINAL_S`.
+# It is long enough to outlast `Caution.FINAL`.
 CONFIRM_TIRED = tagged(Tag.CONFIRM, _("Shall we end the game here?"))
 ROUND_WOULD_BE_VOID = _("This round would be void.")
 ROUND_IS_VOID = _("This round is void.")

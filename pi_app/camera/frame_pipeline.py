@@ -12,7 +12,7 @@ from pi_app.camera.blanking import Blanker
 from pi_app.camera.call_clips import CallClips
 from pi_app.camera.snapshots import SnapshotTaker
 from pi_app.messages import camera_orders
-from pi_app.messages.camera_orders import CameraOrder, CameraReport, FrameWatcher, WatcherOrder
+from pi_app.messages.camera_orders import CameraOrder, CameraReport, FrameWatcher, TaskOrder
 from pi_app.messages.observations import LightDrifted
 from pi_app.storage.doubts import DoubtFolder
 from pi_app.vision.watcher import Watcher
@@ -24,7 +24,7 @@ class FramePipeline:
         self._camera: Camera | None = None
         self._make_watcher: Callable[[Camera], FrameWatcher] | None = None
         self._watcher: FrameWatcher | None = None
-        self._orders: list[WatcherOrder] = []
+        self._orders: list[TaskOrder] = []
         self._snapshot_taker = SnapshotTaker()
 
     def use_camera(self, camera: Camera) -> None:
@@ -37,7 +37,7 @@ class FramePipeline:
                 self._make_watcher, self._watcher, self._orders = make_watcher, None, []
                 if self._call_clips:
                     self._call_clips.forget()
-            case WatcherOrder():
+            case TaskOrder():
                 self._orders.append(order)
             case camera_orders.TakePicture(kind):
                 self._snapshot_taker.wanted.add(kind)

@@ -18,12 +18,8 @@ class FrameWatcher(Protocol):
         """Report what the frame shows. Work of over a second needs a thread, or it seems hung."""
 
 
-class WatcherOrder:
-    """The base of the orders that a mode gives to a watcher of its own."""
-
-
 @dataclass(frozen=True, slots=True)
-class TaskOrder(WatcherOrder):
+class TaskOrder:
     """The wizard's order to its watcher, which takes the place of the one before."""
 
     number: int
@@ -33,7 +29,7 @@ class TaskOrder(WatcherOrder):
 
 @runtime_checkable
 class TakesOrders(Protocol):
-    def obey(self, order: WatcherOrder) -> None: ...
+    def obey(self, order: TaskOrder) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,5 +76,5 @@ class KeepClip:
     review: CallReviewed
 
 
-CameraOrder = Watch | WatcherOrder | TakePicture | KeepClip
+CameraOrder = Watch | TaskOrder | TakePicture | KeepClip
 CameraReport = WatcherReport | CallFilmed | Snapshot

@@ -23,7 +23,7 @@ from firmware.errors import TimediskError
 from firmware.memory import release_freed_memory
 from pi_app.messages import calibration_tasks as tasks
 from pi_app.messages.calibration_tasks import Fault, Mistake, TaskDone, TaskReport, TaskResult
-from pi_app.messages.camera_orders import TaskOrder, WatcherOrder
+from pi_app.messages.camera_orders import TaskOrder
 from pi_app.messages.observations import DropCalled, LightDrifted
 from pi_app.vision.calibrating.draft_kit import DraftKit
 from pi_app.vision.calibrating.picture_checker import PictureChecker, PictureTask
@@ -65,10 +65,9 @@ class CalibrationWatcher:
     def found(self) -> FoundSoFar | None:
         return self._checker.found
 
-    def obey(self, order: WatcherOrder) -> None:
-        if isinstance(order, TaskOrder):
-            self._task_order, self._work_is_stale = order.number, True
-            self._task_steps = self._take(order.task) if order.task else None
+    def obey(self, order: TaskOrder) -> None:
+        self._task_order, self._work_is_stale = order.number, True
+        self._task_steps = self._take(order.task) if order.task else None
 
     def see(self, frame: Frame) -> list[TaskReport]:
         self._frame = frame

@@ -1,5 +1,4 @@
 import queue
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -10,7 +9,7 @@ from firmware.errors import DeviceError, TimediskError
 from pi_app.camera.feed import Feed
 from pi_app.camera.frame_pipeline import FramePipeline
 from pi_app.camera.newest_frame import NewestFrame
-from pi_app.messages.camera_orders import Snapshot, TakePicture, Watch, WatcherOrder
+from pi_app.messages.camera_orders import Snapshot, TakePicture, TaskOrder, Watch
 from pi_app.messages.inputs import Device, DeviceFailed, DeviceReturned, Tick
 from pi_app.messages.observations import LightDrifted, MarblesSeen
 from pi_app.runtime.simulated import SimulatedClock
@@ -77,21 +76,17 @@ def test_one_picture_answers_all_who_asked_and_none_is_made_unasked():
 
 
 def test_another_watcher_can_take_over_and_be_given_orders():
-    @dataclass
-    class Report(WatcherOrder):
-        words: str
-
     class Obedient(PromptedWatcher):
         def obey(self, order):
-            self.to_see.append(order.words)
+            self.to_see.append(order.number)
 
     bench = Bench()
-    bench.order(Report("to the old watcher"))
+    bench.order(TaskOrder(1, None))
     bench.clock.advance(1)
     bench.order(Watch(lambda camera: Obedient()))
-    bench.order(Report("the board is clear"))
+    bench.order(TaskOrder(2, None))
     bench.clock.advance(1)
-    assert bench.loop.messages == ["the board is clear"]
+    assert bench.loop.messages == [2]
 
 
 def test_a_slow_machine_drops_frames_and_its_delay_does_not_build_up():

@@ -188,7 +188,7 @@ def _json_fields(message: Message) -> dict[str, object]:
             return {"resumed": number}
         case Played(line):
             return {"event": line}
-        case DropCalled(candidates, sure, _, revises):
+        case DropCalled(candidates, sure, revises):
             call: dict[str, object] = {"call": candidates[0] if sure else "unsure"}
             call |= {} if sure else {"candidates": list(candidates)}
             return call | ({"revises": True} if revises else {})

@@ -209,9 +209,10 @@ class Arbiter:
     def _take_drop(self, called: observations.DropCalled) -> None:
         if (game := self._host.in_play) is None:
             return
+        now = self._conversation.now
         self._drops_in_clip += not called.revises
         sure = called.sure and bool(called.candidates)
-        call = Call(self._conversation.now, called.candidates, sure, Arm(called.side, called.sleeve))
+        call = Call(now, called.candidates, sure, Arm(called.side, called.sleeve))
         if called.revises:
             game.calls.revise(call)
             return

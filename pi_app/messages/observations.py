@@ -25,8 +25,6 @@ class DropCalled:
     """Likeliest first. Empty if the bead stayed hidden."""
     sure: bool
     """If the call is not sure, the players must be asked."""
-    confidence: float = 1.0
-    """The confidence in the first candidate, from 0 to 1."""
     revises: bool = False
     """The bead last called has since moved by itself."""
     side: float | None = None

@@ -114,7 +114,7 @@ class DropCaller:
             return observations + self._no_drop()
         if share > SURE and not isinstance(lead, NoCall):
             others = (each for each in self._guesses() if each != lead)
-            return observations + self._call(DropCalled((lead, *others)[:CANDIDATES], True, share))
+            return observations + self._call(DropCalled((lead, *others)[:CANDIDATES], sure=True))
         return observations + self._keep_waiting(gap_s)
 
     def abandon(self) -> list[Observation]:
@@ -177,13 +177,13 @@ class DropCaller:
         return observations + [Advised(Advice.SPIN_FIRST)] * unspun
 
     def _ask(self) -> list[Observation]:
-        return self._call(DropCalled(self._guesses(), sure=False, confidence=0.3))
+        return self._call(DropCalled(self._guesses(), sure=False))
 
     def _call(self, call: DropCalled) -> list[Observation]:
         if self._has_shifted() and self._thrower.spun_at is None and not self._wait.begun:
             call = replace(call, revises=True)
         elif self._has_shifted():  # the spin may have flung the old bead
-            call = replace(call, sure=False, confidence=0.3)
+            call = replace(call, sure=False)
         observations: list[Observation] = [] if self._wait.begun or call.revises else [DropBegun()]
         self._wait = _Wait()
         # A bead that was asked about may still be on the disk, and is no new drop when it shows.

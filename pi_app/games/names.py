@@ -1,4 +1,4 @@
-"""The one rule for a player's name, whether it is given in a new game or by renaming."""
+"""The one rule for a player's name, and what a player who has no name is called."""
 
 import unicodedata
 
@@ -37,6 +37,10 @@ def check_name(name: str) -> None:
         raise RuleError(
             _("{name} is one of the scoresheet's words: use another name", name=quoted(name))
         )
+
+
+def numbered_player(place: int) -> str:
+    return f"Player {place}"
 
 
 def _is_unwritable(char: str) -> bool:

@@ -15,6 +15,7 @@ from pi_app.games.ficlets.board import PaperBoard, Role
 from pi_app.games.ficlets.board_file import MOST_BYTES, edition, read_board, text_of
 from pi_app.games.ficlets.heading import NAME, Dice, Terms, seated
 from pi_app.games.ficlets.scoresheet import Scoresheet
+from pi_app.games.names import numbered_player
 from pi_app.games.protocol import Host, RuleError
 from pi_app.language.text import joined
 from pi_app.messages.cues import Mark
@@ -46,7 +47,7 @@ def preset_names(presets: Presets) -> dict[Role, str]:
     count = players if isinstance(players, int) else len(players)
     if not 1 <= count <= len(Role):
         raise RuleError(f"{count} cannot play Ficlets, which has four roles: play with 1 to 4")
-    names = map(words.numbered_player, range(1, count + 1)) if isinstance(players, int) else players
+    names = map(numbered_player, range(1, count + 1)) if isinstance(players, int) else players
     return seated(names)
 
 
@@ -133,7 +134,7 @@ class GameSetup:
     def _seat(self, *, taken: bool) -> None:
         role = self._to_offer.pop(0)
         if taken:
-            self._names[role] = words.numbered_player(len(self._names) + 1)
+            self._names[role] = numbered_player(len(self._names) + 1)
         if not (self._to_offer or self._names):
             self._host.talk.say(words.NOBODY_PLAYS)
             self._to_offer = list(Role)

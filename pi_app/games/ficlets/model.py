@@ -161,14 +161,12 @@ class Income:
 
 @dataclass(frozen=True, slots=True)
 class Rolled:
-    role: Role
-    phase: Phase
     face: int
 
 
 @dataclass(frozen=True, slots=True)
 class RollAgain:
-    role: Role
+    pass
 
 
 @dataclass(frozen=True, slots=True)

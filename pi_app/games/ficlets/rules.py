@@ -111,7 +111,7 @@ class _Consequences:
             case model.DiskRoll(int(number)) if phase in ROLLING:
                 self._roll(fold(number, phase))
             case model.DiskRoll() if phase in ROLLING:
-                self.outcomes.append(model.RollAgain(self.state.to_play or self.state.turn))
+                self.outcomes.append(model.RollAgain())
             case model.DrawCard() if phase == Phase.CARD and act.deck == self.state.cards_due[0]:
                 self._draw(act)
             case Offer() if phase == Phase.OFFER:
@@ -167,7 +167,7 @@ class _Consequences:
 
     def _roll(self, face: int) -> None:
         state = self.state
-        self.outcomes.append(model.Rolled(state.to_play or state.turn, state.phase, face))
+        self.outcomes.append(model.Rolled(face))
         if state.phase == Phase.MOVE:
             self._move(face)
         elif state.phase == Phase.TRADE:
@@ -187,7 +187,7 @@ class _Consequences:
     def _move(self, face: int) -> None:
         role, start = self.state.turn, self._player.space
         if face > model.LONGEST_MOVE:
-            self.outcomes.append(model.RollAgain(role))
+            self.outcomes.append(model.RollAgain())
             return
         ring, end = self._board.rings[role], self._walk(face)
         passed = {space for space in range(start + 1, end + 1) if ring.sum_at(space) is not None}

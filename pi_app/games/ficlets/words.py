@@ -100,10 +100,6 @@ def dollars(money: int) -> str:
     return f"{money:,} dollar{'' if money == 1 else 's'}"
 
 
-def numbered_player(place: int) -> str:
-    return f"Player {place}"
-
-
 # Setting up
 
 
@@ -235,7 +231,7 @@ def fixed_texts(board: PaperBoard) -> Iterator[str]:
     yield from (*WHICH_DICE.values(), *map(anybody_for, Role), *HOW_TO_PLAY)
     for role in Role:
         for drop in range(1, 13):
-            yield call(Event(role, model.DiskRoll(drop)), (model.Rolled(role, Phase.MOVE, 1),))
+            yield call(Event(role, model.DiskRoll(drop)), (model.Rolled(1),))
         yield f"{name(role)}, drop to move."
         yield from (_moved(role, 0, steps) for steps in range(1, model.LONGEST_MOVE + 1))
     yield from (f"That counts as {number(face)}." for face in range(1, model.FACES + 1))

@@ -5,9 +5,8 @@ from contextlib import suppress
 from functools import lru_cache
 
 from pi_app.dialogue.table_setup import TableSetup
-from pi_app.games.names import check_name
+from pi_app.games.names import check_name, numbered_player
 from pi_app.games.protocol import RuleError
-from pi_app.games.roulette import words
 from pi_app.games.roulette.heading import NEWEST_FORMAT, Heading, is_colour, read_heading
 from pi_app.games.roulette.model import FULL_TABLE, TIME
 from pi_app.games.roulette.notation import ROUNDS
@@ -18,7 +17,7 @@ from pi_app.spelling import fold
 SPARE_COLOURS = ("red", "blue", "green", "yellow", "purple", "orange")
 
 _NewNames = tuple[tuple[str, str], ...]
-_NUMBERED = tuple(map(words.numbered_player, range(1, FULL_TABLE + 1)))
+_NUMBERED = tuple(map(numbered_player, range(1, FULL_TABLE + 1)))
 
 
 def with_spare_colours(marbles: Sequence[str | None]) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
+from pi_app.games.names import numbered_player
 from pi_app.games.roulette import narration, questions, quips, rules, words
 from pi_app.games.roulette.model import (
     BEASTS,
@@ -28,7 +29,7 @@ _NUMBERS = range(1, SPOOLS + 1)
 
 def fixed_texts(names: Sequence[str]) -> Iterator[str]:
     """Yield the texts, calls first, since players wait for those. One may come more than once."""
-    names = (*(names or map(words.numbered_player, range(1, FULL_TABLE + 1))), TIME)
+    names = (*(names or map(numbered_player, range(1, FULL_TABLE + 1))), TIME)
     terms = Terms(tuple(names))
     for seat, name in enumerate(names):
         yield narration.in_full(names, _turns(seat))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from firmware.errors import TimediskError
 from pi_app.dialogue.table_setup import TableSetup
+from pi_app.games.names import numbered_player
 from pi_app.games.protocol import NOBODY, Host, LineUp, Match
 from pi_app.games.roulette import family, screen, words
 from pi_app.games.roulette.dialogue import RouletteDialogue
@@ -24,7 +25,7 @@ class Roulette:
         return Scoresheet.read(sheet)
 
     def check(self, setup: TableSetup) -> None:
-        names = [seat.name for seat in preset_seats(setup)] or [words.numbered_player(1)]
+        names = [seat.name for seat in preset_seats(setup)] or [numbered_player(1)]
         heading_for([(name, None) for name in names], setup.presets.house_rules)
         if (target := setup.presets.target) is not None and not 1 <= target <= SPOOLS:
             raise TimediskError(f"there is no spool {target}: choose a target from 1 to 12")

@@ -8,6 +8,7 @@ from pi_app.dialogue import ring_marks
 from pi_app.dialogue.asking import at_once, yes_or_no
 from pi_app.dialogue.prompts import Callback, Choice, DropPolicy, OnScreen, Prompt
 from pi_app.dialogue.table_setup import TableSetup
+from pi_app.games.names import numbered_player
 from pi_app.games.protocol import Host, RuleError
 from pi_app.games.roulette import family, questions, words
 from pi_app.games.roulette.heading import heading_for, is_colour
@@ -47,7 +48,7 @@ def preset_seats(setup: TableSetup) -> list[Seat]:
 
 
 def _numbered_seats(count: int) -> list[Seat]:
-    return [Seat(words.numbered_player(place)) for place in range(1, count + 1)]
+    return [Seat(numbered_player(place)) for place in range(1, count + 1)]
 
 
 def _seat_for(setup: TableSetup, colour: str | None, others: Sequence[Seat]) -> Seat:

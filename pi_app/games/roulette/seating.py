@@ -7,6 +7,7 @@ from pi_app.dialogue import ring_marks
 from pi_app.dialogue.asking import at_once, nothing, offer_choices, yes_or_no
 from pi_app.dialogue.phrasing import YES_OR_NO
 from pi_app.dialogue.prompts import Callback, Choice, Prompt, Timeout
+from pi_app.games.names import numbered_player
 from pi_app.games.protocol import UNDO, Host, RuleError
 from pi_app.games.roulette import display, family, rules, words
 from pi_app.games.roulette.heading import Heading, heading_for, is_colour, settings_of
@@ -55,7 +56,7 @@ class SeatChanges:
         try:
             return heading_for(players, settings)
         except RuleError:  # a name may be fit to join with but not to begin with, such as Time
-            names = map(words.numbered_player, range(1, len(players) + 1))
+            names = map(numbered_player, range(1, len(players) + 1))
             return heading_for(list(zip(names, dict(players).values(), strict=True)), settings)
 
     def is_stray(self, spool: int) -> bool:

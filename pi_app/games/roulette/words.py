@@ -82,10 +82,6 @@ HOW_TO_PLAY = (
 )
 
 
-def numbered_player(place: int) -> str:
-    return f"Player {place}"
-
-
 def joins(name: str) -> Text:
     return _("{name} joins.", name=player(name))
 

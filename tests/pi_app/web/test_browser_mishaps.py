@@ -69,7 +69,7 @@ def test_two_phones_enter_one_drop(restarted, browse, monkeypatch):
     one, other = browse(link(restarted)), browse(link(restarted))
     key(one, "Ben's drop", "1")
     key(other, "Ada's drop", "1")
-    expect(other.get_by_role("dialog")).to_contain_text("Another phone has just entered")
+    expect(other.get_by_role("dialog")).to_contain_text("Another phone has just moved the game")
     assert restarted.events == ["Ben 1"]
     agree(other, "Count it too")
     eventually(lambda: restarted.events == ["Ben 1", "Ada 1"])
@@ -102,7 +102,7 @@ def test_new_game_has_the_same_people_and_choices(restarted, browse):
     post(restarted, OfferGame("ficlets", offered=True), BeginGame(FICLETS))
     expect(page.locator("#title")).to_contain_text("Ficlets")
     page.reload()
-    expect(page.get_by_label(re.compile("Hunter.*name"))).to_have_value("Ben")
+    expect(page.get_by_label("Slave Hunter")).to_have_value("Ben")
     page.get_by_role("button", name="Roulette").click()
     expect(page.get_by_label("Player 1's name")).to_have_value("Ada")
     expect(page.get_by_label("Player 2's name")).to_have_value("Ben")
@@ -183,6 +183,7 @@ def test_history_is_live_and_can_be_amended(restarted, browse):
     agree(page, "Rename")
     agree(page, "Merge them")
     expect(page.get_by_role("rowheader")).to_have_text(["Ada", "Ben", "Cy"])
+    games.first.click()  # the reload has closed it
     tap(page, "Strike out")
     agree(page, "Strike it out")
     expect(page.get_by_role("heading", name="Struck out")).to_be_visible()

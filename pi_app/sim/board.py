@@ -210,6 +210,11 @@ class Board:
         )
 
     @property
+    def kit_spin_speed(self) -> float:
+        """A spin that goes right round, and is slow enough for this camera to follow."""
+        return min(max(self.spin_speed, 280), 12 * self.fps + 100)
+
+    @property
     def rim_wobble(self) -> float:
         """How far the disk's outline, and a bead on it, run off the axle."""
         return self.wobble if self.wobble > SLIGHT_WOBBLE else 0.0

@@ -18,7 +18,7 @@ def write_kit(board: Board, folder: Path) -> None:
     table = Table(board)
     write_still(folder / "empty.jpg", table.still())
     table.wait(LEAD_IN_S)
-    table.spin(min(max(board.spin_speed, 280), 12 * board.fps + 100))
+    table.spin(board.kit_spin_speed)
     table.wait_for_disk()
     write_clip(folder / "spin.mp4", table.film(linger=0.3), board)
     for number in (12, 3, 6, 9):

@@ -15,8 +15,6 @@ from pi_app.sim.table import Table
 GLANCE_S = 0.15
 """The time between looks at the ring."""
 LOST_AFTER_S = 120.0
-HANDY_SPIN = 280.0
-"""The gentlest spin that goes right round, in degrees a second."""
 
 
 class Owner(Listener):
@@ -60,8 +58,7 @@ class Owner(Listener):
     # The owner's acts, which a subclass may override to make mistakes
 
     def spin(self) -> None:
-        board = self._table.board
-        self._table.spin(min(max(board.spin_speed, HANDY_SPIN), 12 * board.fps + 100))
+        self._table.spin(self._table.board.kit_spin_speed)
 
     def put_bead(self, number: int) -> None:
         self._table.place_bead(number)

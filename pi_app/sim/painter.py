@@ -4,7 +4,6 @@ import cmath
 import functools
 import math
 from dataclasses import replace
-from typing import Any
 
 import cv2
 import numpy as np
@@ -24,8 +23,6 @@ HEAD_SHADOW_LEAVES = 0.48
 """The share of light left under a head where the lighting names no other."""
 HOLE_SHARE = 0.33
 """The width of a wooden bead's hole, as a share of the bead's."""
-NO_SECOND_MAP: Any = None
-"""OpenCV wants None here, though its stubs do not allow it."""
 RING_PLACE = 170 - 150j
 """Where the ring stands, beyond a corner of the base."""
 
@@ -127,7 +124,7 @@ class Painter:
             middle = sheet.middle - board.wobble * sheet.scale
             matrix = [[turn.real, -turn.imag, middle], [turn.imag, turn.real, sheet.middle]]
             where = cv2.transform(points, np.array(matrix))
-            return cv2.remap(face, where, NO_SECOND_MAP, cv2.INTER_LINEAR)
+            return cv2.remap(face, where, None, cv2.INTER_LINEAR)
 
         sweep = scene.disk_speed * board.exposure_s
         rim_pixels = abs(sweep) * board.disk_radius * self.lens.scale

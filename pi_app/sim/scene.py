@@ -2,7 +2,6 @@
 
 import cmath
 from dataclasses import dataclass
-from typing import TypedDict
 
 Colour = tuple[float, float, float]
 
@@ -46,17 +45,6 @@ class Lighting:
     lens_covered: bool = False
     hard_shadows: float | None = None
     """The share of light left in the sharp shadows of arms and heads. None for soft ones."""
-
-
-class LightChange(TypedDict, total=False):
-    level: float
-    warmth: float
-    second_lamp: complex | None
-    shadow: complex | None
-    flicker: float
-    glow: Colour
-    lens_covered: bool
-    hard_shadows: float | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

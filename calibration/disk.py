@@ -10,9 +10,9 @@ from calibration.top_view import (
     DISK_SIDE,
     PIXELS_PER_RADIUS,
     TopView,
-    at,
     grey,
     grid,
+    pixel,
     project,
     sample_view,
 )
@@ -55,7 +55,6 @@ class DiskReader:
         self._lag = sample_view(delay, PLACES)
         self._angle_reader = AngleReader(grey(face.wood.astype("float32")))
         self.renderer = FaceRenderer(face, delay, step)
-        self.exposure_s = face.exposure_s
         self.aim(pose)
 
     def aim(self, pose: Array) -> None:
@@ -64,15 +63,17 @@ class DiskReader:
     def view(self, picture: Picture) -> Picture:
         return self._view.of(picture)
 
-    def bearing(self, view: Picture, speed: float = 0) -> Bearing:
+    def bearing(self, view: Picture, speed: float = 0, exposure_s: float = 0) -> Bearing:
         """Read the disk's angle. `speed` is in radians a second, and need only be rough."""
-        return self._angle_reader.read(grey(view), skew=self._lag * speed, smear=self.smear(speed))
+        smear = abs(speed) * exposure_s
+        return self._angle_reader.read(grey(view), skew=self._lag * speed, smear=smear)
 
-    def compare(self, view: Picture, angle: float, speed: float = 0) -> Comparison:
-        return self.renderer.compare(view, angle, speed, self.exposure_s)
+    def read_at_rest(self, picture: Picture) -> tuple[Bearing, Comparison]:
+        """Return a still disk's angle, and how it differs from the empty disk at that angle."""
+        view = self.view(picture)
+        bearing = self.bearing(view)
+        return bearing, self.renderer.compare(view, bearing.angle, speed=0, exposure_s=0)
 
     def delay_at(self, place: complex) -> float:
-        return at(self._delay, place)
-
-    def smear(self, speed: float) -> float:
-        return abs(speed) * self.exposure_s
+        x, y = pixel(place, DISK_SIDE)
+        return float(self._delay[y, x])

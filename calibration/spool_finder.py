@@ -14,7 +14,7 @@ import numpy as np
 from calibration.arrays import Array, Picture
 from calibration.face import add_channels
 from calibration.pictures import size_of
-from calibration.top_view import TopView, grid, sample, soften
+from calibration.top_view import TopView, grid, sample_view, similarity, soften
 
 MARBLE_PX = 5  # a spool's bore is then 3 pixels across
 SIDE = 19  # pixels: a spool's top and the thread beside it
@@ -69,7 +69,7 @@ def _best_ring(
     centres = grid(21, 10 / (MOST_OFF_CENTRE * circle)).reshape(-1, 1, 1)
     twelves = -1j * circle * np.exp(1j * np.radians(np.arange(-15, 15, 2.5)))[:, None]
     rings = (centres + twelves * HOURS).reshape(-1, len(HOURS))
-    scores = sample(nearby, rings * scale + (side - 1) / 2 * (1 + 1j)).mean(axis=1)
+    scores = sample_view(nearby, rings, scale).mean(axis=1)
     for place in through:
         scores -= np.abs(rings - place).min(axis=1) > 2 * OFF_HOUR * circle
     near = (np.abs(places - hour) < OFF_HOUR * circle for hour in rings[scores.argmax()])
@@ -101,7 +101,7 @@ def close_view(
     side = SIDE + 2 * reach
     step = marble_radius / MARBLE_PX / 2  # sampled twice as finely and then shrunk, to lessen noise
     corner = middle - (side - 0.5) * step * (1 + 1j)
-    warp = pose @ np.array([[step, 0, corner.real], [0, step, corner.imag], [0, 0, 1]])
+    warp = pose @ similarity(step, corner)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     fine = cv2.warpPerspective(
         picture, warp, (2 * side, 2 * side), flags=flags, borderMode=cv2.BORDER_REPLICATE

@@ -1,6 +1,7 @@
 """The stored look of the spools and the marbles."""
 
 import math
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -19,7 +20,7 @@ from calibration.spool_finder import (
     median_colour,
 )
 from calibration.stored import StoredModel
-from calibration.top_view import PIXELS_PER_RADIUS, grid, project, sample, soften
+from calibration.top_view import PIXELS_PER_RADIUS, grid, project, sample, sample_view, soften
 
 SIDE = 32  # pixels: a spool's top and a little of the base
 WIDE_CIRCLE = 2.4  # disk radii; spools farther out are too large for SIDE at the disk's scale
@@ -84,7 +85,7 @@ class Spools(StoredModel):
 
     def rescaled(self, view: Array, radius_px: float, side: int = SIDE) -> Picture:
         """Return a stored view, scaled so that a marble has this radius."""
-        return sample(view.astype(np.float32), grid(side, radius_px) * self.radius_px + _MIDDLE)
+        return sample_view(view.astype(np.float32), grid(side, radius_px), self.radius_px)
 
     def for_matching(self, view: Array, side: int = len(RADII)) -> Picture:
         """Return a stored view as a close view."""
@@ -100,7 +101,7 @@ class Spools(StoredModel):
         return sample(view.astype(np.float32), pixels)
 
 
-def numbering(places: Array) -> Numbering:
+def numbering(places: Array | Sequence[complex]) -> Numbering:
     """Return which way these places run in the picture."""
     steps = np.sin(np.angle(np.roll(places, -1) / places))
     return "clockwise" if steps.sum() > 0 else "counterclockwise"

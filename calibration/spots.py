@@ -31,9 +31,7 @@ class Spot:
 
 def spots_on(reader: DiskReader, picture: Picture) -> list[Spot] | None:
     """Return the boldest few spots on the numbers, in order, or None if the disk is hidden."""
-    view = reader.view(picture)
-    bearing = reader.bearing(view)
-    comparison = reader.compare(view, bearing.angle)
+    bearing, comparison = reader.read_at_rest(picture)
     if bearing.margin < SURE_MARGIN or is_covered(comparison):
         return None
     spots = []

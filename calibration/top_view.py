@@ -40,7 +40,7 @@ def lean(pose: Array, picture_size: tuple[int, int]) -> complex:
     width, height = picture_size
 
     def axes(focal: float) -> Array:
-        lens = np.array([[focal, 0, width / 2], [0, focal, height / 2], [0, 0, 1]])
+        lens = similarity(focal, complex(width, height) / 2)
         return np.linalg.solve(lens, pose)
 
     def askew(focal: float) -> float:
@@ -66,14 +66,18 @@ def grid(side: int = DISK_SIDE, pixels_per_radius: float = PIXELS_PER_RADIUS) ->
     return (axis[None, :] + 1j * axis[:, None]).astype(np.complex64)
 
 
+COARSE_PLACES = grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)
+
+
 def sample(picture: Array, pixels: Array) -> Array:
     """Return the picture's values at these pixel positions, which are complex numbers."""
     where = np.ascontiguousarray(pixels, np.complex64).view(np.float32).reshape(*pixels.shape, 2)
     return cv2.remap(picture, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
-def sample_view(view: Array, places: Array) -> Array:
-    return sample(view, places * PIXELS_PER_RADIUS + (len(view) - 1) / 2 * (1 + 1j))
+def sample_view(view: Array, places: Array, pixels_per_radius: float = PIXELS_PER_RADIUS) -> Array:
+    """Return a square view's values at these places, which are measured from its middle."""
+    return sample(view, places * pixels_per_radius + (len(view) - 1) / 2 * (1 + 1j))
 
 
 def pixel(place: complex, side: int) -> tuple[int, int]:
@@ -82,13 +86,8 @@ def pixel(place: complex, side: int) -> tuple[int, int]:
     return min(max(x, 0), side - 1), min(max(y, 0), side - 1)
 
 
-def coarse_pixel(place: complex, side: int = COARSE_SIDE) -> tuple[int, int]:
-    return pixel(place / COARSE, side)
-
-
-def at(view: Array, place: complex) -> float:
-    x, y = pixel(place, len(view))
-    return float(view[y, x])
+def coarse_pixel(place: complex) -> tuple[int, int]:
+    return pixel(place / COARSE, COARSE_SIDE)
 
 
 def turned(view: Array, angle: float) -> Array:
@@ -97,9 +96,14 @@ def turned(view: Array, angle: float) -> Array:
     return cv2.warpAffine(view, turn, (side, side), borderMode=cv2.BORDER_REPLICATE)
 
 
+def circle(count: int) -> Array:
+    """Return so many places, evenly spaced round the disk's rim."""
+    return np.exp(2j * np.pi * np.arange(count) / count)
+
+
 def ring_places(radii: Array, spokes: int) -> Array:
     """Return places in rings, a row per radius and a column per angle, so a turn shifts columns."""
-    return np.asarray(radii[:, None] * np.exp(2j * np.pi * np.arange(spokes) / spokes))
+    return np.asarray(radii[:, None] * circle(spokes))
 
 
 def wrap(angle: float) -> float:
@@ -134,9 +138,8 @@ class TopView:
             for along, end in zip((corners.real, corners.imag), picture_size, strict=True)
         )
         self._crop, self._size = np.s_[top:bottom, left:right], (side, side)
-        to_places = np.diag([1 / pixels_per_radius, 1 / pixels_per_radius, 1])
-        to_places[:2, 2] = -reach
-        self._warp = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]]) @ pose @ to_places
+        to_places = similarity(1 / pixels_per_radius, -reach * (1 + 1j))
+        self._warp = similarity(1, -complex(left, top)) @ pose @ to_places
         # Grain finer than the view's pixels would shimmer as the disk turns.
         self._smoothing = 2 * int(disk_radius_px(pose) / pixels_per_radius * 0.8 / step) + 1
 

@@ -73,7 +73,7 @@ def fit_kit(kit: Kit, progress: Callable[[str], None] = lambda stage: None) -> P
 def assemble(disk: Disk, bead: BeadLook, pockets: Cups | Bays, spools: Spools) -> Profile:
     layout = Layout(
         picture_size=disk.picture_size,
-        numbering=numbering(np.array(spools.places)),
+        numbering=numbering(spools.places),
         marbles=tuple(spools.marbles),
     )
     board = BoardModel(
@@ -101,7 +101,8 @@ def learn_disk(kit: Kit) -> Disk:
     delay = shutter_lag(spin.pose, grid(), size, spin.readout_s)
     face = fit_face(views, angles, speeds, delay, spin.readout_s)
     reader, slowest = DiskReader(face, spin.pose, size), np.argsort(np.abs(speeds))[:SLOW_FRAMES]
-    if np.median([reader.bearing(views[i], speeds[i]).margin for i in slowest]) < SURE_MARGIN:
+    margins = [reader.bearing(views[i], speeds[i], face.exposure_s).margin for i in slowest]
+    if np.median(margins) < SURE_MARGIN:
         raise KitError(
             "spin",
             "one side of the disk cannot be told from another. "
@@ -132,9 +133,8 @@ def learn_bead(kit: Kit, disk: Disk) -> tuple[BeadLook, Cups | Bays]:
     for part in (f"bead-{number}" for number in BEAD_NUMBERS):
         picture, pose = disk.open(kit, part)
         reader.aim(pose)
-        view = reader.view(picture)
-        bearings[part] = reader.bearing(view)
-        compared.append(reader.compare(view, bearings[part].angle))
+        bearings[part], comparison = reader.read_at_rest(picture)
+        compared.append(comparison)
     doubtful = [part for part, bearing in bearings.items() if bearing.margin < SURE_MARGIN]
     cure = "the disk cannot be made out. Stop it, and take your hand away."
     if len(doubtful) > MOST_DOUBTFUL:

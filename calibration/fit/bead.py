@@ -12,6 +12,7 @@ from calibration.arrays import Array
 from calibration.bead import BeadLook, blobs, disc, subpixel_offset
 from calibration.face import Comparison
 from calibration.kit import BEAD_NUMBERS, KitError
+from calibration.spools import numbering
 from calibration.top_view import PIXELS_PER_RADIUS, grey, grid, sample_view, soften, wrap
 
 USUAL_RADIUS_PX = 4.0
@@ -68,14 +69,9 @@ def _blobs(comparison: Comparison, number: int) -> list[tuple[complex, float]]:
     return found
 
 
-def numbers_run_clockwise(on_disk: list[complex]) -> bool:
-    steps = zip(on_disk, on_disk[1:] + on_disk[:1], strict=True)
-    return sum(math.sin(cmath.phase(later / first)) for first, later in steps) > 0
-
-
 def _off_quarters(on_disk: list[complex]) -> list[float]:
     """Return each bead's angle from where the other three, by their median, would put it."""
-    way = 1j if numbers_run_clockwise(on_disk) else -1j
+    way = 1j if numbering(on_disk) == "clockwise" else -1j
     twelves = [place / way**quarter for quarter, place in enumerate(on_disk)]
     gaps = np.array([[wrap(cmath.phase(this / other)) for other in twelves] for this in twelves])
     return [float(np.median(np.delete(row, own))) for own, row in enumerate(gaps)]

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from calibration.top_view import soften
+from calibration.face import fast_quantile
+from calibration.top_view import similarity, soften
 
 MAP_ROWS = 120  # on the picture's shorter side; a disk is then 35 pixels across or more
 MAP_FRAMES = 48  # enough for a median; more only cost time and memory
@@ -30,8 +31,7 @@ class Outline:
 
 def enlarge(factor: float) -> Array:
     """Return the homography from a picture's pixels to those of one `factor` times as wide."""
-    shift = (factor - 1) / 2
-    return np.array([[factor, 0, shift], [0, factor, shift], [0, 0, 1]])
+    return similarity(factor, (factor - 1) / 2 * (1 + 1j))
 
 
 def outlines(frames: list[Array]) -> list[Outline]:
@@ -41,7 +41,7 @@ def outlines(frames: list[Array]) -> list[Outline]:
     def change(now: Array, other: Array) -> Array:
         apart = cv2.absdiff(now, other)
         small = cv2.resize(apart, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        usual = np.partition(some := small[::4, ::4].ravel(), len(some) // 2)[len(some) // 2]
+        usual = fast_quantile(small[::4, ::4])
         return cv2.subtract(small, np.full_like(small, usual))  # flicker and noise
 
     changes = [change(*pair) for pair in zip(frames, frames[1:] + frames[-2:-1], strict=True)]
@@ -51,12 +51,10 @@ def outlines(frames: list[Array]) -> list[Outline]:
     if len(moving) < LEAST_TURNING:
         return []
 
-    def some(indices: Array) -> Array:
-        return indices[:: len(indices) // MAP_FRAMES + 1]
-
     def lasting() -> Array:
         """Map the median change, which leaves out a passing hand but not grain or numerals."""
-        return np.median([soften(changes[i].astype(np.float32), 1.5) for i in some(moving)], axis=0)
+        some = moving[:: len(moving) // MAP_FRAMES + 1]
+        return np.median([soften(changes[i].astype(np.float32), 1.5) for i in some], axis=0)
 
     def swept() -> Array:
         """Map the greatest change after the hand has gone, for a disk with few marks."""

@@ -12,10 +12,11 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.face import Face
-from calibration.fit.bead import misplaced, numbers_run_clockwise
+from calibration.fit.bead import misplaced
 from calibration.fit.sectors import fit_sectors
 from calibration.kit import BEAD_NUMBERS
 from calibration.pockets import Bays, Cups
+from calibration.spools import numbering
 from calibration.top_view import PIXELS_PER_RADIUS, grey, grid, ring_places, sample_view, soften
 
 SPOKES = 720
@@ -31,7 +32,7 @@ _MIDDLE = (np.abs(grid()) > 0.1) & (np.abs(grid()) < 0.5)
 def fit_pockets(face: Face, beads: list[complex], bead_radius: float) -> Cups | Bays:
     """Find the pockets. `beads` are the places of the bead on BEAD_NUMBERS."""
     layers = _layers(face)
-    way = 1 if numbers_run_clockwise(beads) else -1
+    way = 1 if numbering(beads) == "clockwise" else -1
     twelves = np.array([bead / (way * 1j) ** quarter for quarter, bead in enumerate(beads)])
     # Use the two beads that agree best, so that the error below names a misplaced one.
     agreeing = np.abs(twelves[:, None] - twelves).sum(axis=1).argsort()[:2]

@@ -108,7 +108,7 @@ def _middle(close: Array, side: int) -> Array:
 
 def _hours(places: list[complex]) -> list[complex]:
     """Return where each spool should be, going by most of the others."""
-    way = 1 if numbering(np.array(places)) == "clockwise" else -1
+    way = 1 if numbering(places) == "clockwise" else -1
     turns = np.exp(1j * way * np.arange(12) * HOUR)
     firsts = np.array(places) / turns
     usual = firsts[np.abs(firsts[:, None] - firsts).sum(axis=1).argmin()]

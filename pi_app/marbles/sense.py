@@ -23,7 +23,7 @@ class MarbleSense:
 
     def __init__(self, hall_spools: Sequence[int | None] = SPOOLS) -> None:
         self._spool_of = dict(enumerate(hall_spools, start=1))
-        self._spools = {number: Spool(clear_since=None) for number in SPOOLS}
+        self._spools = {number: Spool() for number in SPOOLS}
         self._halls_work = False
         """Whether a magnet has been felt. Until then the pins may have nothing wired to them."""
         self._camera_has_looked = False

@@ -25,7 +25,7 @@ class Spool:
     colour: str | None = None
     """What the camera last saw here."""
     hidden: bool = False
-    clear_since: float | None = 0.0
+    clear_since: float | None = None
     """Since when the camera has had a clear view; None while it has not."""
     still_since: float | None = 0.0
     """Since when no hand has been over the board; None while one is."""

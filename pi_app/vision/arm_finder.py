@@ -4,13 +4,12 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.top_view import grid, project, sample
+from calibration.top_view import circle, grid, project, sample
 
 SIDE, PIXELS_PER_RADIUS = 64, 13  # out to the forearm, which is then about seven pixels wide
 BASE_FROM, NEAR_TO = 1.12, 1.35  # disk radii; an arm at the disk must cross the ring between
@@ -32,14 +31,13 @@ _SHADE_AND_HUES = np.array([[1 / 3, 1 / 3, 1 / 3], [-1, 0, 1], [1, -2, 1]], np.f
 _PLACES = grid(SIDE, PIXELS_PER_RADIUS)
 _BASE = (np.abs(_PLACES) > BASE_FROM).view(np.uint8)
 _NEAR = _BASE & (np.abs(_PLACES) < NEAR_TO)
-_RIM = np.exp(1j * np.arange(36) * math.tau / 36)
+_RIM = circle(36)
 _RIM_PIXELS = 1.3 * PIXELS_PER_RADIUS * _RIM[None] + (SIDE - 1) / 2 * (1 + 1j)
 _WRIST = np.ones((3, 3), np.uint8)  # a marble is narrower
-_NO_MAP: Any = None  # OpenCV wants None, though its stubs do not allow it
 # Each row is a line on which an arm may lie, from one shoulder to the disk and beyond it.
 _ALONG, _STEP = np.linspace(3.2, -1.8, 26, retstep=True)
 _RUNNING_SUM = np.triu(np.full((len(_ALONG),) * 2, -_STEP, np.float32))
-_SEATS = np.repeat(np.exp(1j * np.arange(36) * math.tau / 36), 9)
+_SEATS = np.repeat(circle(36), 9)
 _ASIDE = np.tile(np.linspace(-1.3, 1.3, 9), 36)
 _LINES = _SEATS[:, None] * (_ALONG + 1j * _ASIDE[:, None] * (1 - _ALONG / SHOULDER))
 _PIXELS = (_LINES * PIXELS_PER_RADIUS + (SIDE - 1) / 2 * (1 + 1j)).astype(np.complex64)
@@ -156,4 +154,4 @@ def view_map(pose: Array) -> Array:
 
 def table_view(picture: Picture, where: Array) -> Picture:
     """Return the table from above, by a `view_map`. The finder halves it, which quiets noise."""
-    return cv2.remap(picture, where, _NO_MAP, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.remap(picture, where, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)

@@ -15,7 +15,7 @@ from calibration.landmarks import FAINT_GRAIN, INNER, PIXELS_PER_RADIUS, SIDE, L
 from calibration.pictures import size_of
 from calibration.spool_finder import HOURS
 from calibration.spools import Spools, numbering, spool_views
-from calibration.top_view import disk_radius_px, grey, grid, lean, ring_places, sample
+from calibration.top_view import disk_radius_px, grey, grid, lean, ring_places, sample_view
 
 THREAD_FROM, THREAD_TO = 1.25, 3.2  # marble radii from a marble's centre
 THREAD_SIDE = 0.6  # the cosine of how far round from the camera's side the thread is sought
@@ -106,7 +106,7 @@ class BaseRotationFinder:
         rings = ring_places(np.linspace(INNER, self._landmarks.patches.outer, RINGS), SPOKES)
         spectra = []
         for centre in centres - BASE_DEPTH * leaning:
-            spectrum = np.fft.rfft(sample(marks, (centre + rings) * PIXELS_PER_RADIUS + _MIDDLE))
+            spectrum = np.fft.rfft(sample_view(marks, centre + rings, PIXELS_PER_RADIUS))
             spectrum[:, ::12] = 0  # what comes round twelve times fits at every turn
             spectra.append(spectrum / np.sqrt(cv2.blur(np.abs(spectrum) ** 2, (3, 3)) + 1e-9))
         return np.array(spectra)

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.face import Comparison, fast_quantile
-from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid
+from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_PLACES
 from pi_app.vision.locator import DiskLocator, DiskView, Placement
 
 WINDOW = (5, 5)  # pixels over which grain is compared: about a finger's width
@@ -20,7 +20,7 @@ PALM = 18  # in beads' areas
 # The share of a hand's area with no grain, even over paint; a shadow has far less.
 LEAST_LOST = 0.12
 HAND_MARGIN = 1.4  # bead radii kept clear around a hand
-_RADII = np.abs(grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS))
+_RADII = np.abs(COARSE_PLACES)
 _IN_VIEW, _BEYOND, _ON_DISK = _RADII < 1.13, _RADII > 1.08, _RADII < 0.97
 _INNER, _WRIST = _RADII < 0.85, np.ones((7, 7), np.uint8)
 _SOME = np.flatnonzero(_ON_DISK)[::11]

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.face import Comparison
-from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grey, grid
+from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_PLACES, COARSE_SIDE, grey
 
 REACH = 0.55  # disk radii: the shadow of a 30 mm knob, under a lamp 30 degrees above the table
 KNOB = 0.13  # disk radii; its shadow begins within this of the centre
@@ -17,7 +17,7 @@ LEAST_AREA = 2.0  # in beads' areas; a dark bead by the axle covers 1.6, with it
 
 _EDGE = COARSE_SIDE // 2 - round(REACH * COARSE_PIXELS_PER_RADIUS)
 _MIDDLE = np.s_[_EDGE:-_EDGE, _EDGE:-_EDGE]
-_AT_KNOB = np.abs(grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS))[_MIDDLE] < KNOB
+_AT_KNOB = np.abs(COARSE_PLACES)[_MIDDLE] < KNOB
 
 
 def knob_shadow(comparison: Comparison, bead_radius: float) -> Array | None:

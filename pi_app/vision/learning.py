@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, coarse_pixel, grid, wrap
+from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_PLACES, coarse_pixel, wrap
 from pi_app.vision.bead_detector import LIKELY_STRENGTH
 from pi_app.vision.moment import Moment
 from pi_app.vision.reader import BoardReader, DiskReading
@@ -22,7 +22,7 @@ RIDING_S = 0.15  # at one place on the disk; at low speed, a decoy stays there n
 DECOY_RATE = 0.25
 OFFSET_RATE = 0.6
 # Near the centre the wood hardly moves, so the wood and the light cannot be told apart there.
-_SWEEP = np.minimum(np.abs(grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)) / 0.4 + 0.1, 1)
+_SWEEP = np.minimum(np.abs(COARSE_PLACES) / 0.4 + 0.1, 1)
 
 
 class Learner:

@@ -86,8 +86,7 @@ class DiskLocator:
         return ring_centre(view.markings, self._rings)
 
     def bearing(self, view: DiskView, speed: float) -> Bearing:
-        self._reader.exposure_s = self.exposure_s
-        return self._reader.bearing(view.full, speed)
+        return self._reader.bearing(view.full, speed, self.exposure_s)
 
     def refine(self, view: DiskView, at: Placement, steps: int = MOST_STEPS) -> Placement:
         for _ in range(steps):

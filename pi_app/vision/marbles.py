@@ -1,12 +1,15 @@
 """Following each spool by itself, and reporting the marbles when they have changed."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
+from calibration.kit import SPOOLS
+from calibration.spool_finder import REACH
 from calibration.top_view import grid, project, sample
 from pi_app.messages.observations import MarblesSeen, Observation
 from pi_app.vision.reader import BoardReader
@@ -78,7 +81,7 @@ class MarbleWatcher:
     def __init__(self, reader: BoardReader) -> None:
         spools = reader.board.spools
         self._reader = reader
-        self._spools = [_Spool() for _ in spools.places]
+        self._spools = {number: _Spool() for number in SPOOLS}
         side = THUMBNAIL * FINENESS
         around = grid(side, side / THUMBNAIL_RADII) * spools.marble_radius
         self._places = np.vstack([place + around for place in spools.places])
@@ -104,16 +107,20 @@ class MarbleWatcher:
         self._reported = seen
         return [seen]
 
+    @property
+    def _reported_colours(self) -> Mapping[int, str]:
+        return self._reported.colours if self._reported else {}
+
+    def _readings(self) -> dict[int, SpoolReading]:
+        return {n: each.reading for n, each in self._spools.items() if each.reading}
+
     def _board_turned(self, picture: Picture) -> bool:
         """Return whether the marbles only seem to have moved, because the board may have turned."""
         reader = self._reader
         if reader.numbers_in_doubt or reader.rotation_finder.is_turned(picture, reader.pose):
             return True
-        now = one_of_each({n: s.reading for n, s in enumerate(self._spools, start=1) if s.reading})
-        was = {
-            colour: spool
-            for spool, colour in (self._reported.colours if self._reported else {}).items()
-        }
+        now = one_of_each(self._readings())
+        was = {colour: spool for spool, colour in self._reported_colours.items()}
         steps = [(spool - was[colour]) % 12 for spool, colour in now.items() if colour in was]
         if len(steps) == len(was) > 1 and steps[0] and len(set(steps)) == 1:
             reader.numbers_in_doubt = not reader.rotation_finder.can_tell_by_thread(
@@ -126,25 +133,24 @@ class MarbleWatcher:
         thumbnails = self._thumbnails(picture)
         changes = np.abs(thumbnails - self._last_read).max(axis=(1, 2))
         for index in np.flatnonzero(changes > LEAST_CHANGE).tolist():
-            spool = self._spools[index]
+            spool = self._spools[index + 1]
             if spool.sure_at == self._stepped_at:
                 spool.sure_at = t  # the last picture may be seconds old
-            reading = self._reader.spools.read_one(
-                picture, self._reader.pose, index + 1, spool.near, 1
-            )
+            reading = self._read(picture, index + 1, reach=1)
             trusted = reading and (reading.likeness > PLAIN_LIKENESS or spool.agrees_with(reading))
             spool.take(t, reading if trusted else None)
             spool.changed_at, self._last_read[index] = t, thumbnails[index]
 
     def _search(self, t: float, picture: Picture) -> None:
-        due = [(each.searched_at, n) for n, each in enumerate(self._spools) if each.needs_search(t)]
+        due = [(one.searched_at, n) for n, one in self._spools.items() if one.needs_search(t)]
         most = math.ceil(min((t - self._stepped_at) / SEARCH_S, len(due)))
-        for _, index in sorted(due)[:most]:
-            spool = self._spools[index]
-            spool.take(
-                t, self._reader.spools.read_one(picture, self._reader.pose, index + 1, spool.near)
-            )
-            spool.searched_at = t
+        for _, number in sorted(due)[:most]:
+            self._spools[number].take(t, self._read(picture, number))
+            self._spools[number].searched_at = t
+
+    def _read(self, picture: Picture, number: int, reach: int = REACH) -> SpoolReading | None:
+        near = self._spools[number].near
+        return self._reader.spools.read_one(picture, self._reader.pose, number, near, reach)
 
     def _thumbnails(self, picture: Picture) -> Array:
         """Return a thumbnail of each spool, divided by its brightness to cancel flicker."""
@@ -156,14 +162,13 @@ class MarbleWatcher:
         return np.asarray(shades / (shades.mean(axis=(1, 2), keepdims=True) + BLACK))
 
     def _make_report(self, t: float) -> MarblesSeen:
-        spools = dict(enumerate(self._spools, start=1))
-        sure = {number: reading for number, spool in spools.items() if (reading := spool.settle(t))}
+        sure = {n: reading for n, spool in self._spools.items() if (reading := spool.settle(t))}
         colours = one_of_each(sure)
         unnamed = {number for number in sure.keys() - colours.keys() if sure[number].distances}
         kept = {
             number: colour
-            for number, colour in (self._reported.colours if self._reported else {}).items()
+            for number, colour in self._reported_colours.items()
             if (number not in sure or number in unnamed) and colour not in colours.values()
         }
-        hidden = unnamed | {number for number, spool in spools.items() if spool.hidden}
+        hidden = unnamed | {number for number, spool in self._spools.items() if spool.hidden}
         return MarblesSeen(dict(sorted((kept | colours).items())), frozenset(hidden))

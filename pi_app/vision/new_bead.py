@@ -12,7 +12,7 @@ from calibration.arrays import Array, Picture
 from calibration.bead import BeadLook, blobs
 from calibration.face import Comparison
 from calibration.fit.bead import USUAL_RADIUS_PX, fit_look
-from calibration.top_view import COARSE, COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid
+from calibration.top_view import COARSE, COARSE_PLACES, grid
 from pi_app.vision.bead_detector import (
     FAINT_STRENGTH,
     LIKELY_STRENGTH,
@@ -36,7 +36,6 @@ BLACK = 20  # grey levels; what is darker has no hue to speak of
 RIDE_TOLERANCE = 0.06  # disk radii, which is about a bead's; its shadow draws a blob aside
 LOOKS = 5  # sightings from which a new bead is learned
 RIDE = 0.8  # radians that it must ride; glare and glints change within less
-_PLACES = grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +121,7 @@ class NewBeadDetector:
             _, height, _, (x, y) = cv2.minMaxLoc(bold, reading.scores.visible)
             if height < STANDS_OUT:
                 return None
-            seen = complex(_PLACES[y, x])
+            seen = complex(COARSE_PLACES[y, x])
         return _NewBeadSighting(view.full, reading, seen, reader.disk_place(seen, at))
 
     def _known_bead_strength(self) -> float:

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Picture
-from calibration.top_view import disk_radius_px, project
+from calibration.top_view import circle, disk_radius_px, project
 from firmware.camera import Frame
 from firmware.camera.video_files import ClipWriter
 from pi_app.messages.observations import DropCalled, MarblesSeen, Observation
@@ -23,7 +23,7 @@ Colour = tuple[int, int, int]
 
 OUTLINE, BEAD, INK, SHADE = (255, 230, 90), (80, 255, 80), (255, 255, 255), (20, 20, 20)
 SPOOL_RING = 0.15  # disk radii: about a spool's, which the wizard has yet to measure
-_CIRCLE = np.exp(2j * np.pi * np.arange(32) / 32)
+_CIRCLE = circle(32)
 _FINE = 4  # bits of a pixel to which lines are placed
 
 

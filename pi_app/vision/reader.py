@@ -18,7 +18,7 @@ from calibration.pictures import check_size
 from calibration.pockets import Landing
 from calibration.profile import Profile
 from calibration.spools import Spools
-from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid, lean
+from calibration.top_view import COARSE_PLACES, lean
 from firmware.errors import TimediskError
 from pi_app.vision.base_rotation import BaseRotationFinder
 from pi_app.vision.bead_detector import BeadDetector, BeadScores
@@ -35,7 +35,6 @@ BEAD_HEIGHT = 0.85  # of its radius, above the wood that the pose was fitted to;
 NUMBER_RING = 0.8  # disk radii, about
 CANDIDATES = 3
 LEAST_SPOOLS = 5  # seen where they should be; a wrong pose shows up to four
-_PLACES = grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,17 +90,13 @@ class BoardReader:
 
     def change_spools(self, spools: Spools) -> None:
         """Use these spools, keeping the marbles that have been learned since the kit."""
-        spools = self._with_tonights_marbles(spools)
+        known = self.board.spools
+        if spools.marbles.keys() != known.marbles.keys():
+            without_marbles = spools.model_copy(update={"marbles": {}})
+            spools = without_marbles.with_marbles_of(known, same_seated=True)
         self.board = self.board.model_copy(update={"spools": spools})
         self.spools = SpoolReader(spools)
         self.rotation_finder = BaseRotationFinder(self.board.landmarks, self.board.pose, spools)
-
-    def _with_tonights_marbles(self, spools: Spools) -> Spools:
-        known = self.board.spools
-        if spools.marbles.keys() == known.marbles.keys():
-            return spools
-        without_marbles = spools.model_copy(update={"marbles": {}})
-        return without_marbles.with_marbles_of(known, same_seated=True)
 
     def change_bead(self, bead: BeadLook) -> None:
         self.board = self.board.model_copy(update={"bead": bead})
@@ -109,13 +104,14 @@ class BoardReader:
         self._lean = lean(self.board.pose, self.size) * bead.radius * BEAD_HEIGHT
         self.bead_offset = self._lean
         """How far the bead seems to lie from its place, by its height and by its shadow."""
-        self.decoys = np.zeros(_PLACES.shape, np.float32)
+        self.decoys = np.zeros(COARSE_PLACES.shape, np.float32)
         """How like the bead each place in the view stays as the disk turns, as a glint does."""
         # A bead that only overlaps the rim lies on the base, and a tilted camera sees marbles
         # there.
-        on_disk, spools = np.abs(_PLACES - self._lean) < 1 - 0.3 * bead.radius, self.board.spools
-        marbles = [np.abs(_PLACES - at) < 1.3 * spools.marble_radius for at in spools.places]
-        on_disk &= np.abs(_PLACES) > AXLE
+        on_disk = np.abs(COARSE_PLACES - self._lean) < 1 - 0.3 * bead.radius
+        spools = self.board.spools
+        marbles = [np.abs(COARSE_PLACES - at) < 1.3 * spools.marble_radius for at in spools.places]
+        on_disk &= np.abs(COARSE_PLACES) > AXLE
         self._on_disk = (on_disk & ~np.any(marbles, axis=0)).astype(np.uint8)
 
     def keep_bead(self) -> BeadLook:
@@ -165,9 +161,6 @@ class BoardReader:
             and not self.rotation_finder.is_turned(picture, pose)
         )
 
-    def seated_marbles(self, picture: Picture) -> SeatedMarbles:
-        return self.spools.read(picture, self.pose)
-
     def read_disk(
         self, view: DiskView, at: Placement, *, hands: bool = True, reaching: bool = False
     ) -> DiskReading:
@@ -216,19 +209,17 @@ class BoardReader:
         if pose is not None:
             self.pose = pose
             self.disk.aim(pose)
-            seated_marbles = self.seated_marbles(picture)
+            numbered = True
         elif moved := find_again(self.kit, picture):
             self.move_to(moved.board)
-            seated_marbles = (
-                self.seated_marbles(picture)
-                if moved.numbered
-                else SeatedMarbles({}, frozenset(SPOOLS))
-            )
+            numbered = moved.numbered
         else:
             raise TimediskError(
                 f"{name} does not show the board that was calibrated. "
                 "Bring the disk and the spools into view, or calibrate again."
             )
+        unknown = SeatedMarbles({}, frozenset(SPOOLS))
+        seated_marbles = self.spools.read(picture, self.pose) if numbered else unknown
         hidden = PocketCall((), sure=False, confidence=0)
         if (located := self.disk.locate_at_rest(picture)) is None:
             return PictureReading(hidden, seated_marbles)

@@ -6,14 +6,13 @@ import numpy as np
 from calibration.arrays import Array
 from calibration.bead import subpixel_offset
 from calibration.face import fast_quantile
-from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_SIDE, grid
+from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_PLACES
 
 REACH = 5  # coarse pixels searched for the centre: a ninth of the radius, or over a centimetre
-_PLACES = grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)
-_INSIDE = np.flatnonzero(np.abs(_PLACES) < 0.96)  # the rim's shadow moves with the lamp
+_INSIDE = np.flatnonzero(np.abs(COARSE_PLACES) < 0.96)  # the rim's shadow moves with the lamp
 # Three points would understate the slope of a fine line, and each step would overshoot.
 _SLOPE = np.array([[1, -8, 0, 8, -1]], np.float32) / 12 * COARSE_PIXELS_PER_RADIUS
-_X, _Y = (part.ravel()[_INSIDE] for part in (_PLACES.real, _PLACES.imag))
+_X, _Y = (part.ravel()[_INSIDE] for part in (COARSE_PLACES.real, COARSE_PLACES.imag))
 
 
 def contrast(shades: Array) -> Array:
@@ -44,9 +43,8 @@ def misplacement(seen: Array, drawn: Array) -> tuple[complex, float, float, floa
 
 def ring_centre(seen: Array, rings: Array) -> complex:
     """Find the centre with no angle known. `rings` are the markings averaged over a turn."""
-    edge = REACH
-    inside = rings * (np.abs(_PLACES) < 1.02)
-    likeness = cv2.matchTemplate(seen, inside[edge:-edge, edge:-edge], cv2.TM_CCORR)
+    inside = rings * (np.abs(COARSE_PLACES) < 1.02)
+    likeness = cv2.matchTemplate(seen, inside[REACH:-REACH, REACH:-REACH], cv2.TM_CCORR)
     _, _, _, (x, y) = cv2.minMaxLoc(likeness)
     found = complex(x + subpixel_offset(likeness[y], x), y + subpixel_offset(likeness[:, x], y))
     return (found - REACH * (1 + 1j)) / COARSE_PIXELS_PER_RADIUS

@@ -1,9 +1,12 @@
 """Searching for a lost board while the frames go on, and asking which spool is twelve."""
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from calibration.arrays import Picture
+from calibration.board import BoardModel
 from calibration.kit import SPOOLS
 from calibration.landmarks import realign
 from pi_app.messages.observations import Advice, Advised, DropCalled, MarblesSeen, Observation
@@ -23,7 +26,7 @@ class BoardSearch:
 
     def __init__(self, reader: BoardReader) -> None:
         self._reader = reader
-        self._steps: refind.Search | None = None
+        self._steps: Iterator[FoundBoard | None] | None = None
         self._lost_at: float | None = None
         self._began_at = self._tried_at = -math.inf
 
@@ -47,21 +50,19 @@ class BoardSearch:
             if not (changed and (calm or waited_s > RESTLESS_S)) and waited_s < RETRY_S:
                 return None
             self._steps, self._began_at = refind.search(self._reader.kit, picture), t
-        try:
-            next(self._steps)
-        except StopIteration as done:
-            self._steps, self._tried_at = None, t
-            found = _if_still_there(done.value, picture)
-            doubted = found and self._reader.numbers_in_doubt
-            return replace(found, numbered=False) if found and doubted else found
-        return None
+        found = None
+        with suppress(StopIteration):  # the search has ended without a board
+            if (found := next(self._steps)) is None:
+                return None
+        self._steps, self._tried_at = None, t
+        if found is None or not _is_still_there(found.board, picture):
+            return None
+        return replace(found, numbered=False) if self._reader.numbers_in_doubt else found
 
 
-def _if_still_there(found: FoundBoard | None, picture: Picture) -> FoundBoard | None:
-    """Return `found` if the board is still there. It may have been moving when it was found."""
-    if found and realign(found.board.landmarks, picture, found.board.pose, far=False) is not None:
-        return found
-    return None
+def _is_still_there(board: BoardModel, picture: Picture) -> bool:
+    """Return whether the board is where it was found, as it may have been moving then."""
+    return realign(board.landmarks, picture, board.pose, far=False) is not None
 
 
 class TwelveFinder:

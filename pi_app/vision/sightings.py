@@ -12,12 +12,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.bead import blobs
-from calibration.top_view import (
-    COARSE_PIXELS_PER_RADIUS,
-    COARSE_SIDE,
-    coarse_pixel,
-    grid,
-)
+from calibration.top_view import COARSE_PIXELS_PER_RADIUS, COARSE_PLACES, coarse_pixel
 from pi_app.vision.bead_detector import Peak
 from pi_app.vision.hands import HIGH_SURPRISE
 from pi_app.vision.moment import HandReach, Moment, Sighting
@@ -46,11 +41,10 @@ SHADOW = 0.15  # disk radii from a bead to the middle of its shadow, at most
 FINGERS = 0.12  # disk radii beyond a hand's outline, in which its thin fingers may be
 OVER = 0.55  # disk radii from the centre, within which a hand comes to drop the bead
 
-_PLACES = grid(COARSE_SIDE, COARSE_PIXELS_PER_RADIUS)
-_SOME = np.flatnonzero(np.abs(_PLACES) < 0.95)[::23]
-_MIDDLE = np.flatnonzero(np.abs(_PLACES) < OVER)[::3]
+_SOME = np.flatnonzero(np.abs(COARSE_PLACES) < 0.95)[::23]
+_MIDDLE = np.flatnonzero(np.abs(COARSE_PLACES) < OVER)[::3]
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-_AXLE, _OFF_AXLE = np.abs(_PLACES) <= AXLE, (np.abs(_PLACES) > GLINT).view(np.uint8)
+_AXLE, _OFF_AXLE = np.abs(COARSE_PLACES) <= AXLE, (np.abs(COARSE_PLACES) > GLINT).view(np.uint8)
 _REACH = np.ones((2 * round(FINGERS * COARSE_PIXELS_PER_RADIUS) + 1,) * 2, np.uint8)
 
 
@@ -69,7 +63,7 @@ class Sightings:
         scores = self._reading.scores
         peaks = list(scores.peaks)
         _, height, _, (x, y) = cv2.minMaxLoc(self._heights, scores.visible & _OFF_AXLE)
-        stark = scores.near(complex(_PLACES[y, x])) if height > STARK_DEVIATIONS else None
+        stark = scores.near(complex(COARSE_PLACES[y, x])) if height > STARK_DEVIATIONS else None
         if stark and all(abs(stark.place - each.place) > FINGERS for each in peaks):
             peaks.append(stark)
         plain = np.clip(scores.expected_strength.ravel()[_SOME] / PLAIN_EXPECTED, 0, 1)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from calibration.arrays import Array, Picture
+from calibration.kit import SPOOLS
 from calibration.spool_finder import (
     MARBLE_PX,
     RADII,
@@ -19,7 +20,7 @@ from calibration.spool_finder import (
     median_colour,
 )
 from calibration.spools import FACE_SHARE, SHADE_SPREAD, SIDE, Spools, draw_marble, tint
-from calibration.top_view import grey, grid, sample
+from calibration.top_view import grey, grid, ring_places, sample_view
 from pi_app.vision.spool_look import SAME_COLOUR, SpoolLook
 
 PLAINLY_BARE = 0.85  # likeness, which nine bare spools in ten have
@@ -36,11 +37,8 @@ LIKENESSES, MOST_DISTANCES = (0.72, 0.88), (1.8, 4.5)
 MOST_SPREAD = 0.06  # of the ring beyond a marble may have its colour; a finger fills about 0.1
 UNRIVALLED_DISTANCE = 2.5  # a colour distance that is allowed if every other colour is twice as far
 _FACE = RADII < FACE_SHARE
-_OFFSETS = grid(len(RADII), 1)
-_WITHIN_FACE = _OFFSETS * FACE_SHARE / np.maximum(RADII, FACE_SHARE) + len(RADII) // 2 * (1 + 1j)
-
-_BEARINGS = np.exp(1j * np.arange(24) * math.tau / 24)
-_RAYS: Array = np.outer(_BEARINGS, np.arange(MARBLE_PX, WIDE // 2)) + WIDE // 2 * (1 + 1j)
+_WITHIN_FACE = grid(len(RADII), 1) * FACE_SHARE / np.maximum(RADII, FACE_SHARE)
+_RAYS = ring_places(np.arange(MARBLE_PX, WIDE // 2), 24).T
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +71,6 @@ class SpoolReading:
 class SpoolReader:
     def __init__(self, spools: Spools) -> None:
         self.spools = spools
-        self._places, self._radius = spools.places, spools.marble_radius
         seated = [spools.for_matching(view) for view in spools.seated]
         marbles = {
             colour: spools.for_matching(spools.aligned(view, 11))
@@ -81,9 +78,9 @@ class SpoolReader:
         }
         self._tints = {colour: tint(view[_FACE]) for colour, view in marbles.items()}
         # Clear glass is known by its markings, and a marble under another lamp by colour alone.
-        faces = [sample(view, _WITHIN_FACE) for view in marbles.values()]
+        faces = [sample_view(view, _WITHIN_FACE, 1) for view in marbles.values()]
         faces += [median_colour(view[_FACE]) for view in marbles.values()]
-        shown = grey(sample(seated[-1], _WITHIN_FACE))[..., None] + 1
+        shown = grey(sample_view(seated[-1], _WITHIN_FACE, 1))[..., None] + 1
         self._shading = shown / np.median(shown[_FACE])
         # The marble that was shown on every spool tells how the kit's light differs between them.
         shades = np.array([tint(view[_FACE])[3] for view in seated])
@@ -95,11 +92,10 @@ class SpoolReader:
         ]
 
     def read(self, picture: Picture, pose: Array) -> SeatedMarbles:
-        spools = range(1, len(self._places) + 1)
-        readings = {n: each for n in spools if (each := self.read_one(picture, pose, n))}
+        readings = {n: each for n in SPOOLS if (each := self.read_one(picture, pose, n))}
         colours = one_of_each(readings)
         bare = {spool for spool, reading in readings.items() if not reading.distances}
-        return SeatedMarbles(colours, frozenset(spools) - bare - set(colours))
+        return SeatedMarbles(colours, frozenset(SPOOLS) - bare - set(colours))
 
     def read_one(
         self, picture: Picture, pose: Array, spool: int, near: complex = 0, reach: int = REACH
@@ -141,8 +137,7 @@ class SpoolReader:
             return None
         if _runs_outwards(self._view(picture, pose, spool, near + match.shift / MARBLE_PX, REACH)):
             return None
-        pixels = grid(SIDE, self.spools.radius_px) * MARBLE_PX + len(RADII) // 2 * (1 + 1j)
-        marble = sample(view / look.lit, pixels)
+        marble = sample_view(view / look.lit, grid(SIDE, self.spools.radius_px), MARBLE_PX)
         return draw_marble(self.spools.bare[-1], marble, self.spools.radius_px).astype(np.float16)
 
     def _distances(self, look: SpoolLook, view: Picture, likeness: float) -> dict[str, float]:
@@ -161,8 +156,9 @@ class SpoolReader:
     def _view(
         self, picture: Picture, pose: Array, spool: int, near: complex, reach: int
     ) -> Picture:
-        middle = self._places[spool - 1] + near * self._radius
-        return close_view(picture, pose, middle, self._radius, reach)
+        radius = self.spools.marble_radius
+        middle = self.spools.places[spool - 1] + near * radius
+        return close_view(picture, pose, middle, radius, reach)
 
 
 def one_of_each(readings: Mapping[int, SpoolReading]) -> dict[int, str]:
@@ -181,7 +177,7 @@ def one_of_each(readings: Mapping[int, SpoolReading]) -> dict[int, str]:
 
 def _runs_outwards(wide: Picture) -> bool:
     """Return whether the colour of a view's middle runs out to its edge, as a finger's does."""
-    colour, rays = median_colour(cut(wide, 0)[_FACE]) + 8, sample(wide, _RAYS) + 8
+    colour, rays = median_colour(cut(wide, 0)[_FACE]) + 8, sample_view(wide, _RAYS, 1) + 8
     apart = np.abs(rays - colour).sum(axis=2) / colour.sum()
     hues_apart = np.abs(rays / rays.sum(axis=2, keepdims=True) - colour / colour.sum()).sum(axis=2)
     return bool(((apart < SAME_COLOUR) & (hues_apart < SAME_HUE)).all(axis=1).any())

@@ -8,7 +8,7 @@ from calibration.marbles import ALIKE_DISTANCE, name_if_new, nearest_colour
 from pi_app.messages.observations import LookalikeSeen, MarbleLearned, MarblesSeen, Observation
 from pi_app.vision.marbles import STEADY_S, MarbleWatcher
 from pi_app.vision.reader import BoardReader
-from pi_app.vision.spool_reader import SpoolReader, SpoolReading, one_of_each
+from pi_app.vision.spool_reader import SpoolReader, one_of_each
 
 UNMOVED_FOR = 18  # moves by other marbles, which is a round of six players
 
@@ -36,7 +36,7 @@ class LearningMarbleWatcher(MarbleWatcher):
         self._no_marbles -= bare
         # This comes first, or a new marble would be reported as the known one that is likest.
         news = [each for number in self._due(t) for each in self._examine(t, picture, number)]
-        before = self._reported.colours if self._reported else {}
+        before = self._reported_colours
         observations = super().step(t, picture)
         for seen in (each for each in observations if isinstance(each, MarblesSeen)):
             self._examined_at.clear()  # a marble may have lost its name to the true one
@@ -59,18 +59,15 @@ class LearningMarbleWatcher(MarbleWatcher):
         spools = reader.board.spools.with_marble(colour, view)
         reader.board = reader.board.model_copy(update={"spools": spools})
         reader.spools = SpoolReader(spools)
-        for n, spool in enumerate(self._spools, start=1):
+        for n, spool in self._spools.items():
             if spool.reading is None or not spool.reading.is_plainly_bare:
-                spool.take(t, reader.spools.read_one(picture, reader.pose, n, spool.near))
+                spool.take(t, self._read(picture, n))
         self._keep(colour, view)
-
-    def _readings(self) -> dict[int, SpoolReading]:
-        return {n: each.reading for n, each in enumerate(self._spools, start=1) if each.reading}
 
     def _due(self, t: float) -> list[int]:
         """Return the spools that have come to rest, and are not plainly bare or accounted for."""
-        told, due = self._reported.colours if self._reported else {}, []
-        for number, spool in enumerate(self._spools, start=1):
+        told, due = self._reported_colours, []
+        for number, spool in self._spools.items():
             reading, rested_at = spool.reading, spool.changed_at
             if reading and (reading.is_plainly_bare or told.get(number, "") == reading.colour):
                 continue
@@ -84,7 +81,7 @@ class LearningMarbleWatcher(MarbleWatcher):
     def _examine(self, t: float, picture: Picture, number: int) -> list[Observation]:
         self._examined_at[number] = t
         reader, spools = self._reader, self._reader.spools.spools
-        view = reader.spools.any_marble(picture, reader.pose, number, self._spools[number - 1].near)
+        view = reader.spools.any_marble(picture, reader.pose, number, self._spools[number].near)
         if view is None:
             return []
         others = {n: reading for n, reading in self._readings().items() if n != number}

@@ -173,16 +173,15 @@ class PictureChecker:
         return f"spool-{self._before(spool)}" if spool > 1 else f"bead-{BEAD_NUMBERS[-1]}"
 
     def _base_change(self, spool: int, picture: Picture, pose: Array) -> BaseChange:
-        earlier = self._bases("empty", self._part_before(spool))
-        return BaseChange(base_of(picture, pose), earlier)
+        earlier = self._earlier_parts(self._part_before(spool))
+        return BaseChange(base_of(picture, pose), map(self._base, earlier))
 
     def _shows_an_arm(self, picture: Picture, pose: Array, last: str) -> bool:
-        draft_kit = self._draft_kit
-        earlier = [draft_kit.open(part) for part in ("empty", last) if part in draft_kit.kit.files]
+        earlier = [self._draft_kit.open(part) for part in self._earlier_parts(last)]
         return bool(earlier) and all(shows_an_arm(picture, pose, *each) for each in earlier)
 
-    def _bases(self, *parts: str) -> list[Picture]:
-        return [self._base(part) for part in parts if part in self._draft_kit.kit.files]
+    def _earlier_parts(self, last: str) -> list[str]:
+        return [part for part in ("empty", last) if part in self._draft_kit.kit.files]
 
     def _base(self, part: str) -> Picture:
         draft_kit, name = self._draft_kit, f"base of {part}"

@@ -4,8 +4,6 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-
 from calibration.arrays import Array, Picture
 from calibration.bead import BeadLook
 from calibration.board import BoardModel
@@ -64,7 +62,7 @@ def with_old_learning(new: Profile, old_path: Path, empty: Picture) -> Profile:
     if find_again(was, empty) is None:  # this also fails on the board's mirror image
         return new
     board, _ = new.seen_by_camera()
-    if numbering(np.array(was.spools.places)) == numbering(np.array(board.spools.places)):
+    if numbering(was.spools.places) == numbering(board.spools.places):
         layout = new.layout.model_copy(update={"numbering": old.layout.numbering})
         new = new.model_copy(update={"layout": layout})
     spools = board.spools.with_marbles_of(was.spools)

@@ -3,7 +3,6 @@
 import math
 from collections import deque
 
-import cv2
 import numpy as np
 
 from calibration import aim
@@ -11,7 +10,7 @@ from calibration.arrays import Array, Picture
 from calibration.clarity import has_glare
 from calibration.kit import KitError, ShortSpinError
 from calibration.pictures import from_jpeg, size_of
-from calibration.top_view import grey
+from calibration.top_view import grey, similarity
 from pi_app.messages.calibration_tasks import Fault, Mistake, TaskDone, TaskResult
 from pi_app.vision.calibrating.arms_in_pictures import runs_without_arm
 from pi_app.vision.calibrating.draft_kit import DraftKit
@@ -56,8 +55,7 @@ class SpinFilm:
     def _follow(self, picture: Picture) -> None:
         small, factor = thumbnail(picture, FLOW_ROWS)
         before, self._before = self._before, small
-        moved = cv2.resize(self._stillness.moved, size_of(small), interpolation=cv2.INTER_NEAREST)
-        turn = None if before is None else aim.turn_between(before, small, moved)
+        turn = None if before is None else aim.turn_between(before, small, self._stillness.moved)
         if turn is None:
             self._turns.clear()
             return
@@ -69,8 +67,8 @@ class SpinFilm:
     def _outline(self, centre: complex) -> Array:
         """Return the pose of a circle round what keeps moving."""
         lasting = lasting_motion(shot for shot in self._shots if shot.t >= self._seen_from)
-        distances = self._stillness.radii(aim.round_pose(centre, 1))[lasting]
-        return aim.round_pose(centre, PLAIN_RIM * max(float(np.percentile(distances, 97)), 1))
+        distances = self._stillness.radii(similarity(1, centre))[lasting]
+        return similarity(PLAIN_RIM * max(float(np.percentile(distances, 97)), 1), centre)
 
     def fit_spin(self, draft_kit: DraftKit) -> TaskResult:
         assert self.pose is not None

@@ -54,7 +54,7 @@ def find_placings(frames: Iterable[Frame], disk: Disk) -> list[Placing]:
         else:
             kept.append(placing)
         fours = filter(are_quarters, map(list, combinations(kept, len(BEAD_NUMBERS))))
-        if four := min(fours, key=_unevenness, default=None):
+        if four := min(fours, key=lambda each: sum(_off_quarters(each)), default=None):
             return four
     return list(kept)
 
@@ -67,10 +67,6 @@ def are_quarters(placings: list[Placing]) -> bool:
 def _off_quarters(placings: list[Placing]) -> list[float]:
     steps = [later.place / first.place for first, later in pairwise(placings)]
     return min(([abs(cmath.phase(step * way)) for step in steps] for way in (1j, -1j)), key=sum)
-
-
-def _unevenness(placings: list[Placing]) -> float:
-    return sum(_off_quarters(placings))
 
 
 def _rests(looks: Iterable[Placing | None]) -> Iterator[Placing]:

@@ -10,7 +10,7 @@ import numpy as np
 from calibration import aim
 from calibration.arrays import Array, Picture
 from calibration.pictures import from_jpeg, size_of
-from calibration.top_view import grey
+from calibration.top_view import grey, similarity
 from firmware.camera import Frame
 from pi_app.vision.calibrating.arms_in_pictures import runs_without_arm
 from pi_app.vision.calibrating.spin_footage import (
@@ -21,11 +21,11 @@ from pi_app.vision.calibrating.spin_footage import (
     lasting_motion,
     steady_centre,
 )
+from pi_app.vision.calibrating.stillness import LEAST_EDGE, NOISES
 from pi_app.vision.motion import find_motion, log_shades
 
 MOST_SHOTS = 450  # fifteen seconds; the fit needs only a coast's last two turns
 FLOW_SIDE = 240  # pixels on the picture's shorter side; a mask has half as many
-LEAST_EDGE, NOISES = 0.06, 9  # of what counts as motion, as `find_motion` takes them
 EARLIER_SHOTS = 3  # motion is judged against so many frames before, so that a slow arm shows
 LEAST_TURN = math.radians(12)  # over the steady steps; picking up a bead turns the disk less
 STOPPED_S = 0.7  # with no turn seen
@@ -65,10 +65,8 @@ class _Turning:
         moved = find_motion(shades - before, LEAST_EDGE, NOISES)
         self._earlier.append(shades)
         last, self._last = self._last, small
-        if last is not None and moved.any():
-            where = cv2.resize(moved, size_of(small), interpolation=cv2.INTER_NEAREST)
-            if turn := aim.turn_between(last, small, where):
-                self._note(t, turn, size_of(small))
+        if last is not None and moved.any() and (turn := aim.turn_between(last, small, moved)):
+            self._note(t, turn, size_of(small))
         return moved
 
     def _note(self, t: float, turn: aim.Rotation, size: tuple[int, int]) -> None:
@@ -94,7 +92,7 @@ def _coast(shots: deque[Shot], turning: _Turning) -> Iterator[list[Shot]]:
     # The median limits the radius, since somebody who fidgets beside the board moves too.
     radius = min(np.percentile(apart[lasting], 97), 1.5 * np.median(apart[lasting]))
     scale = len(from_jpeg(seen[0].jpeg)) / len(lasting)
-    pose = aim.round_pose(turning.centre * scale, PLAIN_RIM * radius * scale)
+    pose = similarity(PLAIN_RIM * radius * scale, turning.centre * scale)
 
     def turned_s(run: list[Shot]) -> float:
         return run[-1].t - run[0].t if run[-1].t > turning.since else 0

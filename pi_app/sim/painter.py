@@ -42,7 +42,6 @@ class Painter:
         self._hole = pieces.hole()
         self._balls: dict[tuple[str, bool], Image] = {}
         self._hands: dict[tuple[int, bool, bool], tuple[Image, Image]] = {}
-        self._light: tuple[tuple[Lighting, float], Image] | None = None
         self._last: tuple[tuple[Scene, float], Image] | None = None
 
     def paint(self, scene: Scene, t: float = 0.0, gain: float = 1.0) -> Image:
@@ -69,6 +68,7 @@ class Painter:
         self._on_disk = backdrop.on_disk[self._disk_box].copy()
         self._lit_disk: tuple[object, Image] | None = None
         self._marbled: tuple[object, Image, Image] | None = None
+        self._light: tuple[tuple[Lighting, float], Image] | None = None
 
     def _draw(self, scene: Scene) -> Image:
         if scene.setting != self._setting:

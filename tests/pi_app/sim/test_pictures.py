@@ -7,6 +7,7 @@ import pytest
 
 from pi_app.sim.board import DISK_TOP, Board
 from pi_app.sim.lens import Lens
+from pi_app.sim.painter import Painter
 from pi_app.sim.scene import Nudge
 from pi_app.sim.table import Table
 from pi_app.sim.world import SEATED
@@ -86,6 +87,15 @@ def test_a_nudged_board_moves_on_a_cloth_that_stays():
     change = cv2.absdiff(before, table.still().pixels)
     assert change[:, :25].max() <= 1
     assert change[60:180, 100:220].mean() > 8
+
+
+def test_a_picture_does_not_depend_on_what_was_painted_before():
+    table, used = Table(SMALL), Painter(SMALL)
+    table.room.light(second_lamp=120j)
+    used.paint(table.world.scene(10))
+    table.room.nudge_camera(mm=40)
+    nudged = table.world.scene(20)
+    assert np.array_equal(used.paint(nudged), Painter(SMALL).paint(nudged))
 
 
 def test_frames_can_be_lost():

@@ -36,7 +36,7 @@ def test_the_same_drop_from_another_phone_is_asked_about(table, monkeypatch):
     one, other = table.phone(), table.phone()
     one.act("play", line="Ada 1").raise_for_status()
     refusal = other.act("play", line="Ben 1")
-    assert (refusal.status_code, "question" in refusal.json()) == (409, True)
+    assert (refusal.status_code, refusal.json()["question"]) == (409, duplicate_taps.SAME_KEY)
     other.act("play", line="Ben 1", again=True).raise_for_status()
     other.act("play", line="Ada 1").raise_for_status()
     one.act("play", line="Ben 2").raise_for_status()

@@ -32,7 +32,7 @@ from pi_app.messages import outcomes
 from pi_app.messages.cues import FASTEST, SLOWEST, Manner
 from pi_app.messages.outcomes import SettingsFault
 from pi_app.messages.part import Message
-from pi_app.plain_text import TypedToml
+from pi_app.plain_text import TypedToml, encoding_of
 
 VERSION = 4
 """The settings file's format. An older file opens with defaults for the settings it lacks."""
@@ -51,6 +51,8 @@ _HOST = r"(?:[a-z0-9_-]{1,63}\.){0,9}[a-z0-9_-]{1,63}\.?"
 _WLED = re.compile(rf"(?:http://)?({_HOST}(?::([0-9]{{1,5}}))?)/?")
 _BROKER = re.compile(rf"{_HOST}|[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*|")
 _SECRET_KEY = re.compile("pas|pw", re.IGNORECASE)
+_SECRET_IN_COMMENT = re.compile(r"(?im)^([ \t]*+(?:#.*?\b)?(?:pass?w|pw)\w*+[ \t]*+[=:])[^\r\n]*")
+"""A password's own line, whose comment may hold an old one, or a comment that gives one."""
 """Matches the start of a password's key, even a misspelled one or one in the wrong section."""
 _CHANGING = threading.Lock()
 
@@ -348,7 +350,10 @@ def change_settings(path: Path, changes: Changes) -> Settings:
 def without_password(path: Path) -> bytes:
     """Return the file's content with every password blanked. Raises `TimediskError`."""
     content = _read(path)
-    return _edited(content, path, dict.fromkeys(_passwords_in(_parse(content, path)), ""))
+    content = _edited(content, path, dict.fromkeys(_passwords_in(_parse(content, path)), ""))
+    encoding = encoding_of(content)
+    text = _SECRET_IN_COMMENT.sub(r'\1 ""', content.decode(encoding, "surrogateescape"))
+    return text.encode(encoding, "surrogateescape")
 
 
 def keep_password(path: Path, *, of: Path) -> None:

@@ -95,7 +95,15 @@ def test_other_users_cannot_read_it(folder, folders, others):
 
 @pytest.mark.parametrize(
     "text",
-    [TYPED, TYPED + "[", SECTION + "Pasword = hunter2", '[web]\npassword = "hunter2"'],
+    [
+        TYPED,
+        TYPED + "[",
+        SECTION + "Pasword = hunter2",
+        '[web]\npassword = "hunter2"',
+        SECTION + '# password = "hunter2"',
+        SECTION + 'password = "new"  # it was hunter2',
+        TYPED + "# The old password: hunter2\n",
+    ],
 )
 def test_a_backup_lacks_it(folder, tmp_path, text):
     settings_in_force(folder.settings)

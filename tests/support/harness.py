@@ -6,6 +6,7 @@ program meet only in pixels and pins. `FakeHarness` gives it fakes that a test w
 
 import atexit
 import functools
+from collections import deque
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -98,7 +99,7 @@ class TableHarness(Harness):
         self.simulation = Simulation(self.table, [self, self.owner] if self.owner else [self])
         self.heard = []
         """Every sentence since power on, in English."""
-        self._heard_with_tags = []
+        self._lately_heard = deque(maxlen=20)
         self.calls, self.sheet = [], []
         """What vision called and what was written down: for checking, never for deciding."""
         self._seed, self._answered = seed, 0
@@ -143,7 +144,7 @@ class TableHarness(Harness):
     def hear(self, heard):
         if not heard.sentence.startswith("["):
             self.heard.append(in_english(heard.sentence, self.simulation.voice.language))
-            self._heard_with_tags.append(heard)
+            self._lately_heard.append(heard)
 
     def act(self, simulation):
         pass
@@ -287,7 +288,7 @@ class TableHarness(Harness):
     def owner_returns(self):
         """In time to hear the last thing that was said."""
         self.pause()
-        for heard in self._heard_with_tags[self._answered - 1 :]:
+        for heard in list(self._lately_heard)[self._answered - 1 - len(self.heard) :]:
             self.owner.hear(heard)
         self.simulation.people.append(self.owner)
 

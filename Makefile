@@ -5,7 +5,7 @@ STACK ?=
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint animation screenshots catalogues long long-vision long-speech long-system long-play
+.PHONY: demo test lint animation screenshots catalogues long long-vision long-speech long-system long-play long-ci
 .PHONY: parts deb wheels long-boot long-boot-package long-boot-evening long-boot-devices long-boot-upgrade
 
 demo: $(VENV)/has-product
@@ -71,6 +71,14 @@ long-system: $(VENV)/has-test $(VENV)/has-hardware
 
 long-play: $(VENV)/has-test
 	$(LONG) $(addprefix --ignore=,$(VISION) $(SPEECH) $(SYSTEM) tests/boot)
+
+# What CI has time for. These take too long, or depend on the machine or on Home Assistant's release.
+NOT_IN_CI := $(SPEECH) tests/boot tests/firmware/system/test_on_arm.py tests/evenings/test_soak.py \
+	$(addprefix tests/pi_app/,arbiter/test_random_evenings.py camera/test_memory.py \
+		house/test_home_assistant.py web/test_demo_page.py)
+
+long-ci: $(VENV)/has-test $(VENV)/has-hardware
+	$(LONG) $(addprefix --ignore=,$(NOT_IN_CI))
 
 long-boot: long-boot-package long-boot-evening long-boot-devices long-boot-upgrade
 

@@ -66,7 +66,7 @@ long-vision: $(VENV)/has-test
 long-speech: $(VENV)/has-test $(VENV)/has-voice $(VENV)/has-whisper
 	$(LONG) $(SPEECH)
 
-long-system: $(VENV)/has-test $(VENV)/has-hardware
+long-system: $(VENV)/has-test $(VENV)/has-hardware $(VENV)/has-voice
 	$(LONG) $(SYSTEM)
 
 long-play: $(VENV)/has-test

@@ -51,9 +51,9 @@ _HOST = r"(?:[a-z0-9_-]{1,63}\.){0,9}[a-z0-9_-]{1,63}\.?"
 _WLED = re.compile(rf"(?:http://)?({_HOST}(?::([0-9]{{1,5}}))?)/?")
 _BROKER = re.compile(rf"{_HOST}|[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*|")
 _SECRET_KEY = re.compile("pas|pw", re.IGNORECASE)
+"""Matches the start of a password's key, even a misspelled one or one in the wrong section."""
 _SECRET_IN_COMMENT = re.compile(r"(?im)^([ \t]*+(?:#.*?\b)?(?:pass?w|pw)\w*+[ \t]*+[=:])[^\r\n]*")
 """A password's own line, whose comment may hold an old one, or a comment that gives one."""
-"""Matches the start of a password's key, even a misspelled one or one in the wrong section."""
 _CHANGING = threading.Lock()
 
 Changes = Mapping[str, float | str | bool]

@@ -76,7 +76,7 @@ def test_turning_the_broker_off_forgets_its_password(table, mosquitto):
 
 @pytest.mark.long
 def test_a_phone_joins_a_running_table_to_the_house(tmp_path, browse, strip, mosquitto):
-    from tests.pi_app.web.test_browser import expect, tap
+    from tests.pi_app.web.browsing import expect, open_tab, tap
     from tests.pi_app.web.test_browser_backups import PLAY, SMALL_PHONE
 
     def fill(button, **fields):
@@ -102,7 +102,7 @@ def test_a_phone_joins_a_running_table_to_the_house(tmp_path, browse, strip, mos
             play.stdout.readline()
             link = f"http://{HOST}:{port}/#code={Pairings(folder.pairing).invite()}"
             page = browse(link, size=SMALL_PHONE)
-            tap(page, "Set-up", "link")
+            open_tab(page, "set-up")
             fill("Set up WLED", Address=strip.address)
             saved()
             eventually(strip.packets)

@@ -7,9 +7,8 @@ import pytest
 from pi_app.dialogue.table_setup import Presets
 from pi_app.games import registry
 from pi_app.messages.observations import Advice, Advised
+from tests.pi_app.web.browsing import expect, key, link, open_tab, tap
 from tests.pi_app.web.served import Served, eventually, with_voices
-
-expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
 MARKUP = "<img src=x onerror=alert(1)>"
 A_VOICE = with_voices()
@@ -26,20 +25,6 @@ LEAST_CONTRAST = """() => {
     .map((node) => [light(getComputedStyle(node).color), light(behind(node))])
     .map((pair) => Math.max(...pair) / Math.min(...pair)));
 }"""
-
-
-def link(table):
-    return table.page.address.link(table.pairings.invite())
-
-
-def tap(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).click()
-
-
-def key(page, group, name):
-    button = page.get_by_role("group", name=group).get_by_role("button", name=name, exact=True)
-    expect(button).to_be_enabled()  # or Playwright scrolls the page as it tries again
-    button.click()
 
 
 def test_a_whole_game_from_the_page_alone(tmp_path, browse):
@@ -74,7 +59,7 @@ def test_a_whole_game_from_the_page_alone(tmp_path, browse):
         tap(page, "Won the toss")
         expect(page.get_by_role("log")).to_contain_text(f"{MARKUP} wins the round")
 
-        tap(page, "History", "link")
+        open_tab(page, "history")
         page.get_by_text(f"{MARKUP} won").click()
         expect(page.locator(".commentary")).to_contain_text("Green stands")
         expect(
@@ -90,7 +75,7 @@ def test_a_whole_game_from_the_page_alone(tmp_path, browse):
 @pytest.mark.long
 def test_people_come_and_go_and_their_marbles_keep_their_names(table, browse):
     page = browse(link(table))
-    tap(page, "New game", "link")
+    open_tab(page, "new-game")
     expect(page.get_by_label("To the last beast")).to_be_checked()
     expect(page.get_by_label("You sit out")).to_be_visible()
     page.get_by_label("A short game").check()
@@ -114,11 +99,11 @@ def test_people_come_and_go_and_their_marbles_keep_their_names(table, browse):
     expect(page.get_by_role("button", name="Join with blue")).to_be_visible()
     assert page.locator("img[src=x]").count() == 0
 
-    tap(page, "New game", "link")
+    open_tab(page, "new-game")
     page.get_by_label("Player 2's marble").select_option("blue")
     expect(page.get_by_label("Player 2's name")).to_have_value("Ben")
 
-    tap(page, "Set-up", "link")
+    open_tab(page, "set-up")
     page.get_by_label("Manner").select_option("full")
     eventually(lambda: table.phone().look()["manner"] == "full")
 
@@ -198,7 +183,7 @@ def test_the_keyboard_keeps_its_place_and_every_tab_can_be_read(table, browse):
 
 def test_setting_up(table, browse):
     page = browse(link(table), size=(1280, 720))
-    tap(page, "Set-up", "link")
+    open_tab(page, "set-up")
     expect(page.get_by_alt_text("what vision makes of it")).to_have_js_property("naturalWidth", 64)
     table.halls.levels[2] = True
     expect(page.get_by_label("3: magnet")).to_be_visible()
@@ -232,7 +217,7 @@ def test_a_setting_that_was_not_saved_says_so_until_it_is(table, browse, monkeyp
     monkeypatch.setattr("pi_app.runtime.settings_saver.RETRY_S", 0.1)
     table.folder.settings.mkdir()
     page = browse(link(table))
-    tap(page, "Set-up", "link")
+    open_tab(page, "set-up")
     page.locator("#manner").select_option("full")
     warning = page.locator("#devices").get_by_text("I cannot save the settings")
     warning.wait_for()

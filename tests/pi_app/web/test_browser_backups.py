@@ -13,7 +13,7 @@ from pi_app.backup.saving import save
 from pi_app.storage.data_folder import DataFolder
 from pi_app.web.pairing import Pairings
 from tests.pi_app.journal.past import write_past
-from tests.pi_app.web.test_browser import expect, link, tap
+from tests.pi_app.web.browsing import expect, link, open_tab, tap
 from tests.pi_app.web.test_footage_routes import keep_clips
 
 pytestmark = pytest.mark.long
@@ -45,7 +45,7 @@ def playing(tmp_path):
 def test_the_page_tells_the_last_backups_age_and_restores_one(playing, browse):
     folder, backup, address = playing
     page = browse(address, size=SMALL_PHONE)
-    tap(page, "History", "link")
+    open_tab(page, "history")
     expect(page.get_by_text("No backup has been made yet.")).to_be_visible()
     last_backup.note(folder, Place.STICK, datetime.now().astimezone() - timedelta(days=40))
     expect(page.get_by_text("Last backup: 40 days ago")).to_be_visible()
@@ -67,7 +67,7 @@ def test_the_page_tells_the_last_backups_age_and_restores_one(playing, browse):
 def test_footage_is_watched_and_deleted(table, browse):
     keep_clips(table.folder, 8, "unknown")
     page = browse(link(table), size=SMALL_PHONE)
-    tap(page, "Set-up", "link")
+    open_tab(page, "set-up")
     page.get_by_role("listitem").filter(has_text="Seen: 7. Settled: 8.").get_by_role(
         "button"
     ).click()

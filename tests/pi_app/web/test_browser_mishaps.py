@@ -18,8 +18,8 @@ from pi_app.web import duplicate_taps
 from tests.pi_app.arbiter.table import A, Table
 from tests.pi_app.arbiter.test_with_phones import FICLETS
 from tests.pi_app.runtime.test_amendments import GAMES, write_games
+from tests.pi_app.web.browsing import expect, key, link, open_tab, tap
 from tests.pi_app.web.served import PATIENCE_S, Served, eventually
-from tests.pi_app.web.test_browser import expect, key, link, tap
 
 pytestmark = pytest.mark.long
 
@@ -53,11 +53,11 @@ def test_after_a_restart_the_keypad_carries_on(restarted, browse):
 
 def test_begin_asks_first_and_history_takes_the_game_up_again(restarted, browse):
     page = browse(link(restarted))
-    tap(page, "New game", "link")
+    open_tab(page, "new-game")
     tap(page, "Begin")
     agree(page, "Begin anew")
     expect(page.get_by_role("group", name="Target spool")).to_be_visible()
-    tap(page, "History", "link")
+    open_tab(page, "history")
     page.get_by_text("Unfinished", exact=True).click()
     tap(page, "Carry on with it")
     key(page, "Ben's drop", "4")
@@ -95,7 +95,7 @@ def test_a_fix_that_loses_later_entries_is_asked_about(restarted, browse):
 def test_new_game_has_the_same_people_and_choices(restarted, browse):
     post(restarted, BeginGame("players: Una\ngame: 2"))
     page = browse(link(restarted))
-    tap(page, "New game", "link")
+    open_tab(page, "new-game")
     expect(page.get_by_label("Player 1's name")).to_have_value("Una")
     expect(page.get_by_label("Player 2's name")).to_be_hidden()
     expect(page.get_by_label("Game Two")).to_be_checked()
@@ -118,8 +118,9 @@ def test_ficlets_is_not_played_again_once_it_is_switched_off(tmp_path, browse):
         post(table, BeginGame(match.heading), *(move.line for move in moves if not move.forced))
         page = browse(link(table))
         expect(page.get_by_role("button", name="Play again")).to_be_visible()
-        for name, role in (("Set-up", "link"), ("Offer Ficlets", "button"), ("Table", "link")):
-            tap(page, name, role)
+        open_tab(page, "set-up")
+        tap(page, "Offer Ficlets")
+        open_tab(page, "table")
         tap(page, "Another game")
         expect(page.locator("#title")).to_contain_text("Roulette")
 
@@ -130,7 +131,7 @@ def test_set_up_shows_the_tables_truth(table, browse):
         page.get_by_label("Code").fill(code)
         tap(page, "Pair")
         expect(page.locator("#toast")).to_have_text(complaint, timeout=4000)
-    tap(page, "Set-up", "link")
+    open_tab(page, "set-up")
     unpair = page.get_by_role("button", name="Unpair")
     expect(unpair).to_have_count(1)
     table.phone()
@@ -160,7 +161,7 @@ def test_hidden_tabs_let_go_and_silent_connections_are_in_nobodys_way(restarted,
 
 def test_history_is_live_and_can_be_amended(restarted, browse):
     page = browse(link(restarted), size=(360, 640))
-    tap(page, "History", "link")
+    open_tab(page, "history")
     games = page.locator(".past summary")
     expect(games).to_have_count(4)
     expect(games.last).to_contain_text("Ada 7 beasts")
@@ -205,6 +206,6 @@ def test_the_page_tells_the_time_and_tells_red_from_rot(tmp_path, browse, monkey
     write_games(tmp_path, ["players: Red, Rot|target 7|Red 1|Rot 2"])
     with Served(tmp_path, Presets(), hardware=False, language="de") as table:
         page = browse(link(table), script="Date.now = () => Date.UTC(2099, 5, 15);")
-        page.locator("nav a[href='#history']").click()
+        open_tab(page, "history")
         expect(page.get_by_role("rowheader")).to_have_text(["Red", "Rot"])
         expect(page.locator(".past summary")).to_contain_text("2099")

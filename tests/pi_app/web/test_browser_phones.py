@@ -3,8 +3,8 @@
 from pi_app.dialogue.table_setup import Presets
 from pi_app.web.pairing import id_of
 from tests.pi_app.runtime.test_amendments import write_games
+from tests.pi_app.web.browsing import expect, key, link, open_tab, tap
 from tests.pi_app.web.served import Served, with_voices
-from tests.pi_app.web.test_browser import expect, key, link, tap
 
 SMALL = (360, 640)
 SARAH, DAVID = "שרה", "דוד"
@@ -26,14 +26,14 @@ def set_language(table, code):
 def test_new_game_keeps_what_was_typed_until_the_game_begins(tmp_path, browse):
     with Served(tmp_path, Presets(), hardware=False) as table:
         page = browse(link(table))
-        tap(page, "New game", "link")
+        open_tab(page, "new-game")
         page.get_by_role("radio", name="5").check()
         page.get_by_label("Player 1's name").fill("Zoë")
         page.get_by_label("Player 5's name").fill("Wyn")
         page.get_by_label("Player 5's marble").select_option("orange")
         page.get_by_label("To the last beast").check()
-        tap(page, "Rules", "link")
-        tap(page, "New game", "link")
+        open_tab(page, "rules")
+        open_tab(page, "new-game")
         expect(page.get_by_label("Player 5's name")).to_have_value("Wyn")
         expect(page.get_by_label("You sit out")).to_be_visible()
 
@@ -48,7 +48,7 @@ def test_new_game_keeps_what_was_typed_until_the_game_begins(tmp_path, browse):
         others = [{"name": "Ada", "colour": "red"}, {"name": "Ben", "colour": "blue"}]
         table.phone().act("begin", game="1", seats=others).raise_for_status()
         expect(page.locator(".seat")).to_have_count(2)
-        page.locator("nav [href='#new-game']").click()
+        open_tab(page, "new-game")
         expect(page.get_by_role("textbox").first).to_have_value("Ada")
 
 
@@ -56,7 +56,7 @@ def test_history_keeps_a_hebrew_name_in_its_place_and_has_one_kind_of_number(tmp
     write_games(tmp_path, [f"players: {SARAH}, {DAVID}|target 7|{SARAH} 1|tired"])
     with Served(tmp_path, Presets(), hardware=False) as table:
         page = browse(link(table), size=(1280, 720))
-        tap(page, "History", "link")
+        open_tab(page, "history")
         expect(page.locator(".past small")).to_contain_text("No. 1 · Roulette · ")
         page.locator(".past summary").click()
         for selector, words in ((".scores > *", [SARAH, "6"]), (".commentary li", [SARAH, DAVID])):
@@ -75,7 +75,7 @@ def test_ficlets_on_a_german_table(tmp_path, browse):
     with Served(tmp_path, Presets(games=("ficlets",), seed=1), hardware=False) as table:
         set_language(table, "de")
         page = browse(link(table), size=SMALL)
-        page.locator("nav [href='#new-game']").click()
+        open_tab(page, "new-game")
         tap(page, "Ficlets")
         page.get_by_label("Plantagenbesitzer (Plantation Owner)").fill("Ada")
         expect(page.get_by_text("Plantagenbesitzer (Plantation Owner)")).to_be_visible()
@@ -104,7 +104,7 @@ def test_two_tables_on_one_computer_keep_their_pairings(table, tmp_path_factory)
 def test_a_phone_is_renamed_on_every_screen_and_a_dead_code_is_taken_down(table, browse):
     page, phone = browse(link(table)), table.stranger()
     phone.post("/api/pair", json={"code": table.pairings.invite(), "name": "Android"})
-    tap(page, "Set-up", "link")
+    open_tab(page, "set-up")
     page.get_by_role("listitem").filter(has_text="Android").get_by_text("Rename").click()
     page.get_by_role("textbox", name="Name").fill("Ada's")
     page.keyboard.press("Enter")
@@ -141,7 +141,7 @@ def test_the_menu_asks_a_latecomer_for_a_name_and_a_restart_does_not_forget_it(t
 
 def test_history_is_promised_only_for_a_game_that_it_lists(table, browse):
     page, phone = browse(link(table)), table.phone()
-    tap(page, "New game", "link")
+    open_tab(page, "new-game")
     for promise in ("", " History keeps it."):
         expect(page.locator("#controls")).to_contain_text("Ben's drop" if promise else "Ada's drop")
         tap(page, "Begin")

@@ -5,9 +5,8 @@ import re
 
 import pytest
 
+from tests.pi_app.web.browsing import expect, open_tab
 from tests.pi_app.web.test_screens import assert_on_the_first_screen
-
-expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
 pytestmark = pytest.mark.long
 
@@ -59,16 +58,17 @@ def test_a_visitor_watches_and_plays(demo, browse, tmp_path):
 
 
 def test_the_wizard_can_be_skipped_again(demo, browse):
-    def tap(name, role="button"):
-        page.get_by_role(role, name=name, exact=True).click(timeout=MINUTES)
+    def tap(name):
+        page.get_by_role("button", name=name, exact=True).click(timeout=MINUTES)
 
     page = browse(re.search(r"http://127\.0\.0\.1:\d+/", demo.stderr.readline())[0])
     game = page.get_by_role("heading", name="The next drop")
     tap("Skip to the game")
     expect(game).to_be_visible(timeout=MINUTES)
-    for name, role in (("Set-up", "link"), ("Calibrate", "button"), ("Run it", "button")):
-        tap(name, role)
-    tap("Table", "link")
+    open_tab(page, "set-up")
+    tap("Calibrate")
+    tap("Run it")
+    open_tab(page, "table")
     tap("Skip to the game")
     expect(game).to_be_visible(timeout=MINUTES)
     assert demo.poll() is None

@@ -3,9 +3,9 @@
 import pytest
 
 from pi_app.dialogue.table_setup import Presets
+from tests.pi_app.web.browsing import expect, link, tap
 from tests.pi_app.web.served import Served
-from tests.pi_app.web.test_browser import link, tap
-from tests.pi_app.web.test_screens import SMALL_PHONE, expect, play
+from tests.pi_app.web.test_screens import SMALL_PHONE, play
 
 pytestmark = pytest.mark.long
 

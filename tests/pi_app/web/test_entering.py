@@ -4,8 +4,8 @@ import pytest
 
 from pi_app.dialogue.table_setup import Presets
 from pi_app.web import duplicate_taps
+from tests.pi_app.web.browsing import expect, key, link, open_tab, tap
 from tests.pi_app.web.served import PATIENCE_S, Served, eventually
-from tests.pi_app.web.test_browser import expect, key, link, tap
 from tests.pi_app.web.test_screens import SMALL_PHONE, play
 
 pytestmark = pytest.mark.long
@@ -107,7 +107,7 @@ def test_digits_enter_drops_and_the_focus_follows_the_game(keypad_table, browse)
     play(table, "tired")
     expect(page.get_by_role("button", name="Rematch")).to_be_focused()
 
-    tap(page, "New game", "link")
+    open_tab(page, "new-game")
     name = page.get_by_label("Player 1's name")
     name.fill("")
     name.press_sequentially("R2")

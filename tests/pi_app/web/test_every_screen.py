@@ -15,8 +15,8 @@ from pi_app.dialogue.table_setup import Controls, Presets
 from pi_app.language.catalogue import ENGLISH, codes, language
 from pi_app.runtime.modes import Opening
 from tests.pi_app.runtime.test_amendments import write_games
+from tests.pi_app.web.browsing import expect, link, open_tab
 from tests.pi_app.web.served import Served, with_voices
-from tests.pi_app.web.test_browser import expect, link
 from tests.pi_app.web.test_demo_page import MINUTES
 from tests.support.recordings import recording
 
@@ -100,7 +100,7 @@ class Tour:
         self.page.keyboard.press("Escape")
 
     def tab(self, name):
-        self.click(f"nav a[href='#{name}']")
+        open_tab(self.page, name)
 
     def begin(self, game, players, **options):
         colours = [""] * players if game == "ficlets" else COLOURS

@@ -1,17 +1,16 @@
 import pytest
 
 from pi_app.dialogue.table_setup import Presets
+from tests.pi_app.web.browsing import expect, key, link, open_tab, tap
 from tests.pi_app.web.served import Served, eventually
-from tests.pi_app.web.test_browser import MARKUP, key, link, tap
-
-expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
+from tests.pi_app.web.test_browser import MARKUP
 
 
 @pytest.mark.long
 def test_ficlets_from_the_page_alone(tmp_path, browse):
     with Served(tmp_path, Presets(games=("ficlets",), seed=1), hardware=False) as table:
         page = browse(link(table))
-        tap(page, "New game", "link")
+        open_tab(page, "new-game")
         tap(page, "Ficlets")
         page.get_by_role("textbox", name="Trader").fill(MARKUP)
         tap(page, "Begin")

@@ -16,8 +16,8 @@ from pi_app.web.archive import RULES
 from pi_app.web.index import STATIC
 from pi_app.web.page_state import PageState
 from tests.pi_app.runtime.test_amendments import write_games
+from tests.pi_app.web.browsing import expect, link, open_tab
 from tests.pi_app.web.served import Served, eventually, with_voices
-from tests.pi_app.web.test_browser import expect, link
 from tests.support import pseudo_language
 from tests.support.pseudo_language import CODE, ROOT, pseudo
 
@@ -46,9 +46,8 @@ def messages():
         yield pseudo_language.extracted()
 
 
-def tap(page, english, role="button", **fillers):
-    name = pseudo(english).format(**fillers)
-    page.get_by_role(role, name=name, exact=True).last.click()
+def tap(page, english):
+    page.get_by_role("button", name=pseudo(english), exact=True).last.click()
 
 
 def check(page, landmark):
@@ -150,15 +149,15 @@ def test_no_tab_has_an_english_word_or_is_too_wide(messages, tmp_path, browse):
         check(page, "Likeliest")
         tap(page, "Leave it")
         for tab, landmark in {
-            "New game": "Game and house rules",
-            "Set-up": "Pair another phone",
-            "Rules": "In short",
+            "new-game": "Game and house rules",
+            "set-up": "Pair another phone",
+            "rules": "In short",
         }.items():
-            tap(page, tab, "link")
+            open_tab(page, tab)
             check(page, landmark)
         tap(page, "The players' card")
         check(page, "keep this in the box")
-        tap(page, "History", "link")
+        open_tab(page, "history")
         page.locator(".past summary").first.click()
         expect(page.locator(".commentary li").first).to_be_visible()
         check(page, "Is the disk fair?")
@@ -185,14 +184,14 @@ def test_no_dialog_win_or_wizard_has_an_english_word(messages, tmp_path, browse)
         check(page, "wins!")
         expect(page.locator(".victory p")).to_have_text(pseudo("with 7 beasts°°"))
 
-        tap(page, "Set-up", "link")
+        open_tab(page, "set-up")
         for opener, closer in (("Pair another phone", "Close"), ("Unpair", "No")):
             tap(page, opener)
             check(page, closer)
             tap(page, closer)
         tap(page, "Calibrate")
         tap(page, "Run it")
-        tap(page, "Table", "link")
+        open_tab(page, "table")
         tap(page, "The whole board")
         check(page, "Step 1 of")
 
@@ -205,7 +204,7 @@ def test_the_tables_own_names_are_shown_translated_and_sent_as_they_are(messages
     setup = Presets(players=("Red", "Player 2"), game="1", target=9)
     with Served(tmp_path, setup, language=CODE) as table:
         page = browse(link(table))
-        tap(page, "New game", "link")
+        open_tab(page, "new-game")
         first, second = page.get_by_role("textbox").all()
         expect(first).to_have_attribute("placeholder", pseudo("Red"))
         expect(second).to_have_value(pseudo("Player 2"))
@@ -219,7 +218,7 @@ def test_the_tables_own_names_are_shown_translated_and_sent_as_they_are(messages
         herds = phone.look(lambda shown: len(shown["game"]["seats"]) == 3)["game"]["state"]["herds"]
         assert list(herds) == ["Red", "Player 2", "Green"]
 
-        tap(page, "History", "link")
+        open_tab(page, "history")
         page.get_by_role("button", name="Ada").click()
         page.get_by_label(pseudo("New name")).fill(pseudo("Red"))
         tap(page, "Rename")
@@ -237,7 +236,7 @@ def test_every_open_page_follows_the_chooser_and_goes_on_speaking(messages, tabl
     table.draw_the_order()
     chooser, other = browse(link(table)), browse(link(table), script=A_VOICE)
     other.get_by_role("button", name="Speech").click()
-    other.get_by_role("link", name="Rules").click()
+    open_tab(other, "rules")
     chooser.get_by_label("Language").select_option(label=pseudo("English"))
     check(other, "In short")
     for page in (chooser, other):

@@ -47,6 +47,8 @@ def playing(folder):
 @pytest.mark.long
 @pytest.mark.skipif(bool(pi_model()), reason="this computer is a Pi")
 def test_the_printed_link_opens_a_page_that_speaks_and_nothing_is_missed(tmp_path, browse):
+    from tests.pi_app.web.browsing import open_tab
+
     with playing(tmp_path) as play:
         link = next(line for line in play.stdout if "On this computer" in line).split()[-1]
         page = browse(link, LAPTOP, A_VOICE)
@@ -54,7 +56,7 @@ def test_the_printed_link_opens_a_page_that_speaks_and_nothing_is_missed(tmp_pat
         page.locator(".answers button").first.click()
         page.wait_for_function("() => spoken.some((text) => text.includes('Choose a target.'))")
         spoken = " ".join(page.evaluate("spoken"))
-        page.get_by_role("link", name="Set-up").click()
+        open_tab(page, "set-up")
         devices = page.locator("#devices").inner_text()
         play.terminate()
         said, complaints = play.communicate(timeout=PATIENCE_S)

@@ -3,12 +3,11 @@
 import pytest
 
 from pi_app.dialogue.table_setup import Presets
+from tests.pi_app.web.browsing import expect, key, link, open_tab, tap
 from tests.pi_app.web.served import Served, eventually
-from tests.pi_app.web.test_browser import MARKUP, key, link, tap
+from tests.pi_app.web.test_browser import MARKUP
 
 pytestmark = pytest.mark.long
-
-expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
 SMALL_PHONE, TV = (360, 640), (1280, 720)
 SIX = ("Alexandria Montgomery-Smith", "Alexandria Montgomery-Jones", "W" * 40, MARKUP, "Cy", "Di")
@@ -99,7 +98,7 @@ def test_a_game_is_set_up_by_labelled_choices_and_the_menu_is_there(tmp_path, br
 def test_a_tv_shows_the_board_and_nothing_to_press(table, browse):
     table.draw_the_order()
     page = browse(link(table), size=TV)
-    tap(page, "Set-up", "link")
+    open_tab(page, "set-up")
     tap(page, "Show only the scoreboard", "link")
     table.drop(7)
     expect(page.get_by_role("img", name="Ada is on spool 7")).to_be_in_viewport(ratio=0.99)

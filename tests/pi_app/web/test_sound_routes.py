@@ -48,12 +48,12 @@ def test_refusals_name_their_cause_and_store_nothing(table):
 
 @pytest.mark.long
 def test_on_the_page(table, browse, tmp_path):
-    from tests.pi_app.web.test_browser import expect, link, tap
+    from tests.pi_app.web.browsing import expect, link, open_tab, tap
 
     table.folder.sounds.mkdir()
     (table.folder.sounds / "New Recording #3.m4a").write_bytes(recording("m4a"))
     page = browse(link(table), size=(360, 640))
-    tap(page, "Set-up", "link")
+    open_tab(page, "set-up")
     card = page.locator("#sounds")
     expect(card).to_contain_text("named for no occasion")
     card.get_by_role("button", name="Remove").click()

@@ -22,6 +22,7 @@ from pi_app.web.page_state import Json, PageState
 
 GATHER_S = 0.03
 """A call sends a burst of messages. Waiting this long sends one view, after speech starts."""
+BEAT = b"event: beat\ndata:\n\n"
 BEAT_S = 5.0
 """A heartbeat this often lets a phone tell a quiet table from a dead connection."""
 PICTURE_S = 0.08
@@ -97,13 +98,10 @@ class LoopBridge:
             self._publish()
             sent = b""
             while is_paired():
-                if sent != self._latest:
-                    yield (sent := self._latest)
-                    continue
-                try:
-                    await asyncio.wait_for(self._changed.wait(), BEAT_S)
-                except TimeoutError:
-                    yield b"event: beat\ndata:\n\n"
+                changed = self._changed
+                yield BEAT if sent == self._latest else (sent := self._latest)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(changed.wait(), BEAT_S)
         finally:
             self.left_at = time.monotonic()
             self.viewers -= 1

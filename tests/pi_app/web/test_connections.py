@@ -1,9 +1,10 @@
+import select
 import socket
 from contextlib import ExitStack
 
 from pi_app.messages.inputs import PhonesChanged
-from pi_app.web import duplicate_taps, receipts, sockets
-from tests.pi_app.web.served import PATIENCE_S, eventually
+from pi_app.web import duplicate_taps, loop_bridge, receipts, sockets
+from tests.pi_app.web.served import PATIENCE_S, eventually, open_events
 
 
 def test_silent_connections_make_room_and_time_out(table, monkeypatch):
@@ -18,6 +19,18 @@ def test_silent_connections_make_room_and_time_out(table, monkeypatch):
         assert not any(connection.recv(1) for connection in silent)
         table.draw_the_order()
         assert any(view["call"] for view in views)
+
+
+def test_a_quiet_table_sends_beats_while_other_phones_come_and_go(table, monkeypatch):
+    monkeypatch.setattr(loop_bridge, "BEAT_S", 1)
+    other = table.phone()
+    with open_events(table.url, table.phone().token) as viewer:
+
+        def hears_a_beat():
+            other.look()
+            return select.select([viewer], [], [], 0)[0] and b"event: beat" in viewer.recv(100_000)
+
+        eventually(hears_a_beat)
 
 
 def test_the_table_knows_of_a_phone_but_not_of_a_display(table):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.pi_app.web.served import eventually
+
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
 
@@ -17,6 +19,11 @@ def key(page, group, name):
     button = page.get_by_role("group", name=group).get_by_role("button", name=name, exact=True)
     expect(button).to_be_enabled()  # or Playwright scrolls the page as it tries again
     button.click()
+
+
+def catch_up(page, phone):
+    """Wait until the page shows what a phone is told now, or a tap on it would be refused."""
+    eventually(lambda: page.evaluate("window.drawnView") == phone.look()["view"])
 
 
 def open_tab(page, name):

@@ -25,6 +25,18 @@ TOO_NEW = {
 AN_OLDER_BROWSER = "".join(
     f"delete {owner}.{name};" for owner, names in TOO_NEW.items() for name in names.split()
 )
+# This keeps the id of the last view that the page has drawn in `drawnView`.
+VIEW_SPY = """{
+  const { set } = Object.getOwnPropertyDescriptor(EventSource.prototype, "onmessage");
+  Object.defineProperty(EventSource.prototype, "onmessage", {
+    set(draw) {
+      set.call(this, (event) => {
+        draw(event);
+        window.drawnView = JSON.parse(event.data).view;
+      });
+    },
+  });
+}"""
 
 
 @pytest.fixture
@@ -74,7 +86,7 @@ def browse(chromium):
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
         own = (origin, "blob:", "data:")
         page.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))
-        page.add_init_script(AN_OLDER_BROWSER + script)
+        page.add_init_script(AN_OLDER_BROWSER + VIEW_SPY + script)
         page.goto(url)
         return page
 

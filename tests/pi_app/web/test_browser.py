@@ -47,6 +47,7 @@ def test_a_whole_game_from_the_page_alone(tmp_path, browse):
         key(page, "Green's drop", "2")
         key(page, f"{MARKUP}'s drop", "7")
         key(page, "Green's drop", "Spill")
+        expect(page.get_by_role("button", name="Fix Green's spill")).to_be_visible()
         tap(page, "Undo")
         tap(page, "Take it back")
         key(page, "Green's drop", "3")

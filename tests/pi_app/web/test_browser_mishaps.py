@@ -102,7 +102,7 @@ def test_new_game_has_the_same_people_and_choices(restarted, browse):
     post(restarted, OfferGame("ficlets", offered=True), BeginGame(FICLETS))
     expect(page.locator("#title")).to_contain_text("Ficlets")
     page.reload()
-    expect(page.get_by_label("Slave Hunter")).to_have_value("Ben")
+    expect(page.get_by_role("textbox", name="Slave Hunter")).to_have_value("Ben")
     page.get_by_role("button", name="Roulette").click()
     expect(page.get_by_label("Player 1's name")).to_have_value("Ada")
     expect(page.get_by_label("Player 2's name")).to_have_value("Ben")

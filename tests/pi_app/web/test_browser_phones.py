@@ -125,6 +125,7 @@ def test_the_menu_asks_a_latecomer_for_a_name_and_a_restart_does_not_forget_it(t
         page = browse(link(table))
         key(page, "Ada's drop", "1")
         key(page, "Ben's drop", "2")
+        expect(page.locator("#news")).to_contain_text("The order is Ada, then Ben.")
         tap(page, "Menu")
         tap(page, "Join at the next round")
         page.get_by_role("textbox", name="Name").fill("Wyn")

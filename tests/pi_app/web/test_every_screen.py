@@ -15,7 +15,7 @@ from pi_app.dialogue.table_setup import Controls, Presets
 from pi_app.language.catalogue import ENGLISH, codes, language
 from pi_app.runtime.modes import Opening
 from tests.pi_app.runtime.test_amendments import write_games
-from tests.pi_app.web.browsing import expect, link, open_tab
+from tests.pi_app.web.browsing import catch_up, expect, link, open_tab
 from tests.pi_app.web.served import Served, with_voices
 from tests.pi_app.web.test_demo_page import MINUTES
 from tests.support.recordings import recording
@@ -66,6 +66,7 @@ class Tour:
 
     def look(self, screen, landmark, sizes=SIZES, in_view=None):
         """Wait for something on a screen, and note that screen's faults at every size."""
+        self._catch_up()
         expect(self.page.locator(landmark).first).to_be_visible()
         for size in sizes:
             self.resize(size)
@@ -84,7 +85,12 @@ class Tour:
         self.page.set_viewport_size({"width": width, "height": height})
         self.page.evaluate(SETTLED)
 
+    def _catch_up(self):
+        if self._phone:
+            catch_up(self.page, self._phone)
+
     def click(self, selector):
+        self._catch_up()
         control = self.page.locator(selector).first
         expect(control).to_be_enabled()
         control.click()
@@ -100,6 +106,7 @@ class Tour:
         self.page.keyboard.press("Escape")
 
     def tab(self, name):
+        self._catch_up()
         open_tab(self.page, name)
 
     def begin(self, game, players, **options):
@@ -109,7 +116,6 @@ class Tour:
 
     def act(self, do, **rest):
         self._phone.act(do, **rest).raise_for_status()
-        self.page.wait_for_timeout(100)
 
     def play(self, *lines):
         for line in lines:
@@ -251,10 +257,13 @@ def test_every_screen(tmp_path, browse, code, legs):
 @pytest.mark.parametrize("code", codes())
 def test_the_first_screens(tmp_path, browse, code):
     with Served(tmp_path, Presets(), hardware=False, language=code) as table:
-        tour = Tour(browse(table.url, script=with_voices() + AXE), code, table)
-        tour.look("pairing", "#code")
-        tour.page.locator("#code").fill(table.pairings.invite())
-        tour.page.keyboard.press("Enter")
+        page = browse(table.url, script=with_voices() + AXE)
+        stranger = Tour(page, code)
+        stranger.look("pairing", "#code")
+        stranger.assert_no_fault()
+        page.locator("#code").fill(table.pairings.invite())
+        page.keyboard.press("Enter")
+        tour = Tour(page, code, table)
         tour.look("first-question", ".answers")
         tour.begin("1", 2)
         tour.play("target 9")

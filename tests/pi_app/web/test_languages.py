@@ -16,7 +16,7 @@ from pi_app.web.archive import RULES
 from pi_app.web.index import STATIC
 from pi_app.web.page_state import PageState
 from tests.pi_app.runtime.test_amendments import write_games
-from tests.pi_app.web.browsing import expect, link, open_tab
+from tests.pi_app.web.browsing import catch_up, expect, link, open_tab
 from tests.pi_app.web.served import Served, eventually, with_voices
 from tests.support import pseudo_language
 from tests.support.pseudo_language import CODE, ROOT, pseudo
@@ -210,6 +210,7 @@ def test_the_tables_own_names_are_shown_translated_and_sent_as_they_are(messages
         expect(second).to_have_value(pseudo("Player 2"))
         tap(page, "Begin")
         tap(page, "Begin anew")
+        expect(page.get_by_role("button", name=pseudo("Choose for us"))).to_be_visible()
         page.get_by_text(pseudo("Joining and leaving")).click()
         page.locator("details.seldom button").first.click()
         expect(page.get_by_role("textbox")).to_have_attribute("placeholder", pseudo("Green"))
@@ -218,6 +219,7 @@ def test_the_tables_own_names_are_shown_translated_and_sent_as_they_are(messages
         herds = phone.look(lambda shown: len(shown["game"]["seats"]) == 3)["game"]["state"]["herds"]
         assert list(herds) == ["Red", "Player 2", "Green"]
 
+        catch_up(page, phone)
         open_tab(page, "history")
         page.get_by_role("button", name="Ada").click()
         page.get_by_label(pseudo("New name")).fill(pseudo("Red"))

@@ -85,6 +85,7 @@ def test_a_game_is_set_up_by_labelled_choices_and_the_menu_is_there(tmp_path, br
         ):
             expect(page.locator("#prompt")).to_have_text(question)
             tap(page, answer)
+        expect(page.locator("#prompt")).to_have_text("Player 1, drop for the order.")
         tap(page, "Menu")
         tap(page, "The standings")
         expect(page.locator("#news")).to_have_text("Nobody has won a game yet.")
@@ -127,6 +128,7 @@ def test_the_wizard_shows_one_picture_and_its_progress_and_can_be_stopped(table,
     expect(picture).to_have_js_property("naturalWidth", 64)
     expect(page.get_by_role("region", name="The wizard")).to_contain_text("Step 1 of")
     assert_on_the_first_screen(page, picture, page.get_by_role("progressbar"))
+    expect(page.get_by_role("button", name="Go on as it is")).to_be_visible()  # for the blur
     for label in ("Menu", "Stop learning", "Yes"):
         tap(page, label)
     expect(page.get_by_role("region", name="The wizard")).to_be_hidden()

@@ -148,6 +148,8 @@ def test_no_tab_has_an_english_word_or_is_too_wide(messages, tmp_path, browse):
         page.locator("[data-key=fix]").click()
         check(page, "Likeliest")
         tap(page, "Leave it")
+        names = [pseudo(name) for name in ("Table", "New game", "History", "Rules", "Set-up")]
+        expect(page.get_by_role("navigation").get_by_role("link")).to_have_text(names)
         for tab, landmark in {
             "new-game": "Game and house rules",
             "set-up": "Pair another phone",

@@ -13,10 +13,11 @@ pytestmark = pytest.mark.long
 MINUTES = 180_000
 
 
-def test_a_visitor_watches_and_plays(demo, browse, tmp_path):
-    def tap(name):
-        page.get_by_role("button", name=name, exact=True).click(timeout=MINUTES)
+def tap(page, name):
+    page.get_by_role("button", name=name, exact=True).click(timeout=MINUTES)
 
+
+def test_a_visitor_watches_and_plays(demo, browse, tmp_path):
     def events():
         lines = map(json.loads, (tmp_path / "out").read_text().splitlines())
         return [line["event"] for line in lines if "event" in line]
@@ -29,28 +30,28 @@ def test_a_visitor_watches_and_plays(demo, browse, tmp_path):
     expect(page.get_by_role("region", name="The wizard")).to_contain_text(re.compile(r"\d of 12"))
     skip = page.get_by_role("button", name="Skip to the game")
     assert_on_the_first_screen(page, page.get_by_text("a simulated table"), picture, skip)
-    tap("Skip to the game")
+    tap(page, "Skip to the game")
     expect(page.get_by_role("heading", name="The next drop")).to_be_visible(timeout=MINUTES)
 
     assert_on_the_first_screen(page, page.get_by_role("button", name="Drop", exact=True))
 
     # Once the visitor has taken over, the regulars sit back.
-    tap("Undo")
+    tap(page, "Undo")
     expect(effect).to_contain_text("players wait")
-    tap("Take it back")
+    tap(page, "Take it back")
     expect(prompt).to_contain_text("drop for the order")
-    tap("Bump the camera")
+    tap(page, "Bump the camera")
     expect(effect).to_contain_text("knocked")
     expect(page.get_by_role("button", name="What vision sees", pressed=True)).to_be_visible()
     page.wait_for_timeout(5000)
     assert events()[-1] == "undo"
-    tap("Drop")
+    tap(page, "Drop")
     expect(prompt).to_contain_text("Red, twelve to go")
     assert events()[-2:] == ["undo", "Green 6"]  # as the seed has it
 
-    tap("Misplace a marble")
+    tap(page, "Misplace a marble")
     expect(page.locator("#news")).to_contain_text(re.compile(r"\w+ to the start, beside twelve"))
-    tap("Let it play itself")
+    tap(page, "Let it play itself")
     expect(log).to_contain_text(re.compile("wins the round|is a tie"), timeout=MINUTES)
     demo.terminate()
     assert demo.wait(30) == 0
@@ -58,17 +59,14 @@ def test_a_visitor_watches_and_plays(demo, browse, tmp_path):
 
 
 def test_the_wizard_can_be_skipped_again(demo, browse):
-    def tap(name):
-        page.get_by_role("button", name=name, exact=True).click(timeout=MINUTES)
-
     page = browse(re.search(r"http://127\.0\.0\.1:\d+/", demo.stderr.readline())[0])
     game = page.get_by_role("heading", name="The next drop")
-    tap("Skip to the game")
+    tap(page, "Skip to the game")
     expect(game).to_be_visible(timeout=MINUTES)
     open_tab(page, "set-up")
-    tap("Calibrate")
-    tap("Run it")
+    tap(page, "Calibrate")
+    tap(page, "Run it")
     open_tab(page, "table")
-    tap("Skip to the game")
+    tap(page, "Skip to the game")
     expect(game).to_be_visible(timeout=MINUTES)
     assert demo.poll() is None

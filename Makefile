@@ -72,7 +72,7 @@ long-system: $(VENV)/has-test $(VENV)/has-hardware $(VENV)/has-voice
 long-play: $(VENV)/has-test
 	$(LONG) $(addprefix --ignore=,$(VISION) $(SPEECH) $(SYSTEM) tests/boot)
 
-# What CI has time for. These take too long, or depend on the machine or on Home Assistant's release.
+# CI leaves these out. They take too long, or depend on the machine or on Home Assistant's release.
 NOT_IN_CI := $(SPEECH) tests/boot tests/firmware/system/test_on_arm.py tests/evenings/test_soak.py \
 	$(addprefix tests/pi_app/,arbiter/test_random_evenings.py camera/test_memory.py \
 		house/test_home_assistant.py web/test_demo_page.py)

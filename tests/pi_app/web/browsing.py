@@ -1,4 +1,4 @@
-"""What a person does to the page, each step ending only when the page has followed it."""
+"""These use the page as a person would, and wait for it to follow."""
 
 import pytest
 
